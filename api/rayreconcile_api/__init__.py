@@ -1,0 +1,1 @@
+"""The types that rayreconcile reads and writes. They need pydantic and nothing else."""

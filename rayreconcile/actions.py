@@ -1,0 +1,108 @@
+"""What a reconcile function may ask for. Actions are frozen data; the executor applies them in list order."""
+
+from dataclasses import KW_ONLY, dataclass
+from datetime import datetime
+from typing import Literal
+
+from rayreconcile_api.base import Json, Resource
+from rayreconcile_api.meta import Ref
+
+
+@dataclass(frozen=True)
+class Action:
+    """The base of all actions."""
+
+
+@dataclass(frozen=True)
+class Effect(Action):
+    """An action that changes the world, and so can fail."""
+
+    _: KW_ONLY
+    lane: str = ""
+    """A failure stops the later effects of its own lane. One outside any lane stops those of every lane."""
+    subject: str = ""
+    """What events call the target: creating a `HeadPod` gives `CreatedHeadPod` or `FailedToCreateHeadPod`.
+    Without a subject there is no event."""
+
+
+@dataclass(frozen=True)
+class Create(Effect):
+    resource: Resource
+    manifest: Json
+    _: KW_ONLY
+    random_keys: tuple[str, ...] = ()
+    """Keys of a Secret that get a random token when the request is made, so that no action holds one."""
+
+    @property
+    def target(self) -> Ref:
+        metadata = self.manifest["metadata"]
+        return Ref(self.resource, metadata["namespace"], metadata["name"])
+
+
+@dataclass(frozen=True)
+class Patch(Effect):
+    target: Ref
+    changes: Json | list[Json]
+    """A merge patch, or the operations of a JSON patch."""
+    _: KW_ONLY
+    resource_version: str = ""
+    """If given, the patch applies only to that version of the object."""
+
+
+@dataclass(frozen=True)
+class Delete(Effect):
+    """Deletes the object with the target's UID, never a successor of the same name."""
+
+    target: Ref
+    _: KW_ONLY
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class WriteStatus(Effect):
+    """Replaces the status of one version of an object.
+
+    It is attempted even after an earlier effect failed, so it must not presume their success.
+    """
+
+    target: Ref
+    status: Json
+    _: KW_ONLY
+    resource_version: str
+    routine: bool = False
+    """Marks mere progress, which the executor may hold back briefly to write it with what follows."""
+
+
+@dataclass(frozen=True)
+class RecordEvent(Action):
+    """A Kubernetes event about the reconciled object. Repeats within one generation are dropped."""
+
+    type: Literal["Normal", "Warning"]
+    reason: str
+    message: str
+    action: str = "Reconcile"
+
+
+@dataclass(frozen=True)
+class Log(Action):
+    """A log line about the reconciled object. Repeats within one generation are dropped."""
+
+    message: str
+    level: Literal["debug", "info", "warning", "error"] = "info"
+
+
+@dataclass(frozen=True)
+class WakeAt(Action):
+    """Reconcile again at this time at the latest. Each pass must ask anew for the deadlines it needs."""
+
+    time: datetime
+
+
+@dataclass(frozen=True)
+class Failure:
+    """How an effect of the previous pass failed."""
+
+    action: Effect
+    message: str
+    code: int | None = None
+    """The HTTP status, or None if there was no answer and the effect may have happened."""

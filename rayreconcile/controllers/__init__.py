@@ -1,0 +1,1 @@
+"""For each kind: what to watch, and how to gather its observed state."""

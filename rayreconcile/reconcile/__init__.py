@@ -1,0 +1,1 @@
+"""Pure functions from what is desired and observed to actions."""

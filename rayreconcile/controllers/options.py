@@ -1,0 +1,48 @@
+"""How one operator process is to run."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from rayreconcile.reconcile.settings import DEFAULTS, Settings
+
+Address = tuple[str, int]
+"""A host and a port to listen on. An empty host means every interface."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class OperatorOptions:
+    """`docs/operator.md` gives the flag or variable behind each field.
+
+    An operator built in code opens no port and elects no leader unless told to; the command line
+    has KubeRay's defaults for those.
+    """
+
+    settings: Settings = DEFAULTS
+    """Start-up discovery fills in `use_routes` and `cert_manager`."""
+
+    kubeconfig: str = ""
+    """When empty: `KUBECONFIG`, then the pod's credentials, then the home kubeconfig."""
+    namespaces: tuple[str, ...] = ()
+    """Those to watch. Empty means all."""
+    concurrency: int = 16
+    """Reconciles at a time, for each kind."""
+    qps: float | None = None
+    burst: int | None = None
+    """The client-side rate limit. Both are None when there is none."""
+    resync: timedelta | None = None
+    """How often to reconcile a RayCluster that nothing has touched. Watches make it unnecessary."""
+
+    leader_election: bool = False
+    leader_election_namespace: str = ""
+    """When empty, the pod's own."""
+    metrics_address: Address | None = None
+    probe_address: Address | None = None
+    enable_metrics: bool = False
+    """Add the `kuberay_*` series."""
+    enable_webhooks: bool = False
+
+    use_kubernetes_proxy: bool = False
+    """Reach Ray through the API server."""
+    ingress_on_openshift: bool = False
+    batch_scheduler: str = ""
+    """A scheduler's name, or empty for none."""

@@ -1,0 +1,82 @@
+"""What the four kinds share, and the marks that say what a CRD enforces beyond its model."""
+
+from enum import Enum, auto
+from typing import Annotated, Any
+
+from pydantic import Field, field_validator
+
+from rayreconcile_api import templates
+from rayreconcile_api.base import Json, KubernetesType, Model
+from rayreconcile_api.meta import Condition, Object
+
+API_VERSION = "ray.io/v1"
+
+
+class Mark(Enum):
+    """Models accept more than CRDs do, so that whatever is stored can be read and reported on."""
+
+    REQUIRED = auto()
+    """The API server refuses an object without the field, although the model has a default."""
+    DEFAULTED = auto()
+    """The API server stores the model's default where the field is absent."""
+
+
+def schema(**keywords: Any) -> Any:
+    """OpenAPI keywords that the API server enforces and the model does not."""
+    return Field(json_schema_extra=keywords)
+
+
+def rules(messages: dict[str, str]) -> Json:
+    """CEL expressions that the API server evaluates, each with what it says when one is false."""
+    return {"x-kubernetes-validations": [{"rule": rule, "message": text} for rule, text in messages.items()]}
+
+
+def keyed_by(key: str) -> Any:
+    """A list with unique keys, whose items server-side apply merges one by one."""
+    return schema(**{"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": [key]})
+
+
+def core(name: str) -> KubernetesType:
+    return KubernetesType(f"io.k8s.api.core.v1.{name}")
+
+
+Int64 = Annotated[int, schema(format="int64")]
+PodTemplate = Annotated[templates.PodTemplate, core("PodTemplateSpec")]
+ServiceTemplate = Annotated[templates.ServiceTemplate, core("Service")]
+EnvVar = Annotated[templates.EnvVar, core("EnvVar")]
+VolumeMount = Annotated[templates.VolumeMount, core("VolumeMount")]
+ResourceRequirements = Annotated[templates.ResourceRequirements, core("ResourceRequirements")]
+Conditions = Annotated[
+    tuple[Annotated[Condition, KubernetesType("io.k8s.apimachinery.pkg.apis.meta.v1.Condition")], ...],
+    keyed_by("type"),
+]
+ManagedBy = Annotated[
+    str,
+    schema(
+        **rules(
+            {
+                "self == oldSelf": "managedBy is immutable",
+                "self in ['ray.io/kuberay-operator', 'kueue.x-k8s.io/multikueue']": (
+                    "managedBy must be ray.io/kuberay-operator or kueue.x-k8s.io/multikueue"
+                ),
+            }
+        )
+    ),
+]
+
+
+class RayObject(Object, Model):
+    """An object of the `ray.io` group."""
+
+    api_version: str = API_VERSION
+
+    @field_validator("metadata", mode="before")
+    @classmethod
+    def _empty_metadata_keys_are_absent(cls, metadata: Any) -> Any:
+        if isinstance(metadata, dict):
+            return {key: value for key, value in metadata.items() if value is not None}
+        return metadata
+
+    def to_wire(self) -> Json:
+        """A manifest: the fields that were given, with `apiVersion` and `kind`."""
+        return {"apiVersion": self.api_version, "kind": self.resource.kind, **super().to_wire()}

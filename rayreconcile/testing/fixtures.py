@@ -1,0 +1,47 @@
+"""pytest fixtures. Enable them with `pytest_plugins = ["rayreconcile.testing.fixtures"]` in conftest.py."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
+
+import pytest
+
+from rayreconcile.testing.api import Api, ApiError
+from rayreconcile.testing.control_plane import ControlPlane
+from rayreconcile.testing.node import SimulatedNode
+
+
+@pytest.fixture(scope="session")
+def control_plane() -> Iterator[ControlPlane]:
+    """A real control plane that serves the Ray kinds."""
+    with ControlPlane() as plane:
+        plane.install_crds(import_module("rayreconcile.crds").definitions())
+        yield plane
+
+
+@pytest.fixture(scope="session")
+def api(control_plane: ControlPlane) -> Api:
+    return control_plane.api
+
+
+@pytest.fixture(scope="session")
+def node(api: Api) -> Iterator[SimulatedNode]:
+    """The node that runs the pods of every test's `namespace`."""
+    with SimulatedNode(api) as simulated:
+        yield simulated
+
+
+@pytest.fixture
+def namespace(api: Api, node: SimulatedNode) -> Iterator[str]:
+    """The name of a new namespace, which is deleted after the test."""
+    created = api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"generateName": "test-"}})
+    name = created["metadata"]["name"]
+    yield name
+    node.release_deletions(name)
+    api.delete("Namespace", name)
+    # No operator is left to remove its finalizers, and Kubernetes would retry the namespace for ever.
+    for kind in ("RayService", "RayJob", "RayCluster"):
+        for obj in api.list(kind, name):
+            if obj["metadata"].get("finalizers"):
+                with suppress(ApiError):  # It may have just gone.
+                    api.patch(kind, obj["metadata"]["name"], name, {"metadata": {"finalizers": None}})

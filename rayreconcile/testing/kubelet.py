@@ -1,0 +1,166 @@
+"""What any stand-in for a kubelet tells the API server: its Node, bindings, pod statuses and deletions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from rayreconcile.testing.api import Api, Object
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@dataclass
+class ContainerState:
+    state: Object = field(default_factory=lambda: {"waiting": {"reason": "PodInitializing"}})
+    last_state: Object = field(default_factory=dict)
+    ready: bool = False
+    restarts: int = 0
+
+    @property
+    def running(self) -> bool:
+        return "running" in self.state
+
+    @property
+    def exit_code(self) -> int | None:
+        code: int | None = self.state.get("terminated", {}).get("exitCode")
+        return code
+
+    def start(self, *, ready: bool) -> None:
+        if self.last_state:
+            self.restarts += 1
+        self.state, self.ready = {"running": {"startedAt": timestamp()}}, ready
+
+    def exit(self, code: int, reason: str = "") -> None:
+        ended = {
+            "exitCode": code,
+            "reason": reason or ("Error" if code else "Completed"),
+            "startedAt": self.state.get("running", {}).get("startedAt", timestamp()),
+            "finishedAt": timestamp(),
+        }
+        self.state, self.ready = {"terminated": ended}, False
+
+    def wait(self, reason: str, message: str = "") -> None:
+        if self.exit_code is not None:
+            self.last_state = self.state
+        self.state, self.ready = {"waiting": {"reason": reason, "message": message}}, False
+
+
+def all_containers(pod: Object) -> list[Object]:
+    return [*pod["spec"].get("initContainers", []), *pod["spec"]["containers"]]
+
+
+def is_sidecar(pod: Object, container: Object) -> bool:
+    """An init container that keeps running beside the others."""
+    return container.get("restartPolicy") == "Always" and container in pod["spec"].get("initContainers", [])
+
+
+def restarts_after(pod: Object, container: Object, exit_code: int) -> bool:
+    policy = container.get("restartPolicy") or pod["spec"]["restartPolicy"]
+    if policy == "Always" and (container in pod["spec"]["containers"] or is_sidecar(pod, container)):
+        return True
+    return policy != "Never" and exit_code != 0
+
+
+def pod_status(pod: Object, states: Mapping[str, ContainerState], address: str, host_address: str) -> Object:
+    """The status of `pod` when its containers, by name, are in `states`."""
+    spec, previous = pod["spec"], pod.get("status", {})
+    inits = spec.get("initContainers", [])
+    lasting = [each for each in all_containers(pod) if each not in inits or is_sidecar(pod, each)]
+    initialized = all(states[each["name"]].exit_code == 0 for each in inits if each not in lasting)
+    phase = _phase(pod, states)
+    unready = [each["name"] for each in lasting if not states[each["name"]].ready]
+    if phase in ("Succeeded", "Failed"):
+        readiness = {"reason": "PodFailed" if phase == "Failed" else "PodCompleted"}
+    elif unready:
+        message = f"containers with unready status: [{' '.join(unready)}]"
+        readiness = {"reason": "ContainersNotReady", "message": message}
+    else:
+        readiness = {}
+    return {
+        "phase": phase,
+        "hostIP": host_address,
+        "podIP": address,
+        "podIPs": [{"ip": address}],
+        "startTime": previous.get("startTime") or timestamp(),
+        "conditions": [
+            _condition(previous, "PodScheduled", {}),
+            _condition(
+                previous, "Initialized", {} if initialized else {"reason": "ContainersNotInitialized"}
+            ),
+            _condition(previous, "ContainersReady", readiness),
+            _condition(previous, "Ready", readiness),
+        ],
+        "initContainerStatuses": [_container_status(each, states[each["name"]]) for each in inits],
+        "containerStatuses": [_container_status(each, states[each["name"]]) for each in spec["containers"]],
+    }
+
+
+def _phase(pod: Object, states: Mapping[str, ContainerState]) -> str:
+    """A container that will be restarted is waiting, so one that is terminated has ended for good."""
+    inits = [
+        states[each["name"]] for each in pod["spec"].get("initContainers", []) if not is_sidecar(pod, each)
+    ]
+    mains = [states[each["name"]] for each in pod["spec"]["containers"]]
+    if any(state.exit_code for state in inits):
+        return "Failed"
+    if all(state.exit_code is not None for state in mains):
+        return "Failed" if any(state.exit_code for state in mains) else "Succeeded"
+    return (
+        "Pending" if any("waiting" in state.state and not state.last_state for state in mains) else "Running"
+    )
+
+
+def _condition(previous: Object, kind: str, obstacle: Mapping[str, str]) -> Object:
+    condition = {"type": kind, "status": "False" if obstacle else "True"}
+    unchanged = [old for old in previous.get("conditions", []) if condition.items() <= old.items()]
+    since = unchanged[0].get("lastTransitionTime") if unchanged else timestamp()
+    return {**condition, **obstacle, "lastTransitionTime": since}
+
+
+def _container_status(container: Object, state: ContainerState) -> Object:
+    return {
+        "name": container["name"],
+        "image": container.get("image", ""),
+        "imageID": "",
+        "ready": state.ready,
+        "started": state.running,
+        "restartCount": state.restarts,
+        "state": state.state,
+        "lastState": state.last_state,
+    }
+
+
+def register_node(api: Api, name: str, address: str, port: int = 0) -> None:
+    api.apply({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name}})
+    status = {
+        "addresses": [{"type": "InternalIP", "address": address}],
+        "daemonEndpoints": {"kubeletEndpoint": {"Port": port}},
+        "conditions": [{"type": "Ready", "status": "True", "reason": "KubeletReady"}],
+    }
+    api.patch("Node", name, None, {"status": status}, subresource="status")
+
+
+def bind(api: Api, pod: Object, node: str) -> None:
+    name, namespace, uid = _identity(pod)
+    binding = {"metadata": {"name": name, "uid": uid}, "target": {"kind": "Node", "name": node}}
+    api.request("POST", api.path("Pod", name, namespace, "binding"), binding)
+
+
+def write_status(api: Api, pod: Object, status: Object) -> Object:
+    name, namespace, uid = _identity(pod)
+    # The test keeps a late write away from a newer pod of the same name.
+    patch: list[Object] = [{"op": "test", "path": "/metadata/uid", "value": uid}]
+    patch += [{"op": "add", "path": f"/status/{key}", "value": value} for key, value in status.items()]
+    return api.patch("Pod", name, namespace, patch, subresource="status")
+
+
+def confirm_deletion(api: Api, pod: Object) -> None:
+    name, namespace, uid = _identity(pod)
+    api.delete("Pod", name, namespace, gracePeriodSeconds=0, preconditions={"uid": uid})
+
+
+def _identity(pod: Object) -> tuple[str, str, str]:
+    metadata = pod["metadata"]
+    return metadata["name"], metadata["namespace"], metadata["uid"]

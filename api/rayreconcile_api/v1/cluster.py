@@ -20,13 +20,13 @@ from rayreconcile_api.v1.common import (
     API_VERSION,
     Conditions,
     Int64,
+    Keywords,
     ManagedBy,
     Mark,
     PodTemplate,
     RayObject,
     ServiceTemplate,
     keyed_by,
-    schema,
 )
 
 
@@ -165,7 +165,7 @@ class RayClusterStatus(Model):
     """The TPUs that they ask for in all."""
     state_transition_times: dict[str, Time] = Field(default_factory=dict)
     """When the cluster last entered each state."""
-    last_update_time: Annotated[Time | None, schema(nullable=True)] = None
+    last_update_time: Annotated[Time | None, Keywords(nullable=True)] = None
     """When this status was written."""
     observed_generation: Int64 = 0
     """The `metadata.generation` that this status describes."""

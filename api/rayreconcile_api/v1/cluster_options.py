@@ -8,13 +8,13 @@ from rayreconcile_api.base import Json, KubernetesType, Model
 from rayreconcile_api.quantity import QuantityText
 from rayreconcile_api.v1.common import (
     EnvVar,
+    Keywords,
     Mark,
     ResourceRequirements,
     VolumeMount,
     core,
     keyed_by,
     rules,
-    schema,
 )
 
 
@@ -92,7 +92,7 @@ class GcsFaultToleranceOptions(Model):
     """Keeps the state of Ray's Global Control Service (GCS) outside the head, so that it survives the pod."""
 
     backend: Annotated[
-        Literal["", "redis", "rocksdb"], schema(**rules({"self == oldSelf": "backend is immutable"}))
+        Literal["", "redis", "rocksdb"], Keywords(**rules({"self == oldSelf": "backend is immutable"}))
     ] = ""
     """Where the state goes. Absent, Redis. `rocksdb` needs the gate `GCSFaultToleranceEmbeddedStorage`."""
     redis_address: str = ""

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import Annotated, Any
 
-from pydantic import Field, field_validator
+from pydantic import field_validator
 
 from rayreconcile_api import templates
 from rayreconcile_api.base import Json, KubernetesType, Model
@@ -21,9 +21,11 @@ class Mark(Enum):
     """The API server stores the model's default where the field is absent."""
 
 
-def schema(**keywords: Any) -> Any:
-    """OpenAPI keywords that the API server enforces and the model does not."""
-    return Field(json_schema_extra=keywords)
+class Keywords:
+    """Marks a field with OpenAPI keywords that the API server enforces and the model does not."""
+
+    def __init__(self, **keywords: Any) -> None:
+        self.keywords = keywords
 
 
 def rules(messages: dict[str, str]) -> Json:
@@ -31,16 +33,16 @@ def rules(messages: dict[str, str]) -> Json:
     return {"x-kubernetes-validations": [{"rule": rule, "message": text} for rule, text in messages.items()]}
 
 
-def keyed_by(key: str) -> Any:
+def keyed_by(key: str) -> Keywords:
     """A list with unique keys, whose items server-side apply merges one by one."""
-    return schema(**{"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": [key]})
+    return Keywords(**{"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": [key]})
 
 
 def core(name: str) -> KubernetesType:
     return KubernetesType(f"io.k8s.api.core.v1.{name}")
 
 
-Int64 = Annotated[int, schema(format="int64")]
+Int64 = Annotated[int, Keywords(format="int64")]
 PodTemplate = Annotated[templates.PodTemplate, core("PodTemplateSpec")]
 ServiceTemplate = Annotated[templates.ServiceTemplate, core("Service")]
 EnvVar = Annotated[templates.EnvVar, core("EnvVar")]
@@ -52,7 +54,7 @@ Conditions = Annotated[
 ]
 ManagedBy = Annotated[
     str,
-    schema(
+    Keywords(
         **rules(
             {
                 "self == oldSelf": "managedBy is immutable",

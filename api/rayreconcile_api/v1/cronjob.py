@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from rayreconcile_api.base import Model, Resource, Time
-from rayreconcile_api.v1.common import API_VERSION, Mark, RayObject, schema
+from rayreconcile_api.v1.common import API_VERSION, Keywords, Mark, RayObject
 from rayreconcile_api.v1.job import RayJobSpec
 
 
@@ -14,7 +14,7 @@ class RayCronJobSpec(Model):
 
     schedule: Annotated[str, Mark.REQUIRED] = ""
     """Five cron fields, or a shorthand such as `@daily` or `@every 90m`."""
-    time_zone: Annotated[str, schema(minLength=1)] = ""
+    time_zone: Annotated[str, Keywords(minLength=1)] = ""
     """The IANA name of the zone that the schedule is read in. Absent, the operator's own zone."""
     job_template: Annotated[RayJobSpec, Mark.REQUIRED] = Field(default_factory=RayJobSpec)
     """The spec of each RayJob."""

@@ -10,12 +10,12 @@ from rayreconcile_api.v1.common import (
     API_VERSION,
     Conditions,
     Int64,
+    Keywords,
     ManagedBy,
     Mark,
     PodTemplate,
     RayObject,
     rules,
-    schema,
 )
 
 DeletionPolicyType = Literal["DeleteCluster", "DeleteWorkers", "DeleteSelf", "DeleteNone"]
@@ -37,7 +37,9 @@ class DeletionCondition(Model):
                 "!(has(self.jobStatus) && has(self.jobDeploymentStatus))": (
                     "give jobStatus or jobDeploymentStatus, not both"
                 ),
-                "has(self.jobStatus) || has(self.jobDeploymentStatus)": "give jobStatus or jobDeploymentStatus",
+                "has(self.jobStatus) || has(self.jobDeploymentStatus)": (
+                    "give jobStatus or jobDeploymentStatus"
+                ),
             }
         )
     )
@@ -46,7 +48,7 @@ class DeletionCondition(Model):
     """Matches the outcome that Ray reports."""
     job_deployment_status: Literal["", "Failed"] = ""
     """Matches a RayJob that failed for any reason, such as a missed deadline."""
-    ttl_seconds: Annotated[int, Mark.DEFAULTED, schema(minimum=0)] = 0
+    ttl_seconds: Annotated[int, Mark.DEFAULTED, Keywords(minimum=0)] = 0
     """How long after `status.endTime` the rule is due."""
 
 
@@ -76,7 +78,7 @@ class DeletionStrategy(Model):
     )
 
     deletion_rules: Annotated[
-        tuple[DeletionRule, ...], schema(**{"minItems": 1, "x-kubernetes-list-type": "atomic"})
+        tuple[DeletionRule, ...], Keywords(**{"minItems": 1, "x-kubernetes-list-type": "atomic"})
     ] = ()
     """Stages of clean-up. Of the rules that are due, the one that deletes most is applied."""
     on_success: DeletionPolicy | None = None
@@ -124,7 +126,7 @@ class RayJobSpec(Model):
     """How often a failed job is tried again, each time on a new cluster."""
     active_deadline_seconds: int | None = None
     """The job fails if it has not ended this long after `status.startTime`."""
-    pre_running_deadline_seconds: Annotated[int | None, schema(minimum=1)] = None
+    pre_running_deadline_seconds: Annotated[int | None, Keywords(minimum=1)] = None
     """The job fails if it is not running this long after `status.startTime`."""
     shutdown_after_job_finishes: bool = False
     """Delete the cluster once the job has ended."""

@@ -10,11 +10,11 @@ from rayreconcile_api.v1.common import (
     API_VERSION,
     Conditions,
     Int64,
+    Keywords,
     ManagedBy,
     Mark,
     RayObject,
     ServiceTemplate,
-    schema,
 )
 
 
@@ -54,7 +54,7 @@ class RayServiceSpec(Model):
     """The base of the Service that carries requests to the applications."""
     exclude_head_pod_from_serve_svc: bool = False
     """Send no requests to the head pod."""
-    ray_cluster_deletion_delay_seconds: Annotated[int | None, schema(minimum=0)] = None
+    ray_cluster_deletion_delay_seconds: Annotated[int | None, Keywords(minimum=0)] = None
     """How long a replaced cluster is kept. Absent, 60 seconds."""
     suspend: bool = False
     """Delete the service's clusters, and create none until this is false again."""

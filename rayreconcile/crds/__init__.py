@@ -1,0 +1,5 @@
+"""The custom resource definitions of `ray.io`, generated from the models."""
+
+from rayreconcile.crds.definition import definitions
+
+__all__ = ["definitions"]

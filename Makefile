@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: test unit lint
+.PHONY: generate check-generated test unit lint
 
 test: $(INSTALLED)
 	$(BIN)/pytest
@@ -15,6 +15,12 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+generate: $(INSTALLED)
+	$(BIN)/python -m rayreconcile.crds.generate .
+
+check-generated: $(INSTALLED)
+	$(BIN)/python -m rayreconcile.crds.generate --check .
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@echo "Installing rayreconcile, Ray and the test tools into .venv"

@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 from rayreconcile.crds.embedded import QUANTITY
 from rayreconcile_api.base import Json, KubernetesType
 from rayreconcile_api.quantity import QuantityText
-from rayreconcile_api.v1.common import Keywords, Mark
+from rayreconcile_api.v1.common import Keywords, Mark, RayObject
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +84,11 @@ class WireField:
 
 
 def wire_fields(model: type[BaseModel]) -> list[WireField]:
-    return [_wire_field(name, info) for name, info in model.model_fields.items()]
+    """A model's fields, without the `apiVersion`, `kind` and `metadata` that every object has."""
+    fields = [_wire_field(name, info) for name, info in model.model_fields.items()]
+    if issubclass(model, RayObject):
+        return [field for field in fields if field.name in ("spec", "status")]
+    return fields
 
 
 def _wire_field(name: str, info: FieldInfo) -> WireField:

@@ -20,9 +20,7 @@ _SCALARS: dict[Any, Json] = {
 
 def kind_schema(kind: type[RayObject]) -> Json:
     """The schema of a whole object. The API server has its own rules for the metadata."""
-    own = {
-        field.name: _field_schema(field) for field in wire_fields(kind) if field.name in ("spec", "status")
-    }
+    own = _model_schema(kind)["properties"]
     envelope = {"apiVersion": _SCALARS[str], "kind": _SCALARS[str], "metadata": {"type": "object"}}
     return {"description": kind.__doc__, "type": "object", "properties": envelope | own}
 

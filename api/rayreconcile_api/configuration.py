@@ -1,0 +1,40 @@
+"""The operator's configuration file."""
+
+from typing import Literal
+
+from pydantic import Field, StrictBool, StrictFloat, StrictInt
+
+from rayreconcile_api.base import Model
+from rayreconcile_api.templates import Container, EnvVar
+
+
+class Configuration(Model):
+    """What `rayreconcile operator --config` reads. `docs/operator.md` describes each key."""
+
+    api_version: Literal["config.ray.io/v1alpha1"] = "config.ray.io/v1alpha1"
+    kind: Literal["Configuration"] = "Configuration"
+
+    watch_namespace: str = ""
+    reconcile_concurrency: StrictInt = 0
+    qps: StrictFloat | None = None
+    burst: StrictInt | None = None
+    use_kubernetes_proxy: StrictBool = False
+    batch_scheduler: str = ""
+    enable_batch_scheduler: StrictBool = False
+    delete_ray_job_after_job_finishes: StrictBool = False
+
+    enable_leader_election: StrictBool = True
+    leader_election_namespace: str = ""
+    metrics_addr: str = ""
+    probe_addr: str = ""
+    enable_metrics: StrictBool = False
+
+    log_file: str = ""
+    log_file_encoder: str = ""
+    log_stdout_encoder: str = ""
+
+    head_sidecar_containers: tuple[Container, ...] = ()
+    worker_sidecar_containers: tuple[Container, ...] = ()
+    default_container_envs: tuple[EnvVar, ...] = ()
+    default_pod_labels: dict[str, str] = Field(default_factory=dict)
+    default_pod_annotations: dict[str, str] = Field(default_factory=dict)

@@ -1,0 +1,53 @@
+"""`--config`, and the flags that it stands in for."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic.alias_generators import to_camel
+
+from rayreconcile.cli.flags import near_miss
+from rayreconcile.cli.startup.flags import FLAGS
+from rayreconcile.cli.startup.messages import Note, StartupError, warning
+from rayreconcile.manifests import ManifestError, read_documents
+from rayreconcile_api.configuration import Configuration
+
+_ENCODER_KEYS = ("log_stdout_encoder", "log_file_encoder")
+
+
+def configuration(values: Mapping[str, Any], notes: list[Note]) -> Configuration:
+    given = [flag for flag in FLAGS if flag.key and flag.name in values]
+    from_flags = {flag.key: values[flag.name] for flag in given}
+    if not (path := values.get("config")):
+        if from_flags.get("probe_addr") == "":
+            # Off as a flag, though the default as a key.
+            from_flags["probe_addr"] = "0"
+        return Configuration(**from_flags)
+    config = _read(path, notes)
+    # KubeRay takes the encoders from the flags even when there is a file.
+    kept = {key: from_flags[key] for key in _ENCODER_KEYS if key in from_flags and not getattr(config, key)}
+    notes.extend(
+        warning(f"Ignoring --{flag.name}, because --config is given: set {to_camel(flag.key)} in {path}")
+        for flag in given
+        if flag.key not in kept
+    )
+    return config.model_copy(update=kept)
+
+
+def _read(path: str, notes: list[Note]) -> Configuration:
+    try:
+        first, *others = read_documents(path) or [{}]
+        config = Configuration.model_validate(first)
+    except ManifestError as error:
+        raise StartupError(f"Bad configuration file {error}") from None
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+        raise StartupError(f"Bad configuration file {path}: {faults}") from None
+    if others:
+        notes.append(warning(f"Ignoring all but the first document of {path}"))
+    keys = [to_camel(name) for name in Configuration.model_fields]
+    notes.extend(
+        warning(f"Ignoring the unknown key {key!r} of {path}{near_miss(key, keys)}")
+        for key in config.model_extra or ()
+    )
+    return config

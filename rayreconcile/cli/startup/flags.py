@@ -1,0 +1,50 @@
+"""The operator's flags."""
+
+import re
+
+from rayreconcile.cli.flags import Flag, boolean, integer, number, one_of
+
+
+def _log_level(text: str) -> str:
+    """A positive verbosity counts as debug, the most detailed level there is here."""
+    if re.fullmatch(r"\+?0*[1-9][0-9]*", text):
+        return "debug"
+    return one_of("debug", "info", "error", "panic")(text)
+
+
+_TIME_ENCODINGS = ("epoch", "millis", "nanos", "iso8601", "rfc3339", "rfc3339nano")
+
+# fmt: off
+FLAGS = (
+    Flag("kubeconfig", str, "Credentials. Default: $KUBECONFIG, then the pod's, then ~/.kube/config."),
+    Flag("config", str, "A configuration file, which replaces the flags that it has keys for."),
+    Flag("watch-namespace", str, "Comma-separated namespaces. Default: all.", "watch_namespace"),
+    Flag("feature-gates", str, "Features to switch, as Name=true,Name=false."),
+    Flag("reconcile-concurrency", integer, "Reconciles at a time for each kind. Default: 16.",
+         "reconcile_concurrency"),
+    Flag("qps", number, "API requests a second. Default: no limit, or 100 with --burst.", "qps"),
+    Flag("burst", integer, "API requests in a burst. Default: no limit, or 200 with --qps.", "burst"),
+    Flag("use-kubernetes-proxy", boolean, "Reach Ray through the API server.", "use_kubernetes_proxy"),
+    Flag("batch-scheduler", str, "volcano, yunikorn, kai-scheduler or scheduler-plugins. Default: none.",
+         "batch_scheduler"),
+    Flag("enable-batch-scheduler", boolean, "Deprecated: use --batch-scheduler=volcano.",
+         "enable_batch_scheduler"),
+    Flag("enable-leader-election", boolean, "Let one replica act at a time. Default: true.",
+         "enable_leader_election"),
+    Flag("leader-election-namespace", str, "Where the Lease is. Default: the pod's namespace.",
+         "leader_election_namespace"),
+    Flag("metrics-addr", str, "Where /metrics is served, or 0 for nowhere. Default: :8080.", "metrics_addr"),
+    Flag("health-probe-bind-address", str, "Likewise /healthz and /readyz. Default: :8082.", "probe_addr"),
+    Flag("enable-metrics", boolean, "Add the kuberay_* series to /metrics.", "enable_metrics"),
+    Flag("log-stdout-encoder", str, "The format on stderr: json (default) or console.", "log_stdout_encoder"),
+    Flag("log-file-path", str, "Also log to this file.", "log_file"),
+    Flag("log-file-encoder", str, "The format in the file: json (default) or console.", "log_file_encoder"),
+    Flag("zap-log-level", _log_level, "debug, info (default) or error."),
+    Flag("zap-stacktrace-level", one_of("info", "error", "panic"),
+         "The level from which exceptions get a traceback: info, error (default) or panic (never)."),
+    Flag("zap-devel", boolean, "Default to debug logs, with tracebacks on warnings."),
+    Flag("zap-encoder", one_of("json", "console"), "No effect: use --log-stdout-encoder."),
+    Flag("zap-time-encoding", one_of(*_TIME_ENCODINGS), "No effect."),
+    Flag("forced-cluster-upgrade", boolean, "Deprecated, with no effect."),
+)
+# fmt: on

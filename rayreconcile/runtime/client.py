@@ -1,0 +1,148 @@
+"""HTTP to the API server: bytes in, bytes out. Retrying is left to the executor and the informers."""
+
+import json
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+import aiohttp
+import anyio
+from pydantic_core import to_json
+
+from rayreconcile.runtime.credentials import Access, Credentials
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.requests import Request, path_of
+from rayreconcile_api.meta import Ref
+
+USER_AGENT = f"rayreconcile/{version('rayreconcile')}"
+REQUESTS_IN_FLIGHT = 64
+CONNECT_SECONDS = 10
+REQUEST_SECONDS = 30
+
+Query = Mapping[str, str | int]
+
+
+class TokenBucket:
+    def __init__(self, *, rate: float, burst: int, now: float) -> None:
+        self._rate = rate
+        self._burst = burst
+        self._tokens = float(burst)
+        self._counted_at = now
+
+    def available(self, now: float) -> bool:
+        self._tokens = min(self._burst, self._tokens + (now - self._counted_at) * self._rate)
+        self._counted_at = now
+        return self._tokens >= 1
+
+    def reserve(self, now: float) -> float:
+        """Takes a token, and returns how long to wait before using it."""
+        self.available(now)
+        self._tokens -= 1
+        return max(0.0, -self._tokens / self._rate)
+
+
+class Client:
+    def __init__(self, credentials: Credentials, *, limit: TokenBucket | None = None) -> None:
+        self.credentials = credentials
+        self._limit = limit
+        self._requests = _session(aiohttp.TCPConnector(limit=REQUESTS_IN_FLIGHT))
+        # A watch never takes a pooled connection, which may have died the same silent death as its last.
+        self._watches = _session(aiohttp.TCPConnector(limit=0, force_close=True))
+
+    async def aclose(self) -> None:
+        with anyio.CancelScope(shield=True):
+            await self._requests.close()
+            await self._watches.close()
+
+    async def send(
+        self, request: Request, query: Query | None = None, *, timeout: float = REQUEST_SECONDS
+    ) -> bytes:
+        if self._limit:
+            await anyio.sleep(self._limit.reserve(time.monotonic()))
+        deadline = aiohttp.ClientTimeout(total=timeout, sock_connect=CONNECT_SECONDS)
+        async with self._exchange(self._requests, request, query, deadline) as response:
+            return await response.read()
+
+    async def read(self, target: Ref) -> bytes | None:
+        return await self._get(path_of(target))
+
+    async def served(self, api_version: str) -> frozenset[str]:
+        """The plural names served in a group version, such as `ray.io/v1`; none if it is unknown."""
+        body = await self._get(f"/apis/{api_version}")
+        return frozenset(each["name"] for each in json.loads(body)["resources"]) if body else frozenset()
+
+    async def stream(self, path: str, query: Query, *, silence: float) -> AsyncGenerator[list[bytes]]:
+        """Yields whole lines as they arrive, beginning with none once the server has accepted."""
+        deadline = aiohttp.ClientTimeout(connect=CONNECT_SECONDS, sock_read=silence)
+        async with self._exchange(self._watches, Request("GET", path), query, deadline) as response:
+            yield []
+            unfinished = bytearray()
+            async for chunk in response.content.iter_any():
+                unfinished += chunk
+                if b"\n" in chunk:
+                    *lines, rest = bytes(unfinished).split(b"\n")
+                    unfinished = bytearray(rest)
+                    yield lines
+            if unfinished:
+                raise ApiError("the stream ended in the middle of an event")
+
+    async def _get(self, path: str) -> bytes | None:
+        try:
+            return await self.send(Request("GET", path))
+        except ApiError as error:
+            if error.code == 404:
+                return None
+            raise
+
+    @asynccontextmanager
+    async def _exchange(
+        self,
+        session: aiohttp.ClientSession,
+        request: Request,
+        query: Query | None,
+        timeout: aiohttp.ClientTimeout,
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        access = await self.credentials.current()
+        try:
+            response = await _open(session, access, request, query, timeout)
+            if response.status == 401:
+                response.release()
+                access = await self.credentials.current(rejected=access)
+                response = await _open(session, access, request, query, timeout)
+            async with response:
+                if response.status >= 300:
+                    retry_after = response.headers.get("Retry-After", "")
+                    raise ApiError.from_response(response.status, await response.read(), retry_after)
+                yield response
+        except (aiohttp.ClientError, OSError) as error:
+            raise ApiError(f"no answer from {access.server}: {str(error) or 'timed out'}") from error
+
+
+def _session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
+    headers = {"User-Agent": USER_AGENT, "Accept": "application/json"}
+    return aiohttp.ClientSession(connector=connector, headers=headers, cookie_jar=aiohttp.DummyCookieJar())
+
+
+async def _open(
+    session: aiohttp.ClientSession,
+    access: Access,
+    request: Request,
+    query: Query | None,
+    timeout: aiohttp.ClientTimeout,
+) -> aiohttp.ClientResponse:
+    headers = {"Content-Type": request.content_type}
+    if access.authorization:
+        headers["Authorization"] = access.authorization
+    return await session.request(
+        request.method,
+        access.server + request.path,
+        params=query,
+        data=None if request.body is None else to_json(request.body),
+        headers=headers,
+        timeout=timeout,
+        ssl=access.tls,
+        server_hostname=access.server_name,
+        proxy=access.proxy,
+        allow_redirects=False,
+    )

@@ -1,0 +1,69 @@
+"""The runtime's own errors, so that no caller depends on the HTTP library."""
+
+import json
+
+from pydantic import ValidationError
+
+from rayreconcile_api.base import Json
+
+_QUOTED_CHARACTERS = 1000
+
+
+class FatalError(Exception):
+    """The process cannot go on. The message gives the cause and the cure in one line."""
+
+
+class ApiError(Exception):
+    """A request was refused, or got no answer (`code` is then None)."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        code: int | None = None,
+        reason: str = "",
+        causes: tuple[str, ...] = (),
+        retry_after: float | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.code = code
+        self.reason = reason
+        self.causes = causes
+        self.retry_after = retry_after
+
+    @classmethod
+    def from_status(cls, status: Json, retry_after: float | None = None) -> "ApiError":
+        details = status.get("details") or {}
+        return cls(
+            status.get("message", ""),
+            code=status.get("code"),
+            reason=status.get("reason", ""),
+            causes=tuple(cause.get("reason", "") for cause in details.get("causes", ())),
+            retry_after=retry_after or details.get("retryAfterSeconds"),
+        )
+
+    @classmethod
+    def from_response(cls, code: int, body: bytes, retry_after: str = "") -> "ApiError":
+        pause = float(retry_after) if retry_after.isdecimal() else None
+        try:
+            status = json.loads(body)
+        except ValueError:  # Proxies answer in HTML or plain text.
+            status = None
+        if isinstance(status, dict) and status.get("kind") == "Status":
+            return cls.from_status({**status, "code": code}, pause)
+        text = body[:_QUOTED_CHARACTERS].decode(errors="replace").strip()
+        return cls(f"HTTP {code}: {text}", code=code, retry_after=pause)
+
+    @property
+    def transient(self) -> bool:
+        return self.code is None or self.code == 429 or self.code >= 500
+
+
+class UndecodableError(Exception):
+    """A stored object does not fit its model."""
+
+    @classmethod
+    def describing(cls, kind: str, name: str, error: ValidationError) -> "UndecodableError":
+        # Pydantic's own text quotes the input, which may hold a password.
+        faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
+        return cls(f"cannot read {kind} {name}: {'; '.join(faults)}")

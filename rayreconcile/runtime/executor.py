@@ -1,0 +1,133 @@
+"""Applies the actions of a pass. Nothing else changes the world."""
+
+import math
+import random
+import time
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+import anyio
+import structlog
+
+from rayreconcile.actions import Action, Effect, Failure, Log, RecordEvent, WakeAt, WriteStatus
+from rayreconcile.runtime.cache import Cache
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.events import EventRecorder
+from rayreconcile.runtime.narration import narrate
+from rayreconcile.runtime.requests import Write
+from rayreconcile.runtime.sequencing import Applied, Outcome, Sequence
+from rayreconcile.runtime.writes import refresh, uncertain, write
+from rayreconcile_api.meta import Ref
+
+STATUS_HOLD_SECONDS = 1.0
+NOTES_REMEMBERED = 64
+
+Handler = Callable[[Any], Awaitable[None]]
+"""Carries out an effect outside Kubernetes. It raises `ApiError` if that fails."""
+Note = Log | RecordEvent
+
+
+def new_seed() -> int:
+    return random.getrandbits(64)
+
+
+@dataclass(slots=True)
+class Memory:
+    """What one pass over an object leaves for the next. Losing it costs a repeated log line at most."""
+
+    target: Ref
+    generation: int = 0
+    seed: int = field(default_factory=new_seed)
+    failures: tuple[Failure, ...] = ()
+    notes: frozenset[Note] = frozenset()
+    status_held_since: float | None = None
+
+    def unsaid(self, notes: list[Note], generation: int) -> list[Note]:
+        """Drops what was said in this generation, or has held true since an earlier one."""
+        fresh = [note for note in dict.fromkeys(notes) if note not in self.notes]
+        carried = generation == self.generation and len(self.notes) < NOTES_REMEMBERED
+        self.notes = self.notes.union(notes) if carried else frozenset(notes)
+        self.generation = generation
+        return fresh
+
+
+@dataclass(frozen=True)
+class Result:
+    succeeded: bool
+    wake_in: float = math.inf
+
+
+class Executor:
+    def __init__(self, cache: Cache, events: EventRecorder, handlers: Mapping[type[Effect], Handler]) -> None:
+        self._cache = cache
+        self._events = events
+        self._handlers = handlers
+
+    async def resolve_doubts(self, memory: Memory) -> None:
+        """Asks the server about creates that got no answer, so that the next pass does not guess."""
+        for failure in filter(uncertain, memory.failures):
+            assert isinstance(failure.action, Write)
+            await refresh(self._cache, failure.action.target)
+
+    async def apply(self, actions: list[Action], memory: Memory, *, generation: int, reporter: str) -> Result:
+        notes = [action for action in actions if isinstance(action, Note)]
+        self._say(memory.unsaid(notes, generation), memory.target, reporter)
+
+        effects, hold = _hold_routine_status([each for each in actions if isinstance(each, Effect)], memory)
+        sequence = Sequence(effects)
+        for batch in sequence:
+            await self._run(batch, sequence)
+        self._say(narrate(sequence), memory.target, reporter)
+
+        memory.failures = tuple(sequence.failures)
+        if not any(map(uncertain, memory.failures)):
+            memory.seed = new_seed()
+        now = datetime.now(UTC)
+        waits = [(action.time - now).total_seconds() for action in actions if isinstance(action, WakeAt)]
+        return Result(sequence.succeeded, min([hold, *waits]))
+
+    async def _run(self, batch: list[Effect], sequence: Sequence) -> None:
+        async def run_one(effect: Effect) -> None:
+            sequence.record(effect, await self._perform(effect))
+
+        async with anyio.create_task_group() as tasks:
+            for effect in batch[1:]:
+                tasks.start_soon(run_one, effect)
+            await run_one(batch[0])
+
+    async def _perform(self, effect: Effect) -> Outcome:
+        if isinstance(effect, Write):
+            return await write(self._cache, effect)
+        try:
+            await self._handlers[type(effect)](effect)
+        except ApiError as error:
+            return Failure(effect, str(error), error.code)
+        return Applied()
+
+    def _say(self, notes: Iterable[Note], target: Ref, reporter: str) -> None:
+        for note in notes:
+            if isinstance(note, RecordEvent):
+                self._events.record(reporter, target, note)
+            else:
+                getattr(logger_for(target), note.level)(note.message)
+
+
+def logger_for(target: Ref) -> Any:
+    kind = target.resource.kind
+    subject = {kind: {"name": target.name, "namespace": target.namespace}}
+    return structlog.get_logger(f"controllers.{kind}").bind(**subject)
+
+
+def _hold_routine_status(effects: list[Effect], memory: Memory) -> tuple[list[Effect], float]:
+    """Leaves out a routine status write for a moment, and returns how much of that moment is left."""
+    urgent = [each for each in effects if not (isinstance(each, WriteStatus) and each.routine)]
+    now = time.monotonic()
+    since = memory.status_held_since or now
+    remaining = since + STATUS_HOLD_SECONDS - now
+    if len(urgent) < len(effects) and remaining > 0:
+        memory.status_held_since = since
+        return urgent, remaining
+    memory.status_held_since = None
+    return effects, math.inf

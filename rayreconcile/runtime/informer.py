@@ -1,0 +1,112 @@
+"""Keeps a store equal to the server's objects of one kind: list, then watch from the list's version."""
+
+import random
+import time
+from contextlib import aclosing
+
+import anyio
+import structlog
+
+from rayreconcile.runtime.client import Client, Query
+from rayreconcile.runtime.controller import Watch
+from rayreconcile.runtime.decoding import Decoder
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.requests import Request
+from rayreconcile.runtime.store import Listener, Store
+from rayreconcile_api.meta import Object
+
+PAGE_SIZE = 500
+LIST_SECONDS = 60
+# The server ends each watch this soon, so a longer silence shows a connection that died without a word.
+WATCH_SECONDS = (30, 45)
+SILENCE_MARGIN_SECONDS = 5
+FIRST_PAUSE_SECONDS = 0.8
+LONGEST_PAUSE_SECONDS = 30
+HEALTHY_SECONDS = 120
+
+log = structlog.get_logger("informer")
+
+
+class Informer:
+    def __init__(self, client: Client, watch: Watch, namespace: str | None, listener: Listener) -> None:
+        self.watch = watch
+        self.store = Store(listener)
+        self.decoder = Decoder(watch.model)
+        self.synced = False
+        self.heard_at = time.monotonic()
+        """When the server last showed that the store is current."""
+        self._client = client
+        self._path = watch.model.resource.path(namespace)
+        self._selector: Query = {"labelSelector": watch.selector} if watch.selector else {}
+        self._tried = anyio.Event()
+        self._error = ApiError("not listed yet")
+
+    async def ready(self) -> None:
+        """Waits for the first list, and raises its failure for as long as none has succeeded."""
+        if not self.synced:
+            await self._tried.wait()
+        if not self.synced:
+            raise self._error.with_traceback(None)
+
+    def keeps(self, stored: Object) -> bool:
+        return self.watch.keep is None or self.watch.keep(stored)
+
+    async def run(self) -> None:
+        must_list, pause, failed_at = True, FIRST_PAUSE_SECONDS, 0.0
+        while True:
+            try:
+                if must_list:
+                    await self._list()
+                    must_list = False
+                await self._watch()
+            except ApiError as error:
+                self._error = error
+                self._tried.set()
+                must_list = must_list or error.code not in (None, 429)
+                if time.monotonic() - failed_at > HEALTHY_SECONDS:
+                    pause = FIRST_PAUSE_SECONDS
+                report = log.debug if error.code == 410 else log.warning
+                report("watch interrupted", path=self._path, error=str(error))
+                await anyio.sleep(error.retry_after or pause * random.uniform(0.75, 1.25))
+                pause, failed_at = min(2 * pause, LONGEST_PAUSE_SECONDS), time.monotonic()
+
+    async def _list(self) -> None:
+        self.store.begin_list()
+        listed: list[Object] = []
+        query: Query = {**self._selector, "limit": PAGE_SIZE}
+        while True:
+            body = await self._client.send(Request("GET", self._path), query, timeout=LIST_SECONDS)
+            items, page = self.decoder.page(body)
+            listed += filter(self.keeps, items)
+            if not page.continuation:
+                break
+            query = {**query, "continue": page.continuation}
+        self.store.replace(listed, int(page.resource_version))
+        self.synced = True
+        self.heard_at = time.monotonic()
+        self._tried.set()
+
+    async def _watch(self) -> None:
+        seconds = random.randint(*WATCH_SECONDS)
+        began_at, began_from = time.monotonic(), self.store.version
+        query: Query = {
+            **self._selector,
+            "watch": "true",
+            "allowWatchBookmarks": "true",
+            "resourceVersion": began_from,
+            "timeoutSeconds": seconds,
+        }
+        stream = self._client.stream(self._path, query, silence=seconds + SILENCE_MARGIN_SECONDS)
+        async with aclosing(stream):
+            async for lines in stream:
+                for line in lines:
+                    self._apply(*self.decoder.event(line))
+                self.heard_at = time.monotonic()
+        if self.store.version == began_from and time.monotonic() - began_at < 1:
+            raise ApiError("the watch ended at once")
+
+    def _apply(self, change: str, seen: Object) -> None:
+        if change == "BOOKMARK":
+            self.store.version = int(seen.metadata.resource_version)
+        else:
+            self.store.watched(seen, gone=change == "DELETED" or not self.keeps(seen))

@@ -1,0 +1,123 @@
+"""Runs one controller: takes keys from its queue, and observes, reconciles and executes for each."""
+
+import math
+import time
+from dataclasses import dataclass
+from functools import partial
+
+import anyio
+
+from rayreconcile.actions import Action, Log, RecordEvent
+from rayreconcile.runtime.cache import Cache, CacheReader
+from rayreconcile.runtime.controller import AnyController
+from rayreconcile.runtime.errors import ApiError, UndecodableError
+from rayreconcile.runtime.executor import Executor, Memory, Result, logger_for
+from rayreconcile.runtime.queue import WorkQueue, backoff
+from rayreconcile.runtime.store import Key, Unreadable, key_of
+from rayreconcile.runtime.subscriptions import Follower
+from rayreconcile_api.meta import Object, Ref
+
+PASS_SECONDS = 300
+
+
+@dataclass(slots=True)
+class _Tracked:
+    memory: Memory
+    follower: Follower
+    failed_passes: int = 0
+
+
+class ControlLoop:
+    def __init__(
+        self,
+        controller: AnyController,
+        cache: Cache,
+        executor: Executor,
+        *,
+        concurrency: int,
+        resync: float = math.inf,
+    ) -> None:
+        self.controller = controller
+        self.queue = WorkQueue()
+        self._cache = cache
+        self._executor = executor
+        self._concurrency = concurrency
+        self._resync = resync
+        self._tracked: dict[Key, _Tracked] = {}
+        self._stirred = anyio.Event()
+        self._stopping = False
+
+    async def run(self) -> None:
+        """Returns after `stop`, when the running passes have ended."""
+        self._cache.listen(self.controller.model, self._wake)
+        for stored in self._cache.everything(self.controller.model):
+            self.queue.add(key_of(stored), background=True)
+        async with anyio.create_task_group() as passes:
+            while not self._stopping:
+                self._stirred = anyio.Event()
+                while self._has_room() and (key := self.queue.take(time.monotonic())):
+                    passes.start_soon(self._process, key, name=f"{self.controller.name} {key}")
+                idle = self.queue.next_due() - time.monotonic() if self._has_room() else math.inf
+                with anyio.move_on_after(idle):
+                    await self._stirred.wait()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._stirred.set()
+
+    def _has_room(self) -> bool:
+        return len(self.queue.held) < self._concurrency
+
+    def _wake(self, key: Key) -> None:
+        self.queue.add(key)
+        self._stirred.set()
+
+    async def _process(self, key: Key) -> None:
+        try:
+            desired = self._cache.informer(self.controller.model, key[0]).store.get(key)
+            if tracked := self._track(key, desired):
+                assert desired is not None
+                result = await self._confined_pass(desired, tracked)
+                tracked.failed_passes = 0 if result.succeeded else tracked.failed_passes + 1
+                retry = backoff(tracked.failed_passes) if tracked.failed_passes else self._resync
+                self.queue.add_at(key, time.monotonic() + min(result.wake_in, retry))
+        finally:
+            self.queue.release(key)
+            self._stirred.set()
+
+    def _track(self, key: Key, desired: Object | None) -> _Tracked | None:
+        """Nothing is carried over from a deleted object, not even to a successor of the same name."""
+        tracked = self._tracked.get(key)
+        if tracked and (desired is None or desired.uid != tracked.memory.target.uid):
+            self._cache.subscriptions.keep_only(self._tracked.pop(key).follower, set())
+        if desired and key not in self._tracked:
+            target = Ref(self.controller.model.resource, *key, desired.uid)
+            self._tracked[key] = _Tracked(Memory(target), Follower(partial(self._wake, key)))
+        return self._tracked.get(key)
+
+    async def _confined_pass(self, desired: Object, tracked: _Tracked) -> Result:
+        memory = tracked.memory
+        try:
+            with anyio.fail_after(PASS_SECONDS):
+                actions = await self._decide(desired, tracked)
+                return await self._executor.apply(
+                    actions, memory, generation=desired.metadata.generation, reporter=self.controller.name
+                )
+        except (ApiError, UndecodableError) as error:
+            logger_for(memory.target).error("cannot observe the object", error=str(error))
+        except Exception as error:  # One object's fault must not stop the others.
+            logger_for(memory.target).error("the pass crashed", error=repr(error), exc_info=error)
+        return Result(succeeded=False)
+
+    async def _decide(self, desired: Object, tracked: _Tracked) -> list[Action]:
+        if isinstance(desired, Unreadable):
+            unreadable = RecordEvent("Warning", "Unreadable", desired.error, "Validate")
+            return [Log(desired.error, "error"), unreadable]
+        memory = tracked.memory
+        await self._executor.resolve_doubts(memory)
+        reader = CacheReader(
+            self._cache, tracked.follower, desired, seed=memory.seed, failures=memory.failures
+        )
+        observed = await self.controller.observe(desired, reader)
+        self._cache.subscriptions.keep_only(tracked.follower, reader.topics)
+        return self.controller.reconcile(desired, observed)

@@ -1,0 +1,108 @@
+"""Starts the caches and the controllers, and stops them in order."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import anyio
+import structlog
+
+from rayreconcile.actions import Effect
+from rayreconcile.runtime.cache import Cache
+from rayreconcile.runtime.client import Client
+from rayreconcile.runtime.controller import AnyController, Watch
+from rayreconcile.runtime.errors import ApiError, FatalError
+from rayreconcile.runtime.events import EventRecorder
+from rayreconcile.runtime.executor import Executor, Handler
+from rayreconcile.runtime.informer import Informer
+from rayreconcile.runtime.loop import ControlLoop
+from rayreconcile.runtime.subscriptions import Subscriptions
+from rayreconcile_api.base import Resource
+
+SYNC_SECONDS = 120
+DRAIN_SECONDS = 25
+EVENT_FLUSH_SECONDS = 1
+
+log = structlog.get_logger("setup")
+
+
+class Manager:
+    def __init__(
+        self,
+        client: Client,
+        controllers: Sequence[AnyController],
+        *,
+        subscriptions: Subscriptions | None = None,
+        handlers: Mapping[type[Effect], Handler] | None = None,
+        namespaces: Sequence[str] = (),
+        concurrency: int = 16,
+        resync: float = math.inf,
+    ) -> None:
+        self._client = client
+        self._controllers = controllers
+        self._subscriptions = subscriptions or Subscriptions()
+        self._handlers = handlers or {}
+        self._namespaces = namespaces
+        self._concurrency = concurrency
+        self._resync = resync
+
+    async def run(self, stop: anyio.Event) -> None:
+        """Works until `stop` is set, then lets the running passes end."""
+        watches = [Watch(each.model) for each in self._controllers]
+        watches += [watch for each in self._controllers for watch in each.watches]
+        async with anyio.create_task_group() as informers:
+            cache = Cache(
+                self._client, informers, self._subscriptions, watches=watches, namespaces=self._namespaces
+            )
+            needed = [each for watch in watches if not watch.optional for each in cache.start(watch.model)]
+            # An unsynced cache looks like an object without children.
+            if await _synced(needed, stop):
+                await self._control(cache, stop)
+            informers.cancel_scope.cancel()
+
+    async def _control(self, cache: Cache, stop: anyio.Event) -> None:
+        events = EventRecorder(self._client)
+        executor = Executor(cache, events, self._handlers)
+        loops = [
+            ControlLoop(each, cache, executor, concurrency=self._concurrency, resync=self._resync)
+            for each in self._controllers
+        ]
+        async with anyio.create_task_group() as background:
+            background.start_soon(events.run, name="events")
+            async with anyio.create_task_group() as working:
+                for loop in loops:
+                    working.start_soon(loop.run, name=loop.controller.name)
+                log.info("controllers started", controllers=[each.name for each in self._controllers])
+                await stop.wait()
+                for loop in loops:
+                    loop.stop()
+                working.cancel_scope.deadline = anyio.current_time() + DRAIN_SECONDS
+            events.close()
+            background.cancel_scope.deadline = anyio.current_time() + EVENT_FLUSH_SECONDS
+
+
+async def _synced(informers: Sequence[Informer], stop: anyio.Event) -> bool:
+    deadline = anyio.current_time() + SYNC_SECONDS
+    for informer in informers:
+        while not informer.synced and not stop.is_set():
+            try:
+                with anyio.move_on_after(0.1):
+                    await informer.ready()
+            except ApiError as error:
+                # A server that has just started answers 429 until its caches are filled.
+                if not error.transient or anyio.current_time() > deadline:
+                    raise cannot_start(error, informer.watch.model.resource) from error
+                await anyio.sleep(0.1)
+    return not stop.is_set()
+
+
+def cannot_start(error: ApiError, resource: Resource | None = None) -> FatalError:
+    match error.code:
+        case 401:
+            cure = "the API server rejects our credentials: renew them, or name others with --kubeconfig"
+        case 403:
+            cure = "grant the permission, or keep to permitted namespaces with --watch-namespace"
+        case 404 if resource:
+            cure = f"install the CRD of {resource.kind} ({resource.api_version})"
+        case _:
+            cure = "check that the API server is running and reachable, or name another with --kubeconfig"
+    return FatalError(f"{error}; {cure}")

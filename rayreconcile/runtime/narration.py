@@ -1,0 +1,49 @@
+"""Says what a pass did, as events and log lines: one for each sort of write, however many objects."""
+
+from collections.abc import Iterator
+
+from rayreconcile.actions import Create, Delete, Effect, Log, Patch, RecordEvent, WriteStatus
+from rayreconcile.runtime.requests import Write
+from rayreconcile.runtime.sequencing import Sequence
+
+NAMES_SHOWN = 5
+
+
+def narrate(sequence: Sequence) -> Iterator[Log | RecordEvent]:
+    alike: dict[tuple[object, ...], list[Effect]] = {}
+    for effect in sequence.applied:
+        alike.setdefault((type(effect), _noun(effect), effect.subject, _reason(effect)), []).append(effect)
+    for effects in alike.values():
+        first = effects[0]
+        message = f"{_verb(first)}d {_noun(first)}{_names(effects)}{_reason(first)}"
+        yield Log(message, "debug" if isinstance(first, WriteStatus) else "info")
+        if first.subject:
+            yield RecordEvent("Normal", f"{_verb(first)}d{first.subject}", message, _verb(first))
+    for failure in {(type(each.action), each.action.lane): each for each in sequence.failures}.values():
+        effect, verb = failure.action, _verb(failure.action)
+        message = f"Failed to {verb.lower()} {_noun(effect)}{_names([effect])}: {failure.message}"
+        yield Log(message, "error")
+        if effect.subject:
+            yield RecordEvent("Warning", f"FailedTo{verb}{effect.subject}", message, verb)
+
+
+def _verb(effect: Effect) -> str:
+    return type(effect).__name__ if isinstance(effect, Create | Delete) else "Update"
+
+
+def _noun(effect: Effect) -> str:
+    if isinstance(effect, WriteStatus):
+        return f"the status of {effect.target.resource.kind}"
+    if isinstance(effect, Create | Patch | Delete):
+        return effect.target.resource.kind
+    return effect.subject or type(effect).__name__
+
+
+def _names(effects: list[Effect]) -> str:
+    names = [effect.target.name for effect in effects if isinstance(effect, Write)]
+    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+    return f" {', '.join(names[:NAMES_SHOWN])}{more}" if names else ""
+
+
+def _reason(effect: Effect) -> str:
+    return f": {effect.reason}" if isinstance(effect, Delete) and effect.reason else ""

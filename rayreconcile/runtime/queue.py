@@ -1,0 +1,71 @@
+"""The work queue. It holds keys, never events, and takes the time as an argument."""
+
+import heapq
+import math
+from collections import OrderedDict
+
+from rayreconcile.runtime.store import Key
+
+FIRST_BACKOFF_SECONDS = 0.005
+LONGEST_BACKOFF_SECONDS = 1000
+
+
+def backoff(failures: int) -> float:
+    """The pause after this many failed passes in a row."""
+    return min(FIRST_BACKOFF_SECONDS * 2.0 ** min(failures - 1, 32), LONGEST_BACKOFF_SECONDS)
+
+
+class WorkQueue:
+    """A key waits at most once and is held by at most one pass. Adds during a pass cause one more."""
+
+    def __init__(self) -> None:
+        self.held: set[Key] = set()
+        self._changed: OrderedDict[Key, None] = OrderedDict()
+        self._background: OrderedDict[Key, None] = OrderedDict()
+        self._again: set[Key] = set()
+        self._due: dict[Key, float] = {}
+        self._timers: list[tuple[float, Key]] = []
+
+    def __len__(self) -> int:
+        return len(self._changed) + len(self._background)
+
+    def add(self, key: Key, *, background: bool = False) -> None:
+        """Background keys, those of the first list or of a resync, wait behind real changes."""
+        if key in self.held:
+            self._again.add(key)
+        elif not background:
+            self._background.pop(key, None)
+            self._changed[key] = None
+        elif key not in self._changed:
+            self._background[key] = None
+
+    def add_at(self, key: Key, when: float) -> None:
+        """The earliest time wins, and any pass over the key cancels it."""
+        if when < self._due.get(key, math.inf):
+            self._due[key] = when
+            heapq.heappush(self._timers, (when, key))
+            if len(self._timers) > 2 * len(self._due) + 64:  # Cancelled timers would pile up.
+                self._timers = sorted((due, each) for each, due in self._due.items())
+
+    def take(self, now: float) -> Key | None:
+        while self.next_due() <= now:
+            _, key = heapq.heappop(self._timers)
+            del self._due[key]
+            self.add(key)
+        if not self:
+            return None
+        key, _ = (self._changed or self._background).popitem(last=False)
+        self._due.pop(key, None)
+        self.held.add(key)
+        return key
+
+    def release(self, key: Key) -> None:
+        self.held.remove(key)
+        if key in self._again:
+            self._again.remove(key)
+            self.add(key)
+
+    def next_due(self) -> float:
+        while self._timers and self._due.get(self._timers[0][1]) != self._timers[0][0]:
+            heapq.heappop(self._timers)
+        return self._timers[0][0] if self._timers else math.inf

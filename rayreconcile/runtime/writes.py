@@ -1,0 +1,120 @@
+"""Carries out one write to Kubernetes, and shows its result in the cache at once."""
+
+import json
+from dataclasses import replace
+
+from tenacity import RetryCallState, retry, retry_if_exception, stop_after_attempt, wait_random_exponential
+
+from rayreconcile.actions import Create, Delete, Failure, Patch
+from rayreconcile.runtime.cache import Cache
+from rayreconcile.runtime.client import Client
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.requests import JSON_PATCH, Request, Write, merged, request_for
+from rayreconcile.runtime.sequencing import Applied, Outcome
+from rayreconcile_api.meta import Object, Ref
+
+ATTEMPTS = 4
+LONGEST_PAUSE_SECONDS = 10
+
+_jittered_pause = wait_random_exponential(multiplier=0.2)
+
+
+def _pause(state: RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    asked = error.retry_after if isinstance(error, ApiError) else None
+    return min((asked or 0) + _jittered_pause(state), LONGEST_PAUSE_SECONDS)
+
+
+@retry(
+    retry=retry_if_exception(lambda error: isinstance(error, ApiError) and error.transient),
+    stop=stop_after_attempt(ATTEMPTS),
+    wait=_pause,
+    reraise=True,
+)
+async def send_patiently(client: Client, request: Request) -> bytes:
+    """Repeating is safe: every create has a name, and every other write a UID or a version."""
+    return await client.send(request)
+
+
+async def write(cache: Cache, action: Write) -> Outcome:
+    request = request_for(action)
+    try:
+        match action:
+            case Create():
+                return await _create(cache, action, request)
+            case Delete():
+                return await _delete(cache, action, request)
+            case Patch(target) if not target.resource.patchable:
+                return await _replace(cache, target, request)
+            case _:
+                return _applied(cache, action.target, await send_patiently(cache.client, request))
+    except ApiError as error:
+        failed_test = error.code == 422 and request.content_type == JSON_PATCH and not error.causes
+        if not isinstance(action, Create) and (error.code in (404, 409) or failed_test):
+            return "stale"
+        return Failure(action, str(error), error.code)
+
+
+def uncertain(failure: Failure) -> bool:
+    """Whether a create may have happened although it seemed to fail."""
+    return isinstance(failure.action, Create) and (failure.code is None or failure.code >= 500)
+
+
+async def refresh(cache: Cache, target: Ref) -> Object | None:
+    body = await cache.client.read(target)
+    if body is None:
+        return None
+    cache.written(target, body)
+    return Object.model_validate_json(body)
+
+
+async def _create(cache: Cache, action: Create, request: Request) -> Outcome:
+    try:
+        return _applied(cache, action.target, await send_patiently(cache.client, request))
+    except ApiError as error:
+        # A quota is checked before the name, so our own first attempt can also show up as a 403.
+        if error.reason != "AlreadyExists" and error.code != 403:
+            raise
+        existing = await refresh(cache, action.target) if error.code == 409 else await _peek(cache, action)
+        if existing and _same_owner(existing, action) and not existing.terminating:
+            return Applied(existing.metadata.resource_version)
+        if error.code == 409 and (existing is None or existing.terminating):
+            return "stale"
+        raise
+
+
+async def _peek(cache: Cache, action: Create) -> Object | None:
+    try:
+        return await refresh(cache, action.target)
+    except ApiError:  # The refusal of the create says more than this one.
+        return None
+
+
+def _same_owner(existing: Object, action: Create) -> bool:
+    owners = {owner["uid"] for owner in action.manifest["metadata"].get("ownerReferences", ())}
+    return any(owner.uid in owners for owner in existing.metadata.owner_references)
+
+
+async def _delete(cache: Cache, action: Delete, request: Request) -> Outcome:
+    try:
+        await send_patiently(cache.client, request)
+    except ApiError as error:
+        if error.code not in (404, 409):  # Gone, or replaced by another of the same name.
+            raise
+    cache.deleted(action.target)
+    return Applied()
+
+
+async def _replace(cache: Cache, target: Ref, patch: Request) -> Outcome:
+    """Merges the patch into the raw object, whose version guards the update unless the patch has one."""
+    current = await cache.client.read(target)
+    if current is None:
+        return "stale"
+    body = merged(json.loads(current), patch.body)
+    update = replace(patch, method="PUT", body=body, content_type="application/json")
+    return _applied(cache, target, await send_patiently(cache.client, update))
+
+
+def _applied(cache: Cache, target: Ref, reply: bytes) -> Applied:
+    cache.written(target, reply)
+    return Applied(Object.model_validate_json(reply).metadata.resource_version)

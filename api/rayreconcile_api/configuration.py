@@ -1,11 +1,14 @@
 """The operator's configuration file."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, StrictBool, StrictFloat, StrictInt
+from pydantic import BeforeValidator, Field, StrictBool, StrictFloat, StrictInt
 
 from rayreconcile_api.base import Model
 from rayreconcile_api.templates import Container, EnvVar
+
+# A label written as `key:` is null, which Kubernetes reads as an empty string.
+_Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
 
 
 class Configuration(Model):
@@ -36,5 +39,5 @@ class Configuration(Model):
     head_sidecar_containers: tuple[Container, ...] = ()
     worker_sidecar_containers: tuple[Container, ...] = ()
     default_container_envs: tuple[EnvVar, ...] = ()
-    default_pod_labels: dict[str, str] = Field(default_factory=dict)
-    default_pod_annotations: dict[str, str] = Field(default_factory=dict)
+    default_pod_labels: dict[str, _Text] = Field(default_factory=dict)
+    default_pod_annotations: dict[str, _Text] = Field(default_factory=dict)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator
+from pydantic import BeforeValidator
 
 Notation = Literal["binary", "decimal", "exponent"]
 
@@ -85,10 +85,11 @@ def _factor_out(digits: int, base: int, *, limit: float) -> tuple[int, int]:
     return digits, power
 
 
-def _checked(written: int | float | str) -> int | float | str:
-    Quantity.parse(written)
+def _checked(written: object) -> object:
+    # Before pydantic's own conversion, which would read `true` as 1.
+    Quantity.parse(str(written))
     return written
 
 
-QuantityText = Annotated[int | float | str, AfterValidator(_checked)]
+QuantityText = Annotated[int | float | str, BeforeValidator(_checked)]
 """A valid quantity, kept as it was written."""

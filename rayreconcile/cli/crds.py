@@ -1,8 +1,8 @@
 """`rayreconcile crds`: prints the custom resource definitions."""
 
 import argparse
-import signal
 import sys
+from contextlib import suppress
 
 from rayreconcile.crds.definition import as_yaml, definitions
 
@@ -14,6 +14,6 @@ def main(argv: list[str]) -> int:
         epilog="To install them: rayreconcile crds | kubectl apply --server-side --force-conflicts -f -",
     ).parse_args(argv)
     # As in `rayreconcile crds | head`, a reader that has seen enough is no error.
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    sys.stdout.writelines(map(as_yaml, definitions()))
+    with suppress(BrokenPipeError):
+        sys.stdout.writelines(map(as_yaml, definitions()))
     return 0

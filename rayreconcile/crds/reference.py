@@ -12,8 +12,9 @@ _INTRODUCTION = """\
 
 <!-- Written by `make generate` from api/rayreconcile_api/v1. Edit the docstrings there. -->
 
-Every field of `ray.io/v1`: {kinds}. All four are namespaced, and have the usual `apiVersion`, `kind` and
-`metadata`. `ray.io/v1alpha1`, an older subset without RayCronJob, is served too and is deprecated.
+Every field of `ray.io/v1`: {kinds}.
+All four are namespaced, and have the usual `apiVersion`, `kind` and `metadata`.
+`ray.io/v1alpha1`, an older subset without RayCronJob, is served too and is deprecated.
 
 - The default is what the API server stores when a field is left out. Other fields stay absent.
 - Types in *italics* are Kubernetes' own, as of 1.36. `kubectl explain` lists their fields.

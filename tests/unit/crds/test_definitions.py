@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+from rayreconcile.crds import definitions
+from rayreconcile.crds.definition import KINDS
+from rayreconcile.crds.fields import models_within, wire_fields
+from tests.support.ray_objects import kuberay_definitions
+
+CLUSTER_SPECS = {
+    "RayCluster": "spec",
+    "RayJob": "spec.rayClusterSpec",
+    "RayService": "spec.rayClusterConfig",
+    "RayCronJob": "spec.jobTemplate.rayClusterSpec",
+}
+
+
+@pytest.fixture(scope="module")
+def ours():
+    return {each["spec"]["names"]["kind"]: each for each in definitions()}
+
+
+def schemas(definition):
+    return {each["name"]: each["schema"]["openAPIV3Schema"] for each in definition["spec"]["versions"]}
+
+
+def fields(schema, path=""):
+    """Each field's path with its keywords. Descriptions and the messages of rules are our own words."""
+    keywords = {key: value for key, value in schema.items() if key != "description"}
+    if "x-kubernetes-validations" in keywords:
+        keywords["x-kubernetes-validations"] = [
+            rule | {"message": bool(rule["message"])} for rule in keywords["x-kubernetes-validations"]
+        ]
+    found = {path: keywords}
+    for name, field in keywords.pop("properties", {}).items():
+        found |= fields(field, f"{path}.{name}".lstrip("."))
+    for key, suffix in [("items", "[]"), ("additionalProperties", "{}")]:
+        if key in keywords:
+            found |= fields(keywords.pop(key), path + suffix)
+    return found
+
+
+def with_our_changes(kind, version, theirs):
+    groups = f"{CLUSTER_SPECS[kind]}.workerGroupSpecs"
+    assert theirs[f"{groups}[].replicas"].pop("default") == 0
+    theirs[groups] |= {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["groupName"]}
+    if (kind, version) == ("RayJob", "v1"):
+        service = fields(schemas(kuberay_definitions()["RayService"])["v1"])
+        theirs |= {path: each for path, each in service.items() if path.startswith("status.conditions")}
+    return theirs
+
+
+@pytest.mark.parametrize("kind", CLUSTER_SPECS)
+def test_schemas_differ_from_kuberays_by_three_changes_alone(ours, kind):
+    for version, schema in schemas(kuberay_definitions()[kind]).items():
+        assert fields(schemas(ours[kind])[version]) == with_our_changes(kind, version, fields(schema))
+
+
+@pytest.mark.parametrize("kind", CLUSTER_SPECS)
+def test_names_versions_and_columns_are_kuberays(ours, kind):
+    def outline(definition):
+        versions = [
+            each | {"schema": None, "deprecationWarning": "deprecationWarning" in each}
+            for each in definition["spec"]["versions"]
+        ]
+        return definition["metadata"]["name"], definition["spec"] | {"versions": versions}
+
+    assert outline(ours[kind]) == outline(kuberay_definitions()[kind])
+
+
+@pytest.mark.parametrize(("kind", "cluster"), CLUSTER_SPECS.items())
+def test_worker_groups_are_keyed_and_replicas_has_no_default(ours, kind, cluster):
+    for schema in schemas(ours[kind]).values():
+        found = fields(schema)
+        assert found[f"{cluster}.workerGroupSpecs"]["x-kubernetes-list-map-keys"] == ["groupName"]
+        assert found[f"{cluster}.workerGroupSpecs[].replicas"] == {"type": "integer", "format": "int32"}
+
+
+def test_pod_templates_are_typed_and_defaulted(ours):
+    found = fields(schemas(ours["RayCluster"])["v1"])
+    container = "spec.headGroupSpec.template.spec.containers[]"
+    assert found[f"{container}.ports[].protocol"] == {"type": "string", "default": "TCP"}
+    assert found[f"{container}.resources.limits{{}}"]["x-kubernetes-int-or-string"]
+
+
+def test_each_definition_is_well_within_etcds_limit_of_one_and_a_half_mebibytes(ours):
+    assert max(len(json.dumps(each)) for each in ours.values()) < 2**20
+
+
+def test_changing_a_definition_does_not_affect_the_next(ours):
+    changed = schemas(definitions()[0])["v1"]["properties"]["spec"]["properties"]["headGroupSpec"]
+    changed["properties"]["template"]["properties"].clear()
+    assert definitions() == list(ours.values())
+    assert fields(schemas(ours["RayCluster"])["v1"])["spec.headGroupSpec.template.spec"]
+
+
+def test_every_type_and_field_is_described():
+    models = {model for kind in KINDS for model in models_within(kind)}
+    assert [model for model in models if not model.__doc__] == []
+    assert [field.name for model in models for field in wire_fields(model) if not field.description] == []

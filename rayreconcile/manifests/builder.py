@@ -18,7 +18,7 @@ def yaml_documents(text: str) -> Iterator[Document]:
     try:
         yield from _Builder(yaml.parse(text, Loader=yaml.CSafeLoader)).documents()
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error) from None
+        raise _syntax_error(error, text) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise ManifestError(f"the character U+{error.character:04X} is not allowed", line) from None
@@ -26,9 +26,14 @@ def yaml_documents(text: str) -> Iterator[Document]:
         raise ManifestError("not valid Unicode", text.count("\n", 0, error.start) + 1) from None
 
 
-def _syntax_error(error: yaml.MarkedYAMLError) -> ManifestError:
+def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> ManifestError:
     cause = str(error.problem)
-    if error.context and error.context_mark:
+    if error.problem_mark and "cannot start any token" in cause:
+        character = text[error.problem_mark.index]
+        cause = (
+            "a tab, where YAML needs spaces" if character == "\t" else f"{character!r} cannot start a value"
+        )
+    elif error.context and error.context_mark:
         cause += f" ({error.context} from line {error.context_mark.line + 1})"
     return ManifestError(cause, error.problem_mark.line + 1 if error.problem_mark else None)
 

@@ -22,4 +22,4 @@ class ManifestError(ValueError):
         self.file = file
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, [self.file, self.line and f"line {self.line}", self.cause]))
+        return ": ".join(filter(None, [self.file, f"line {self.line}" if self.line else "", self.cause]))

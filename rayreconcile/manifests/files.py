@@ -34,7 +34,11 @@ def _read(path: Path) -> str:
 
 def _objects(value: Any, line: int) -> Iterator[dict[str, Any]]:
     if not isinstance(value, dict):
-        found = "a list" if isinstance(value, list) else "a single value"
+        found = (
+            "a list"
+            if isinstance(value, list)
+            else "a single value (a key ends in a colon and a plain space)"
+        )
         raise ManifestError(f"expected an object with `apiVersion` and `kind`, but found {found}", line)
     kind = value.get("kind")
     if not (isinstance(kind, str) and kind.endswith("List") and "items" in value):

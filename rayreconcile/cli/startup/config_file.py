@@ -43,6 +43,8 @@ def _read(path: str, notes: list[Note]) -> Configuration:
     except ValidationError as error:
         faults = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
         raise StartupError(f"Bad configuration file {path}: {faults}") from None
+    if not first:
+        notes.append(warning(f"{path} is empty, so every setting has its default"))
     if others:
         notes.append(warning(f"Ignoring all but the first document of {path}"))
     keys = [to_camel(name) for name in Configuration.model_fields]

@@ -39,9 +39,11 @@ def test_a_key_does_what_its_flag_does(start, text, flags):
     assert (from_file.options, from_file.logs) == (from_flags.options, from_flags.logs)
 
 
-@pytest.mark.parametrize("text", ["", "{}", "kind: Configuration"])
-def test_an_empty_file_gives_the_defaults(start, text):
-    assert start(text).options == interpret([], {}).options
+@pytest.mark.parametrize("text", ["", "{}", "# comment"])
+def test_an_empty_file_gives_the_defaults_and_a_warning(start, text):
+    startup = start(text)
+    assert startup.options == interpret([], {}).options
+    assert "is empty" in startup.notes[0].message
 
 
 def test_keys_without_flags(start):

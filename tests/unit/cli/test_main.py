@@ -1,9 +1,15 @@
+import asyncio
 import json
+import signal
+import sys
 from importlib.metadata import version
+from types import SimpleNamespace
 
 import pytest
+import uvloop
 
 from rayreconcile import cli
+from rayreconcile.runtime.errors import FatalError
 
 ANSWERS = {
     "--help": (0, "out", "Run the operator"),
@@ -43,3 +49,29 @@ def test_a_missing_extra_is_one_line_and_any_other_missing_module_is_a_bug(capsy
     )
     with pytest.raises(ModuleNotFoundError):
         cli.main(["operator"])
+
+
+ENDINGS = {
+    "a clean stop": (None, 0, []),
+    "a known failure": (FatalError("cause: cure"), 1, [("cause: cure", False)]),
+    "a bug": (KeyError("key"), 1, [("The operator stopped on an unexpected error", True)]),
+}
+
+
+@pytest.mark.parametrize(("error", "status", "logged"), ENDINGS.values(), ids=list(ENDINGS))
+def test_how_a_run_ends(capsys, monkeypatch, error, status, logged):
+    runs = []
+
+    async def run_operator(options):
+        runs.append((options.concurrency, type(asyncio.get_running_loop())))
+        if error:
+            raise error
+
+    monkeypatch.setitem(
+        sys.modules, "rayreconcile.controllers.operator", SimpleNamespace(run_operator=run_operator)
+    )
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    assert cli.main(["operator", "--reconcile-concurrency=3", "--zap-log-level=error"]) == status
+    assert runs == [(3, uvloop.Loop)]
+    entries = map(json.loads, capsys.readouterr().err.splitlines())
+    assert [(entry["msg"], "stacktrace" in entry) for entry in entries] == logged

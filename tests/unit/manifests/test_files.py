@@ -29,7 +29,8 @@ FAULTS = {
     "line 2: expected an object .* a single value": b'{"a": 1}\n2',
     "line 1: the `items` of a List must be a list": b"kind: List\nitems: 3",
     "line 2: not valid UTF-8": "a: 1\nb: é\n".encode("cp1252"),
-    "line 2: found character that cannot start any token": b"a:\n\tb: 1\n",
+    "line 3: a tab, where YAML needs spaces": "é: 😀\r\na:\r\n\tb: 1\r\n".encode("utf-8-sig"),
+    "line 1: '`' cannot start a value": b"```yaml\na: 1\n```",
     "larger than the limit of 16 MiB": b"#" * (MAX_SIZE + 1),
 }
 

@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: generate check-generated test unit lint
+.PHONY: demo generate check-generated test unit lint
+
+demo: $(INSTALLED)
+	$(BIN)/rayreconcile dev -f config/samples/raycluster.yaml
 
 test: $(INSTALLED)
 	$(BIN)/pytest

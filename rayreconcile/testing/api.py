@@ -12,10 +12,14 @@ from rayreconcile.testing.programs import program
 from rayreconcile.testing.transport import ApiError, Transport
 from rayreconcile.testing.waiting import eventually
 
-__all__ = ["Api", "ApiError", "Object"]
+__all__ = ["Api", "ApiError", "KubectlError", "Object"]
 
 Object = dict[str, Any]
 Objects = list[Object]
+
+
+class KubectlError(AssertionError):
+    """kubectl failed, with this message."""
 
 
 @dataclass(frozen=True)
@@ -101,13 +105,16 @@ class Api:
             )
 
     def kubectl(self, *args: str | Path, stdin: str = "") -> str:
-        """Run kubectl and return its output. If it fails, so does the test, with kubectl's message."""
-        cache = self.kubeconfig.parent / "kubectl-cache"
-        command = [program("kubectl"), f"--kubeconfig={self.kubeconfig}", f"--cache-dir={cache}", *args]
+        """Run kubectl and return its output."""
+        command = self.kubectl_command(*args)
         result = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=300)
         if result.returncode:
-            raise AssertionError(f"kubectl exited with {result.returncode}: {result.stderr}")
+            raise KubectlError(result.stderr.strip())
         return result.stdout
+
+    def kubectl_command(self, *args: str | Path) -> Sequence[str | Path]:
+        cache = self.kubeconfig.parent / "kubectl-cache"
+        return [program("kubectl"), f"--kubeconfig={self.kubeconfig}", f"--cache-dir={cache}", *args]
 
     def close(self) -> None:
         self.transport.close()

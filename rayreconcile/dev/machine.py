@@ -1,0 +1,85 @@
+"""Everything that `rayreconcile dev` runs: the control plane, a node and the operator."""
+
+import asyncio
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rayreconcile import crds
+from rayreconcile.dev.channel import Channel
+from rayreconcile.dev.node import kubelet_api, network
+from rayreconcile.dev.node.node import LocalNode
+from rayreconcile.dev.node.relay import relay
+from rayreconcile.dev.plan import Plan
+from rayreconcile.testing.control_plane import ControlPlane
+from rayreconcile.testing.node import SimulatedNode
+from rayreconcile.testing.processes import last_lines, spawn
+from rayreconcile.testing.programs import ProgramError
+
+_OPERATOR_FLAGS = ("--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0")
+_OPERATOR_STARTED = b'"controllers started"'
+
+
+def run(plan: Plan, channel: Channel) -> None:
+    directory = Path(plan.directory)
+    if not plan.simulated:
+        network.set_up_node(directory)
+    plane = ControlPlane(
+        service_account_admission=True,
+        api_server_flags=kubelet_api.API_SERVER_FLAGS,
+        directory=directory,
+        port=plan.api_port,
+    )
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(plane)
+            channel.send(notice="Installing the Ray resource definitions")
+            plane.install_crds(crds.definitions())
+            if plan.simulated:
+                stack.enter_context(SimulatedNode(plane.api))
+            channel.send(notice="Starting the operator")
+            asyncio.run(_serve(plan, plane, channel))
+        except* ProgramError as failures:
+            channel.send(failure=str(failures.exceptions[0]))
+
+
+async def _serve(plan: Plan, plane: ControlPlane, channel: Channel) -> None:
+    async with asyncio.TaskGroup() as group:
+        group.create_task(_keep_operator(plan, plane, channel))
+        if not plan.simulated:
+            group.create_task(LocalNode(plane, plane.directory).run())
+            group.create_task(_publish_ports(channel))
+        while True:
+            plane.check()
+            await asyncio.sleep(1)
+
+
+async def _keep_operator(plan: Plan, plane: ControlPlane, channel: Channel) -> None:
+    """Restart the operator whenever it ends, as a Deployment would, unless it never started."""
+    command: Sequence[str] = [
+        *(sys.executable, "-m", "rayreconcile", "operator", f"--kubeconfig={plane.operator_kubeconfig}"),
+        *_OPERATOR_FLAGS,
+        *plan.operator_flags,
+    ]
+    process = spawn(command, plan.operator_log)
+    while _OPERATOR_STARTED not in plan.operator_log.read_bytes():
+        if process.poll() is not None:
+            raise ProgramError(f"the operator did not start:\n{last_lines(plan.operator_log)}")
+        await asyncio.sleep(0.1)
+    channel.send(ready=True)
+    while True:
+        await asyncio.sleep(1)
+        if process.poll() is not None:
+            channel.send(notice=f"The operator exited with {process.returncode}, and is starting again.")
+            process = spawn(command, plan.operator_log)
+
+
+async def _publish_ports(channel: Channel) -> None:
+    """Serve listeners that the launcher opened on the host's loopback."""
+    messages: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
+    asyncio.get_running_loop().add_reader(channel.end, lambda: messages.put_nowait(channel.receive()))
+    while message := await messages.get():
+        await relay(message["listener"], partial(list, [(message["host"], message["port"])]))

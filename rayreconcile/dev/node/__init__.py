@@ -1,0 +1,1 @@
+"""A Kubernetes node that runs each container as a process of this machine."""

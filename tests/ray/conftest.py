@@ -1,0 +1,64 @@
+"""In this folder, `api` and `namespace` belong to a `rayreconcile dev` that really runs its pods."""
+
+import pytest
+
+from rayreconcile.testing.waiting import eventually
+from tests.support.dev import PATIENCE, Dev
+
+
+@pytest.fixture(scope="session")
+def dev(tmp_path_factory):
+    with Dev(tmp_path_factory.mktemp("dev") / "dev.log") as running:
+        if running.expect("KUBECONFIG|--pods=simulated")[0] == "--pods=simulated":
+            pytest.skip(running.output())
+        yield running
+
+
+@pytest.fixture(scope="session")
+def api(dev):
+    return dev.api
+
+
+@pytest.fixture
+def namespace(dev, api, show_on_failure):
+    show_on_failure(dev.log)
+    show_on_failure(dev.operator_log)
+    created = api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"generateName": "test-"}})
+    name = created["metadata"]["name"]
+    eventually(lambda: api.get("ServiceAccount", "default", name))
+    yield name
+    # Ray would take up to 30 s of the next test's processors to shut down in good order.
+    for kind in ("RayCronJob", "RayService", "RayJob", "RayCluster", "Job"):
+        api.request("DELETE", api.path(kind, namespace=name), {"propagationPolicy": "Background"})
+    api.request("DELETE", api.path("Pod", namespace=name), {"gracePeriodSeconds": 0})
+    api.delete("Namespace", name)
+
+
+@pytest.fixture
+def wait_for_pod(api, namespace):
+    """`wait_for_pod(name, "Succeeded")` returns the pod once it is in that phase, or "Ready"."""
+
+    def wait(name, state):
+        def reached():
+            pod = api.get("Pod", name, namespace)
+            true = [each["type"] for each in pod["status"].get("conditions", []) if each["status"] == "True"]
+            assert state in (pod["status"]["phase"], *true), pod["status"]
+            return pod
+
+        return eventually(reached, timeout=PATIENCE, interval=0.1)
+
+    return wait
+
+
+@pytest.fixture
+def toolbox(api, namespace, wait_for_pod):
+    """An idle pod, for `dev.run` and `dev.python` inside the cluster's network."""
+    container = {"name": "main", "image": "ignored", "command": ["sleep", "infinity"]}
+    pod = {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": {"name": "toolbox"},
+        "spec": {"containers": [container]},
+    }
+    api.create(pod, namespace)
+    return wait_for_pod("toolbox", "Ready")

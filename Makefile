@@ -29,5 +29,5 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@echo "Installing rayreconcile, Ray and the test tools into .venv"
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt uv
-	$(BIN)/uv pip install --python $(BIN)/python --constraint constraints.txt --group checks --editable '.[dev,testing]'
+	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --constraint constraints.txt --group checks --editable '.[dev,testing]'
 	touch $@

@@ -106,3 +106,5 @@ class Failure:
     message: str
     code: int | None = None
     """The HTTP status, or None if there was no answer and the effect may have happened."""
+    permanent: bool = False
+    """Whether the same request can never succeed: it is malformed, or its namespace is being deleted."""

@@ -9353,7 +9353,7 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: The CPU that the head and the wanted workers ask for in all.
+                description: The CPU that the templates of the head and the wanted workers ask for in all.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
               desiredGPU:
@@ -9385,6 +9385,13 @@ spec:
                 additionalProperties:
                   type: string
                 description: The port numbers of the head's Service, by name.
+                type: object
+              groupReplicas:
+                additionalProperties:
+                  format: int32
+                  type: integer
+                description: The size that each group is to have, which it keeps if `replicas` is then left out
+                  of a manifest. KubeRay's CRD lacks this field.
                 type: object
               head:
                 description: The head's pod and Service.
@@ -9434,6 +9441,16 @@ spec:
                   format: date-time
                   type: string
                 description: When the cluster last entered each state.
+                type: object
+              totalResources:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  x-kubernetes-int-or-string: true
+                description: All that they ask for, with the sidecars that the operator adds. KubeRay's CRD lacks
+                  this field.
                 type: object
             type: object
         type: object
@@ -17680,7 +17697,7 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: The CPU that the head and the wanted workers ask for in all.
+                description: The CPU that the templates of the head and the wanted workers ask for in all.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
               desiredGPU:

@@ -9636,7 +9636,7 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: The CPU that the head and the wanted workers ask for in all.
+                        description: The CPU that the templates of the head and the wanted workers ask for in all.
                         pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                         x-kubernetes-int-or-string: true
                       desiredGPU:
@@ -9668,6 +9668,13 @@ spec:
                         additionalProperties:
                           type: string
                         description: The port numbers of the head's Service, by name.
+                        type: object
+                      groupReplicas:
+                        additionalProperties:
+                          format: int32
+                          type: integer
+                        description: The size that each group is to have, which it keeps if `replicas` is then left
+                          out of a manifest. KubeRay's CRD lacks this field.
                         type: object
                       head:
                         description: The head's pod and Service.
@@ -9717,6 +9724,16 @@ spec:
                           format: date-time
                           type: string
                         description: When the cluster last entered each state.
+                        type: object
+                      totalResources:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: All that they ask for, with the sidecars that the operator adds. KubeRay's
+                          CRD lacks this field.
                         type: object
                     type: object
                   targetCapacity:
@@ -9867,7 +9884,7 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: The CPU that the head and the wanted workers ask for in all.
+                        description: The CPU that the templates of the head and the wanted workers ask for in all.
                         pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                         x-kubernetes-int-or-string: true
                       desiredGPU:
@@ -9899,6 +9916,13 @@ spec:
                         additionalProperties:
                           type: string
                         description: The port numbers of the head's Service, by name.
+                        type: object
+                      groupReplicas:
+                        additionalProperties:
+                          format: int32
+                          type: integer
+                        description: The size that each group is to have, which it keeps if `replicas` is then left
+                          out of a manifest. KubeRay's CRD lacks this field.
                         type: object
                       head:
                         description: The head's pod and Service.
@@ -9948,6 +9972,16 @@ spec:
                           format: date-time
                           type: string
                         description: When the cluster last entered each state.
+                        type: object
+                      totalResources:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: All that they ask for, with the sidecars that the operator adds. KubeRay's
+                          CRD lacks this field.
                         type: object
                     type: object
                   targetCapacity:
@@ -18428,7 +18462,7 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: The CPU that the head and the wanted workers ask for in all.
+                        description: The CPU that the templates of the head and the wanted workers ask for in all.
                         pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                         x-kubernetes-int-or-string: true
                       desiredGPU:
@@ -18555,7 +18589,7 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
-                        description: The CPU that the head and the wanted workers ask for in all.
+                        description: The CPU that the templates of the head and the wanted workers ask for in all.
                         pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                         x-kubernetes-int-or-string: true
                       desiredGPU:

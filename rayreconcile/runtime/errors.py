@@ -58,6 +58,10 @@ class ApiError(Exception):
     def transient(self) -> bool:
         return self.code is None or self.code == 429 or self.code >= 500
 
+    @property
+    def permanent(self) -> bool:
+        return self.code in (400, 422) or "NamespaceTerminating" in self.causes
+
 
 class UndecodableError(Exception):
     """A stored object does not fit its model."""

@@ -103,7 +103,7 @@ class Executor:
         try:
             await self._handlers[type(effect)](effect)
         except ApiError as error:
-            return Failure(effect, str(error), error.code)
+            return Failure(effect, str(error), error.code, error.permanent)
         return Applied()
 
     def _say(self, notes: Iterable[Note], target: Ref, reporter: str) -> None:

@@ -11,6 +11,7 @@ from rayreconcile.runtime.client import Client
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import JSON_PATCH, Request, Write, merged, request_for
 from rayreconcile.runtime.sequencing import Applied, Outcome
+from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object, Ref
 
 ATTEMPTS = 4
@@ -52,7 +53,7 @@ async def write(cache: Cache, action: Write) -> Outcome:
         failed_test = error.code == 422 and request.content_type == JSON_PATCH and not error.causes
         if not isinstance(action, Create) and (error.code in (404, 409) or failed_test):
             return "stale"
-        return Failure(action, str(error), error.code)
+        return Failure(action, str(error), error.code, error.permanent)
 
 
 def uncertain(failure: Failure) -> bool:
@@ -97,7 +98,9 @@ def _same_owner(existing: Object, action: Create) -> bool:
 
 async def _delete(cache: Cache, action: Delete, request: Request) -> Outcome:
     try:
-        await send_patiently(cache.client, request)
+        reply = await send_patiently(cache.client, request)
+        if action.target.resource == Pod.resource:  # The reply tells when its grace period ends.
+            cache.written(action.target, reply)
     except ApiError as error:
         if error.code not in (404, 409):  # Gone, or replaced by another of the same name.
             raise

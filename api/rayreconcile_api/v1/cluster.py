@@ -156,13 +156,18 @@ class RayClusterStatus(Model):
     ready_worker_replicas: int = 0
     """The worker pods that are running and ready."""
     desired_cpu: QuantityText = Field("0", alias="desiredCPU")
-    """The CPU that the head and the wanted workers ask for in all."""
+    """The CPU that the templates of the head and the wanted workers ask for in all."""
     desired_memory: QuantityText = "0"
     """The memory that they ask for in all."""
     desired_gpu: QuantityText = Field("0", alias="desiredGPU")
     """The GPUs that they ask for in all."""
     desired_tpu: QuantityText = Field("0", alias="desiredTPU")
     """The TPUs that they ask for in all."""
+    total_resources: dict[str, QuantityText] = Field(default_factory=dict)
+    """All that they ask for, with the sidecars that the operator adds. KubeRay's CRD lacks this field."""
+    group_replicas: dict[str, int] = Field(default_factory=dict)
+    """The size that each group is to have, which it keeps if `replicas` is then left out of a manifest.
+    KubeRay's CRD lacks this field."""
     state_transition_times: dict[str, Time] = Field(default_factory=dict)
     """When the cluster last entered each state."""
     last_update_time: Annotated[Time | None, Keywords(nullable=True)] = None

@@ -47,6 +47,14 @@ def with_our_changes(kind, version, theirs):
     if (kind, version) == ("RayJob", "v1"):
         service = fields(schemas(kuberay_definitions()["RayService"])["v1"])
         theirs |= {path: each for path, each in service.items() if path.startswith("status.conditions")}
+    for counted in [path for path in theirs if path.endswith(".desiredCPU") and version == "v1"]:
+        status = counted.removesuffix(".desiredCPU")
+        theirs |= {
+            f"{status}.totalResources": {"type": "object"},
+            f"{status}.totalResources{{}}": theirs[counted],
+            f"{status}.groupReplicas": {"type": "object"},
+            f"{status}.groupReplicas{{}}": {"type": "integer", "format": "int32"},
+        }
     return theirs
 
 

@@ -1,0 +1,67 @@
+"""Gathers the observed state of a RayCluster."""
+
+from dataclasses import replace
+from functools import partial
+
+from rayreconcile.controllers import watches
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster import auth, autoscaler, fault_tolerance, reconcile_cluster, redis_cleanup
+from rayreconcile.reconcile.cluster.ingress import ingress_name, route_name
+from rayreconcile.reconcile.cluster.members import members
+from rayreconcile.reconcile.cluster.services import service_names
+from rayreconcile.reconcile.cluster.state import ClusterState
+from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.controller import Controller, Reader, find
+from rayreconcile_api.kubernetes import (
+    Ingress,
+    Job,
+    PersistentVolumeClaim,
+    Pod,
+    Role,
+    RoleBinding,
+    Route,
+    Secret,
+    Service,
+    ServiceAccount,
+)
+from rayreconcile_api.v1 import RayCluster
+
+
+def cluster_controller(settings: Settings) -> Controller[RayCluster, ClusterState]:
+    return Controller(
+        "raycluster-controller",
+        RayCluster,
+        observe=partial(observe_cluster, settings=settings),
+        reconcile=partial(reconcile_cluster, settings=settings),
+        watches=(watches.PODS, watches.SERVICES, watches.JOBS, *watches.CLUSTER_EXTRAS),
+    )
+
+
+async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Settings) -> ClusterState:
+    state = ClusterState(now=reader.now, seed=reader.seed, failures=reader.failures)
+    if skip_if_managed_elsewhere(cluster.spec.managed_by):
+        return state
+    state = replace(state, pods=await reader.labelled(Pod, names.CLUSTER, cluster.name))
+    if cluster.terminating:
+        return replace(state, cleanup_job=await reader.get(Job, redis_cleanup.job_name(cluster)))
+
+    services = [await find(reader, Service, name) for name in service_names(cluster)]
+    state = replace(state, services=tuple(filter(None, services)))
+    if cluster.spec.enable_in_tree_autoscaling:
+        state = replace(
+            state,
+            service_account=await reader.fetch(ServiceAccount, autoscaler.account_name(cluster)),
+            role=await find(reader, Role, names.short_name(cluster.name)),
+            role_binding=await find(reader, RoleBinding, names.short_name(cluster.name)),
+        )
+    if auth.needs_own_secret(cluster, auth.choose_mode(cluster, members(cluster, state.pods), settings)):
+        state = replace(state, auth_secret=await reader.fetch(Secret, auth.secret_name(cluster)))
+    if fault_tolerance.backend(cluster) == "rocksdb":
+        claim = await find(reader, PersistentVolumeClaim, fault_tolerance.claim_name(cluster))
+        state = replace(state, gcs_claim=claim)
+    if cluster.spec.head_group_spec.enable_ingress and settings.use_routes:
+        state = replace(state, route=await find(reader, Route, route_name(cluster)))
+    elif cluster.spec.head_group_spec.enable_ingress:
+        state = replace(state, ingress=await find(reader, Ingress, ingress_name(cluster)))
+    return state

@@ -1,0 +1,33 @@
+"""Asks the API server at start-up what it serves."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rayreconcile.controllers.options import OperatorOptions
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.client import Client
+from rayreconcile.runtime.errors import FatalError
+from rayreconcile.runtime.requests import Request
+from rayreconcile_api.base import Resource
+
+_OPENSHIFT_GROUPS = {"route.openshift.io", "security.openshift.io", "config.openshift.io"}
+
+
+async def discover_settings(client: Client, options: OperatorOptions) -> Settings:
+    # The list of groups comes from the server itself, so a broken aggregated API cannot spoil it.
+    groups = {group["name"] for group in json.loads(await client.send(Request("GET", "/apis")))["groups"]}
+    on_openshift = not groups.isdisjoint(_OPENSHIFT_GROUPS)
+    return replace(
+        options.settings,
+        use_routes=on_openshift and not options.ingress_on_openshift,
+        cert_manager="cert-manager.io" in groups,
+    )
+
+
+async def require_crds(client: Client, resources: Iterable[Resource], *, cure: str) -> None:
+    """By discovery, because the operator's role cannot read CRDs."""
+    for resource in resources:
+        if resource.plural not in await client.served(resource.api_version):
+            group = resource.api_version.partition("/")[0]
+            raise FatalError(f"the CRD {resource.plural}.{group} ({resource.api_version}) is missing; {cure}")

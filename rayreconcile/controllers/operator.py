@@ -1,0 +1,72 @@
+"""The stock operator: all of Ray's controllers in one process."""
+
+import math
+import os
+import signal
+import time
+from contextlib import aclosing
+
+import anyio
+import structlog
+
+from rayreconcile.controllers.cluster import cluster_controller
+from rayreconcile.controllers.discovery import discover_settings, require_crds
+from rayreconcile.controllers.options import OperatorOptions
+from rayreconcile.runtime.client import Client, TokenBucket
+from rayreconcile.runtime.controller import AnyController
+from rayreconcile.runtime.credentials import Credentials, locate
+from rayreconcile.runtime.errors import ApiError, FatalError
+from rayreconcile.runtime.manager import Manager, cannot_start
+from rayreconcile.runtime.subscriptions import Subscriptions
+
+INSTALL_CRDS = "install it with: rayreconcile crds | kubectl apply --server-side -f -"
+
+log = structlog.get_logger("setup")
+
+
+async def run_operator(options: OperatorOptions) -> None:
+    """Runs until SIGTERM or SIGINT. Raises `FatalError` if it cannot start or go on."""
+    stop = anyio.Event()
+    try:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(_stop_on_signal, stop, name="signals")
+            await _operate(options, stop)
+            tasks.cancel_scope.cancel()
+    except* FatalError as fatal:
+        first: BaseException = fatal
+        while isinstance(first, BaseExceptionGroup):
+            first = first.exceptions[0]
+        raise first from None
+    log.info("stopped")
+
+
+async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
+    limit = None
+    if options.qps and options.burst:
+        limit = TokenBucket(rate=options.qps, burst=options.burst, now=time.monotonic())
+    async with aclosing(Client(Credentials(locate(options.kubeconfig)), limit=limit)) as client:
+        subscriptions = Subscriptions()
+        try:
+            settings = await discover_settings(client, options)
+            controllers: list[AnyController] = [cluster_controller(settings)]
+            await require_crds(client, [each.model.resource for each in controllers], cure=INSTALL_CRDS)
+        except ApiError as error:
+            raise cannot_start(error) from error
+        manager = Manager(
+            client,
+            controllers,
+            subscriptions=subscriptions,
+            namespaces=options.namespaces,
+            concurrency=options.concurrency,
+            resync=options.resync.total_seconds() if options.resync else math.inf,
+        )
+        await manager.run(stop)
+
+
+async def _stop_on_signal(stop: anyio.Event) -> None:
+    with anyio.open_signal_receiver(signal.SIGTERM, signal.SIGINT) as signals:
+        async for received in signals:
+            if stop.is_set():
+                os._exit(1)
+            log.info("stopping", signal=received.name)
+            stop.set()

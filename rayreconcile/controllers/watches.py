@@ -1,0 +1,29 @@
+"""Which objects of the built-in kinds the controllers cache."""
+
+from rayreconcile.reconcile import names
+from rayreconcile.runtime.controller import Watch
+from rayreconcile_api.kubernetes import (
+    Ingress,
+    Job,
+    PersistentVolumeClaim,
+    Pod,
+    Role,
+    RoleBinding,
+    Route,
+    Service,
+)
+from rayreconcile_api.meta import Object
+
+
+def _has_ray_owner(stored: Object) -> bool:
+    owner = stored.controller
+    return owner is not None and owner.api_version.startswith("ray.io/")
+
+
+PODS = Watch(Pod, f"{names.NODE_TYPE} in (head, worker)")
+SERVICES = Watch(Service, keep=_has_ray_owner)
+JOBS = Watch(Job, f"{names.CREATED_BY}={names.APP_LABELS[names.CREATED_BY]}")
+CLUSTER_EXTRAS = tuple(
+    Watch(model, names.CLUSTER, optional=True)
+    for model in (Ingress, Route, Role, RoleBinding, PersistentVolumeClaim)
+)

@@ -1,0 +1,73 @@
+"""The RayCluster reconciler."""
+
+from collections.abc import Iterator
+
+from rayreconcile.actions import Action, RecordEvent
+from rayreconcile.reconcile.cluster import auth, redis_cleanup
+from rayreconcile.reconcile.cluster.head import is_spent, lost_autoscaler
+from rayreconcile.reconcile.cluster.members import adopt
+from rayreconcile.reconcile.cluster.replicas import fill_in_replicas
+from rayreconcile.reconcile.cluster.revisions import stamp_inherited
+from rayreconcile.reconcile.cluster.scaling import scale
+from rayreconcile.reconcile.cluster.state import ClusterState
+from rayreconcile.reconcile.cluster.status import report
+from rayreconcile.reconcile.cluster.support import ensure_support, hold_on_pods
+from rayreconcile.reconcile.cluster.survey import Survey, remember, survey
+from rayreconcile.reconcile.cluster.suspension import Phase, stored_phase, vacate
+from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.settings import DEFAULTS, Settings
+from rayreconcile_api.v1 import RayCluster
+
+
+def reconcile_cluster(
+    desired: RayCluster, observed: ClusterState, settings: Settings = DEFAULTS
+) -> list[Action]:
+    """The actions that bring a RayCluster closer to its spec. A settled cluster yields none that writes."""
+    if skipped := skip_if_managed_elsewhere(desired.spec.managed_by):
+        return skipped
+    if desired.terminating:
+        return redis_cleanup.finalize(desired, observed, settings)
+
+    found = survey(desired, observed, settings)
+    if found.pods.orphans:
+        return adopt(desired, found.pods.orphans)
+    if found.problem:
+        # Suspension goes on regardless: it needs nothing from the spec, and a queue may be waiting for it.
+        return [found.problem.event, *report(found), *_suspend(found)]
+
+    found, notes = remember(found)
+    own = [*redis_cleanup.protect(desired, settings), *notes, *fill_in_replicas(desired, found.targets)]
+    if found.phase is Phase.RUNNING and stored_phase(desired) is Phase.RUNNING:
+        return [*own, *_run(found)]
+    return [*own, *report(found), *_suspend(found), *ensure_support(found)]
+
+
+def _run(found: Survey) -> list[Action]:
+    deletes, creates = scale(found)
+    hold = hold_on_pods(found)
+    return [
+        *report(found, waiting_for=hold.reason if hold else ""),
+        *_warnings(found),
+        *stamp_inherited(found.pods, found.revisions),
+        *deletes,
+        *ensure_support(found),
+        *(hold.actions if hold else creates),
+    ]
+
+
+def _suspend(found: Survey) -> list[Action]:
+    """No pod goes before the status says so, or an interrupted suspension would not be finished."""
+    recorded = stored_phase(found.cluster) is Phase.SUSPENDING
+    unrecordable = not found.settings.gates.ray_cluster_status_conditions
+    return vacate(found.pods) if found.phase is Phase.SUSPENDING and (recorded or unrecordable) else []
+
+
+def _warnings(found: Survey) -> Iterator[Action]:
+    cluster, head = found.cluster, found.pods.head
+    if head and lost_autoscaler(cluster, head) and not is_spent(cluster, head):
+        message = "The autoscaler has ended and cannot restart. Delete the head pod when its work can be lost"
+        yield RecordEvent("Warning", "AutoscalerEnded", message)
+    stated, running = auth.stated_mode(cluster.spec, found.settings), auth.auth_mode(cluster, found.settings)
+    if stated and stated != running:
+        message = f"The authentication mode stays {running} until the head pod is replaced"
+        yield RecordEvent("Warning", "AuthenticationUnchanged", message)

@@ -1,0 +1,71 @@
+"""Sorts the pods that bear a cluster's label into its own, by role, and other people's."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from rayreconcile.actions import Action
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.ownership import left_by_predecessor, patch_metadata
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster
+
+
+@dataclass(frozen=True)
+class Members:
+    heads: list[Pod] = field(default_factory=list)
+    """Those not being deleted, the best first. More than one is an accident."""
+    workers: dict[str, list[Pod]] = field(default_factory=dict)
+    """Those not being deleted, by group, the oldest first."""
+    leaving: list[Pod] = field(default_factory=list)
+    """Those being deleted, and those of a deleted cluster of the same name."""
+    orphans: list[Pod] = field(default_factory=list)
+    """Ownerless pods that this cluster's name made before the object existed, as after a restore."""
+
+    @property
+    def head(self) -> Pod | None:
+        return self.heads[0] if self.heads else None
+
+    @property
+    def live(self) -> list[Pod]:
+        return [*self.heads, *(pod for pods in self.workers.values() for pod in pods)]
+
+
+def members(cluster: RayCluster, pods: Iterable[Pod]) -> Members:
+    found = Members()
+    for pod in sorted(pods, key=_age):
+        if pod.labels.get(names.NODE_TYPE) not in ("head", "worker"):
+            continue
+        if left_by_predecessor(cluster, pod) or (pod.terminating and cluster.owns(pod)):
+            found.leaving.append(pod)
+        elif _orphaned(cluster, pod):
+            found.orphans.append(pod)
+        elif cluster.owns(pod) and is_head(pod):
+            found.heads.append(pod)
+        elif cluster.owns(pod):
+            found.workers.setdefault(group_of(pod), []).append(pod)
+    found.heads.sort(key=lambda head: not head.ready)
+    return found
+
+
+def adopt(cluster: RayCluster, orphans: Iterable[Pod]) -> list[Action]:
+    return [patch_metadata(pod, {"ownerReferences": [cluster.as_owner()]}) for pod in orphans]
+
+
+def is_head(pod: Pod) -> bool:
+    return pod.labels.get(names.NODE_TYPE) == "head"
+
+
+def group_of(pod: Pod) -> str:
+    return names.HEAD_GROUP if is_head(pod) else pod.labels.get(names.GROUP, "")
+
+
+def _age(pod: Pod) -> tuple[float, str]:
+    created = pod.metadata.creation_timestamp
+    return created.timestamp() if created else 0, pod.name
+
+
+def _orphaned(cluster: RayCluster, pod: Pod) -> bool:
+    if pod.metadata.owner_references or pod.terminating or pod.labels.get("ray.io/is-ray-node") != "yes":
+        return False
+    pod_created, cluster_created = pod.metadata.creation_timestamp, cluster.metadata.creation_timestamp
+    return bool(pod_created and cluster_created and pod_created < cluster_created)

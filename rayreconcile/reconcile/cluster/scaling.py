@@ -1,0 +1,69 @@
+"""Decides which pods of a running cluster go, and which come."""
+
+from datetime import datetime
+
+from rayreconcile.actions import Action, WakeAt
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster import head, revisions, workers
+from rayreconcile.reconcile.cluster.advice import advise_on_new_head
+from rayreconcile.reconcile.cluster.crash_loop import EARLIER_DEATHS
+from rayreconcile.reconcile.cluster.health import is_dead
+from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
+from rayreconcile.reconcile.cluster.survey import Survey
+from rayreconcile_api.base import Json
+from rayreconcile_api.v1 import WorkerGroupSpec
+
+
+def scale(found: Survey) -> tuple[list[Action], list[Action]]:
+    """The deletes, which wait for nothing, and the creates, which need the cluster's other objects."""
+    cluster, pods = found.cluster, found.pods
+    if everything := revisions.recreate(cluster, pods, found.revisions):
+        return everything, []
+
+    deletes: list[Action] = []
+    for name in sorted(pods.workers.keys() - found.targets.keys()):
+        deletes += workers.delete_workers(
+            name, pods.workers[name], f"the group {name} is no longer in the spec"
+        )
+    new_workers: list[Action] = []
+    for group in cluster.spec.worker_group_specs:
+        present, target = pods.workers.get(group.group_name, []), found.targets[group.group_name]
+        resize = workers.resize_group(cluster, group, present, target, found.observed, found.settings)
+        deletes += resize.deletes
+        new_workers += _new_workers(found, group, resize.missing)
+    deletes += head.retire_heads(cluster, pods)
+
+    if pods.head and not head.is_spent(cluster, pods.head):
+        return deletes, new_workers
+    if not head.may_replace_head(cluster) or not all(map(is_dead, pods.heads)):
+        return deletes, []
+    if (waiting := head.await_former_head(cluster, pods, found.observed.now)) is not None:
+        return deletes, waiting
+    return deletes, [*_new_head(found), *new_workers]
+
+
+def _new_head(found: Survey) -> list[Action]:
+    if until := _paused_until(found, names.HEAD_GROUP):
+        return [WakeAt(until)]
+    manifest = _as_replacement(head_pod(found.cluster, found.settings), found, names.HEAD_GROUP)
+    return [*advise_on_new_head(found.cluster), *head.create_head(manifest, found.observed)]
+
+
+def _new_workers(found: Survey, group: WorkerGroupSpec, missing: list[workers.Labels]) -> list[Action]:
+    if not missing:
+        return []
+    if until := _paused_until(found, group.group_name):
+        return [WakeAt(until)]
+    shared = _as_replacement(worker_pod(found.cluster, group, found.settings), found, group.group_name)
+    return workers.create_workers(group.group_name, shared, missing, found.observed)
+
+
+def _paused_until(found: Survey, group_name: str) -> datetime | None:
+    streak = found.streaks.get(group_name)
+    return streak.retry_at if streak and streak.retry_at and found.observed.now < streak.retry_at else None
+
+
+def _as_replacement(manifest: Json, found: Survey, group_name: str) -> Json:
+    if streak := found.streaks.get(group_name):
+        manifest["metadata"]["annotations"][EARLIER_DEATHS] = str(streak.deaths)
+    return manifest

@@ -1,0 +1,136 @@
+"""A cluster's Services: the head's, the workers' headless one, and the optional one for Serve."""
+
+from collections.abc import Mapping
+
+from rayreconcile.actions import Action, Create, Patch
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster import spec
+from rayreconcile.reconcile.cluster.pods import pod_labels
+from rayreconcile.reconcile.cluster.state import ClusterState
+from rayreconcile.reconcile.ownership import child_manifest, child_metadata
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile_api.base import Json
+from rayreconcile_api.kubernetes import Pod, Service
+from rayreconcile_api.templates import ServiceTemplate
+from rayreconcile_api.v1 import RayCluster, RayClusterSpec
+
+ENABLE_SERVE_SERVICE = "ray.io/enable-serve-service"
+
+_SELECTING_LABELS = (names.CLUSTER, names.NODE_TYPE, names.IDENTIFIER, *names.APP_LABELS)
+_HEADLESS = {"clusterIP": "None", "publishNotReadyAddresses": True}
+_DEFAULT_PORTS = {
+    "client": 10001,
+    "dashboard": spec.DEFAULT_DASHBOARD_PORT,
+    "gcs-server": int(spec.DEFAULT_GCS_PORT),
+    "serve": spec.DEFAULT_SERVE_PORT,
+}
+
+
+def head_ports(cluster_spec: RayClusterSpec) -> dict[str, int]:
+    """By name: the ports that the head's Ray container declares, or Ray's usual ones."""
+    ports = spec.ray_container(cluster_spec.head_group_spec).ports
+    declared = {port.name or f"{port.container_port}-port": port.container_port for port in ports}
+    return dict(sorted(({"metrics": spec.METRICS_PORT} | (declared or _DEFAULT_PORTS)).items()))
+
+
+def serve_ports(cluster_spec: RayClusterSpec) -> list[Json]:
+    ports = head_ports(cluster_spec).items()
+    return [{"name": name, "port": port} for name, port in ports if name.partition("-")[0] == "serve"]
+
+
+def head_service(cluster: RayCluster, settings: Settings, head: Pod | None = None) -> Json:
+    """It selects by the labels that the head really has, even where the user overrode ours."""
+    group = cluster.spec.head_group_spec
+    labels = head.labels if head else pod_labels(cluster, group, names.HEAD_GROUP, settings)
+    selector = {key: labels[key] for key in _SELECTING_LABELS if key in labels}
+    custom = group.head_service or ServiceTemplate()
+    service_spec = custom.to_wire().get("spec", {})
+    service_spec |= {
+        "type": service_spec.get("type") or group.service_type or "ClusterIP",
+        "selector": selector,
+        "ports": _with_head_ports(service_spec.get("ports", []), head_ports(cluster.spec)),
+    }
+    if (
+        not group.head_service
+        and service_spec["type"] == "ClusterIP"
+        and not settings.head_cluster_ip_service
+    ):
+        service_spec |= _HEADLESS
+    annotations = custom.metadata.annotations | cluster.spec.head_service_annotations
+    name = spec.head_service_name(cluster)
+    metadata = child_metadata(cluster, name, custom.metadata.labels | selector, annotations)
+    return child_manifest(Service, custom.metadata.to_wire() | metadata, spec=service_spec)
+
+
+def service_names(cluster: RayCluster) -> list[str]:
+    return [spec.head_service_name(cluster), *(each["metadata"]["name"] for each in _optional(cluster))]
+
+
+def ensure_services(
+    cluster: RayCluster, observed: ClusterState, head: Pod | None, settings: Settings
+) -> list[Action]:
+    actions: list[Action] = []
+    for wanted in (head_service(cluster, settings, head), *_optional(cluster)):
+        name = wanted["metadata"]["name"]
+        existing = observed.service(name)
+        if existing is None:
+            # Pods are of no use without the head's Service, but can do without the others for a while.
+            lane = "" if name == spec.head_service_name(cluster) else name
+            actions.append(Create(Service.resource, wanted, subject="Service", lane=lane))
+        elif cluster.owns(existing) and (
+            repairs := _repairs(existing, wanted["spec"], head_running=bool(head))
+        ):
+            version = existing.metadata.resource_version
+            actions.append(
+                Patch(existing.ref, repairs, resource_version=version, subject="Service", lane=name)
+            )
+    return actions
+
+
+def _with_head_ports(own: list[Json], derived: Mapping[str, int]) -> list[Json]:
+    """The API server refuses a Service that repeats a port's name or number."""
+    ports = list(own)
+    for name, number in derived.items():
+        repeats = (
+            port.get("name") == name or (port.get("port"), port.get("protocol", "TCP")) == (number, "TCP")
+            for port in ports
+        )
+        if not any(repeats):
+            ports.append({"name": name, "port": number, "appProtocol": "tcp"})
+    return ports
+
+
+def _optional(cluster: RayCluster) -> list[Json]:
+    services = []
+    name, own_pods = cluster.name, {names.CLUSTER: cluster.name}
+    if any(group.num_of_hosts > 1 for group in cluster.spec.worker_group_specs):
+        metadata = child_metadata(cluster, f"{name}-headless", {"ray.io/headless-worker-svc": name})
+        workers = {"type": "ClusterIP", "selector": own_pods | {names.NODE_TYPE: "worker"}, **_HEADLESS}
+        services.append(child_manifest(Service, metadata, spec=workers))
+    if cluster.annotations.get(ENABLE_SERVE_SERVICE) == "true" and (ports := serve_ports(cluster.spec)):
+        labels = {names.ORIGIN_NAME: name, names.ORIGIN_KIND: "RayCluster", names.SERVE: f"{name}-serve"}
+        service_type = cluster.spec.head_group_spec.service_type or "ClusterIP"
+        serve = {"type": service_type, "selector": own_pods, "ports": ports}
+        services.append(
+            child_manifest(Service, child_metadata(cluster, f"{name}-serve-svc", labels), spec=serve)
+        )
+    return services
+
+
+def _repairs(existing: Service, wanted: Json, *, head_running: bool) -> list[Json]:
+    """Restores the selector and the ports. Whatever else others have changed or added stays."""
+    repairs: list[Json] = []
+    if existing.spec.selector != wanted["selector"]:
+        repairs.append({"op": "add", "path": "/spec/selector", "value": wanted["selector"]})
+    if not existing.spec.ports and wanted.get("ports"):
+        return [*repairs, {"op": "add", "path": "/spec/ports", "value": wanted["ports"]}]
+    positions = {port.name: position for position, port in enumerate(existing.spec.ports)}
+    numbers = {port.port for port in existing.spec.ports}
+    for port in wanted.get("ports", ()):
+        if port.get("port") in numbers:
+            continue
+        if (position := positions.get(port.get("name", ""))) is None:
+            repairs.append({"op": "add", "path": "/spec/ports/-", "value": port})
+        elif not head_running:  # A running head still listens on the old number.
+            repairs.append({"op": "replace", "path": f"/spec/ports/{position}", "value": port})
+    return repairs

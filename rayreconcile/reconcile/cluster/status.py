@@ -1,0 +1,151 @@
+"""Computes a cluster's status, and asks for a write only if it differs from the stored one."""
+
+from rayreconcile.actions import Action, Create, WriteStatus
+from rayreconcile.reconcile.cluster import spec
+from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
+from rayreconcile.reconcile.cluster.readiness import (
+    REPLICA_FAILURE,
+    SPEC_VALID,
+    all_ready,
+    cluster_conditions,
+)
+from rayreconcile.reconcile.cluster.replicas import pod_count
+from rayreconcile.reconcile.cluster.survey import Survey
+from rayreconcile.reconcile.cluster.suspension import SUSPENDING, Phase
+from rayreconcile.reconcile.conditions import merge_conditions
+from rayreconcile.reconcile.resources import TPU, Resources, gpus, requested, total
+from rayreconcile_api.base import Json, timestamp
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.meta import is_true
+from rayreconcile_api.quantity import Quantity
+from rayreconcile_api.v1 import RayClusterStatus
+from rayreconcile_api.v1.cluster import GroupSpec
+
+_LARGEST_COUNT = 2**31 - 1
+
+
+def report(found: Survey, *, waiting_for: str = "") -> list[Action]:
+    cluster = found.cluster
+    status = _without_blanks(
+        _summary(found, waiting_for) | _counts(found) | _totals(found) | _addresses(found)
+    )
+    stored = cluster.status.to_wire()
+    # Left out of the comparison: KubeRay's CRD drops them, and they change only with the generation.
+    ours = ("groupReplicas", "totalResources", "lastUpdateTime")
+    if status == _without_blanks({key: value for key, value in stored.items() if key not in ours}):
+        return []
+    status |= _without_blanks({"groupReplicas": found.targets, "totalResources": _total_with_sidecars(found)})
+    status["lastUpdateTime"] = timestamp(found.observed.now)
+    routine = not _urgent(found, RayClusterStatus.model_validate(status))
+    version = cluster.metadata.resource_version
+    return [WriteStatus(cluster.ref, status, resource_version=version, routine=routine, lane="status")]
+
+
+def _urgent(found: Survey, new: RayClusterStatus) -> bool:
+    """Others wait on a change of state, and an edit's new targets must be stored before the next edit."""
+    old = found.cluster.status
+    if (old.state, old.reason) != (
+        new.state,
+        new.reason,
+    ) or 1 < new.observed_generation != old.observed_generation:
+        return True
+    if old.conditions and is_true(old.conditions, SPEC_VALID) != is_true(new.conditions, SPEC_VALID):
+        return True
+    return any(
+        is_true(old.conditions, each) != is_true(new.conditions, each)
+        for each in (SUSPENDING, REPLICA_FAILURE)
+    )
+
+
+def _summary(found: Survey, waiting_for: str) -> Json:
+    stored, now = found.cluster.status, found.observed.now
+    state = _state(found)
+    times = stored.state_transition_times | ({state: now} if state and state != stored.state else {})
+    conditions = merge_conditions(stored.conditions, cluster_conditions(found), now, drop=[REPLICA_FAILURE])
+    if not found.settings.gates.ray_cluster_status_conditions:
+        conditions = ()
+    return {
+        "state": state,
+        "reason": found.problem.message if found.problem else waiting_for or _refusal(found),
+        "stateTransitionTimes": {name: timestamp(time) for name, time in times.items()},
+        "observedGeneration": found.cluster.metadata.generation,
+        "conditions": [each.to_wire() for each in conditions],
+    }
+
+
+def _state(found: Survey) -> str:
+    """`ready` outlasts the loss of pods: to Kueue and RayJob it means that the cluster holds its quota."""
+    if found.phase is Phase.SUSPENDED:
+        return "suspended"
+    return "ready" if found.cluster.status.state == "ready" or all_ready(found) else ""
+
+
+def _refusal(found: Survey) -> str:
+    """Why an object other than a pod could not be made. `ReplicaFailure` speaks for pods."""
+    for failure in found.observed.failures:
+        if isinstance(failure.action, Create) and failure.action.resource != Pod.resource:
+            return f"Cannot create {failure.action.resource.kind}: {failure.message}"
+    return ""
+
+
+def _counts(found: Survey) -> Json:
+    groups = found.cluster.spec.worker_group_specs
+    workers = [pod for name in found.counts for pod in found.pods.workers.get(name, ())]
+    counts = {
+        "desiredWorkerReplicas": sum(found.counts.values()),
+        "minWorkerReplicas": sum(pod_count(group, group.min_replicas) for group in groups),
+        "maxWorkerReplicas": sum(pod_count(group, group.max_replicas) for group in groups),
+        "availableWorkerReplicas": sum(pod.status.phase == "Running" for pod in workers),
+        "readyWorkerReplicas": sum(pod.ready for pod in workers),
+    }
+    return {field: max(0, min(count, _LARGEST_COUNT)) for field, count in counts.items()}
+
+
+def _totals(found: Survey) -> Json:
+    cluster_spec = found.cluster.spec
+    workers = (
+        (_of_template(group), found.counts[group.group_name]) for group in cluster_spec.worker_group_specs
+    )
+    totals = total([(_of_template(cluster_spec.head_group_spec), 1), *workers])
+    return {
+        "desiredCPU": str(totals.get("cpu", Quantity())),
+        "desiredMemory": str(totals.get("memory", Quantity())),
+        "desiredGPU": str(gpus(totals)),
+        "desiredTPU": str(totals.get(TPU, Quantity())),
+    }
+
+
+def _of_template(group: GroupSpec) -> Resources:
+    return requested({"resources": each.resources.to_wire()} for each in group.template.spec.containers)
+
+
+def _total_with_sidecars(found: Survey) -> dict[str, str]:
+    if found.problem:
+        return {}
+    cluster, settings = found.cluster, found.settings
+    if cluster.status.observed_generation == cluster.metadata.generation and cluster.status.total_resources:
+        return {name: str(amount) for name, amount in cluster.status.total_resources.items()}
+    pods = [(head_pod(cluster, settings), 1)]
+    groups = cluster.spec.worker_group_specs
+    pods += [(worker_pod(cluster, group, settings), found.counts[group.group_name]) for group in groups]
+    totals = total((requested(pod["spec"]["containers"]), count) for pod, count in pods)
+    return {name: str(amount) for name, amount in totals.items()}
+
+
+def _addresses(found: Survey) -> Json:
+    head, service = found.pods.head, found.observed.service(spec.head_service_name(found.cluster))
+    info = {"podName": head.name, "podIP": head.status.pod_ip} if head else {}
+    if service is None:
+        return {"head": _without_blanks(info)}
+    headless = service.spec.cluster_ip == "None"
+    info |= {
+        "serviceName": service.name,
+        "serviceIP": info.get("podIP", "") if headless else service.spec.cluster_ip,
+    }
+    ports = (port for port in service.spec.ports if port.name)
+    endpoints = {port.name: str(port.node_port or port.target_port or port.port) for port in ports}
+    return {"head": _without_blanks(info), "endpoints": endpoints}
+
+
+def _without_blanks(fields: Json) -> Json:
+    return {key: value for key, value in fields.items() if value}

@@ -1,0 +1,96 @@
+"""What one pass concludes from the spec and the pods, before it decides anything."""
+
+from dataclasses import dataclass, replace
+
+from rayreconcile.actions import Action
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster import auth, crash_loop, revisions, spec
+from rayreconcile.reconcile.cluster.crash_loop import Streak
+from rayreconcile.reconcile.cluster.head import is_spent
+from rayreconcile.reconcile.cluster.health import is_dead
+from rayreconcile.reconcile.cluster.members import Members, members
+from rayreconcile.reconcile.cluster.replicas import pod_count, replica_targets
+from rayreconcile.reconcile.cluster.state import ClusterState
+from rayreconcile.reconcile.cluster.suspension import Phase, next_phase
+from rayreconcile.reconcile.cluster.validation import validate_cluster
+from rayreconcile.reconcile.ownership import patch_metadata
+from rayreconcile.reconcile.problems import Problem
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster
+
+
+@dataclass(frozen=True)
+class Survey:
+    cluster: RayCluster
+    observed: ClusterState
+    settings: Settings
+    pods: Members
+    phase: Phase
+    problem: Problem | None
+    targets: dict[str, int]
+    """Replicas, by worker group."""
+    counts: dict[str, int]
+    """Pods wanted, by worker group."""
+    revisions: dict[str, str]
+    outdated: list[Pod]
+    streaks: dict[str, Streak]
+
+
+def survey(cluster: RayCluster, observed: ClusterState, settings: Settings) -> Survey:
+    pods = members(cluster, observed.pods)
+    targets = replica_targets(cluster, pods)
+    groups = cluster.spec.worker_group_specs
+    counts = {group.group_name: pod_count(group, targets[group.group_name]) for group in groups}
+    latest = {name: revisions.revision(cluster, group) for name, group in spec.groups(cluster.spec)}
+    phase = next_phase(cluster, pods)
+    return Survey(
+        cluster=cluster,
+        observed=observed,
+        settings=settings,
+        pods=pods,
+        phase=phase,
+        problem=validate_cluster(cluster, settings),
+        targets=targets,
+        counts=counts,
+        revisions=latest,
+        outdated=revisions.outdated(pods, latest),
+        streaks=_streaks(cluster, observed, pods, counts, latest) if phase is Phase.RUNNING else {},
+    )
+
+
+def remember(found: Survey) -> tuple[Survey, list[Action]]:
+    """Writes down what a restart must not forget. The survey that it returns has that written."""
+    cluster, settings = found.cluster, found.settings
+    mode = auth.choose_mode(cluster, found.pods, settings)
+    notes = {
+        auth.AUTH_MODE: auth.mode_to_record(cluster, mode, settings),
+        crash_loop.STREAKS: crash_loop.as_annotation(found.streaks),
+        revisions.TOLERATED: revisions.to_tolerate(cluster, found.outdated, found.revisions),
+    }
+    changes = {key: value for key, value in notes.items() if cluster.annotations.get(key) != value}
+    if not changes:
+        return found, []
+    annotations = {key: value for key, value in (cluster.annotations | changes).items() if value is not None}
+    metadata = cluster.metadata.model_copy(update={"annotations": annotations})
+    annotated = cluster.model_copy(update={"metadata": metadata})
+    return replace(found, cluster=annotated), [patch_metadata(cluster, {"annotations": changes})]
+
+
+def _streaks(
+    cluster: RayCluster, observed: ClusterState, pods: Members, counts: dict[str, int], latest: dict[str, str]
+) -> dict[str, Streak]:
+    recorded, streaks = crash_loop.recorded_streaks(cluster), {}
+    for name, wanted in {names.HEAD_GROUP: 1, **counts}.items():
+        if name == names.HEAD_GROUP:
+            present = pods.heads[:1]
+            dead = [pod for pod in present if is_spent(cluster, pod)]
+        else:
+            present = pods.workers.get(name, [])
+            dead = list(filter(is_dead, present))
+        recovered = sum(pod.ready for pod in present) >= wanted
+        if streak := crash_loop.next_streak(
+            recorded.get(name), dead, recovered=recovered, template=latest[name], now=observed.now
+        ):
+            streaks[name] = streak
+    return streaks

@@ -1,0 +1,58 @@
+"""Who manages an object, and the metadata that ties children to it."""
+
+from collections.abc import Mapping
+
+from rayreconcile.actions import Action, Log, Patch
+from rayreconcile_api.base import Json
+from rayreconcile_api.meta import Object
+
+OUR_MANAGER = "ray.io/kuberay-operator"
+
+
+def skip_if_managed_elsewhere(managed_by: str | None) -> list[Action]:
+    """All that is done for an object of another controller, such as MultiKueue. Empty if it is ours."""
+    if managed_by in (None, OUR_MANAGER):
+        return []
+    return [Log(f"Skipping an object that {managed_by} manages")]
+
+
+def child_metadata(
+    owner: Object, name: str, labels: Mapping[str, str], annotations: Mapping[str, str] | None = None
+) -> Json:
+    metadata: Json = {"name": name, "namespace": owner.namespace, "ownerReferences": [owner.as_owner()]}
+    return metadata | {"labels": dict(labels)} | ({"annotations": dict(annotations)} if annotations else {})
+
+
+def child_manifest(model: type[Object], metadata: Json, **fields: object) -> Json:
+    resource = model.resource
+    return {"apiVersion": resource.api_version, "kind": resource.kind, "metadata": metadata, **fields}
+
+
+def left_by_predecessor(owner: Object, child: Object) -> bool:
+    """Whether the child awaits collection after the deletion of an earlier owner of the same name."""
+    former = child.controller
+    if former is None or former.uid == owner.uid:
+        return False
+    return (former.kind, former.name) == (owner.resource.kind, owner.name)
+
+
+def patch_metadata(target: Object, changes: Json, *, lane: str = "") -> Patch:
+    """Guarded by version, because a merge patch replaces lists such as `finalizers` whole."""
+    version = target.metadata.resource_version
+    return Patch(target.ref, {"metadata": changes}, resource_version=version, lane=lane)
+
+
+def add_finalizer(target: Object, finalizer: str) -> list[Action]:
+    present = target.metadata.finalizers
+    return [] if finalizer in present else [patch_metadata(target, {"finalizers": [*present, finalizer]})]
+
+
+def remove_finalizer(target: Object, finalizer: str) -> list[Action]:
+    present = target.metadata.finalizers
+    others = [each for each in present if each != finalizer]
+    return [patch_metadata(target, {"finalizers": others})] if finalizer in present else []
+
+
+def inheritable(annotations: Mapping[str, str]) -> dict[str, str]:
+    """The annotations that a child gets from its owner: all but our notes about the owner itself."""
+    return {key: value for key, value in annotations.items() if not key.startswith("rayreconcile/")}

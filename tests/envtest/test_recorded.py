@@ -1,0 +1,33 @@
+"""From each recorded input we make what KubeRay made."""
+
+import pytest
+
+from tests.support.recorded import case_names, expect_made, read_case
+
+
+@pytest.fixture
+def replay(api, operator, neighbour_crds):
+    """`replay(name)` creates a case's input in its own namespace, under an operator with its flags."""
+    namespaces = []
+
+    def start(name, *, env=None):
+        case = read_case(name)
+        namespaces.append(case["input"]["metadata"]["namespace"])
+        api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespaces[-1]}})
+        operator(*case["flags"], f"--watch-namespace={namespaces[-1]}", env=env)
+        api.create(case["input"])
+        return case
+
+    yield start
+    for namespace in namespaces:
+        api.delete("Namespace", namespace)
+        for kind in ("RayService", "RayJob", "RayCluster"):
+            for each in api.list(kind, namespace):
+                if each["metadata"].get("finalizers"):
+                    api.patch(kind, each["metadata"]["name"], namespace, {"metadata": {"finalizers": None}})
+
+
+@pytest.mark.parametrize("name", case_names("cluster-*"))
+def test_cluster(api, replay, name):
+    case = replay(name)
+    expect_made(api, case["input"], case["made"])

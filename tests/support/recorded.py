@@ -1,0 +1,52 @@
+"""Inputs with the objects that KubeRay v1.7.0 made from them, and the means to compare ours."""
+
+import runpy
+from difflib import unified_diff
+from functools import cache
+
+import pytest
+import yaml
+
+from rayreconcile.testing.waiting import eventually
+from tests.support.shared import SHARED, shared
+
+KINDS = (
+    *("Pod", "Service", "ServiceAccount", "Secret", "PersistentVolumeClaim", "Job", "Role", "RoleBinding"),
+    *("Ingress", "NetworkPolicy", "Certificate", "Issuer", "Gateway", "HTTPRoute", "RayCluster"),
+    *("PodGroup.scheduling.volcano.sh", "PodGroup.scheduling.x-k8s.io"),
+)
+
+
+def case_names(*patterns: str) -> list:
+    """For `parametrize`. Without the recordings it gives one case, which says so and skips."""
+    found = sorted(file.stem for each in patterns for file in SHARED.glob(f"recorded/cases/{each}.yaml"))
+    return found or [pytest.param("", marks=pytest.mark.skip("../shared/recorded is absent"))]
+
+
+def read_case(name: str) -> dict:
+    return yaml.load(shared(f"recorded/cases/{name}.yaml").read_bytes(), yaml.CSafeLoader)
+
+
+def snapshot(api, manifest: dict) -> list[dict]:
+    """What the resource and its namespace hold now, in the form of a case's `made`."""
+    name, namespace = manifest["metadata"]["name"], manifest["metadata"]["namespace"]
+    objects = [each for kind in KINDS for each in api.list(kind, namespace)]
+    return _snapshot_function()(api.get(manifest["kind"], name, namespace), objects)
+
+
+def expect_made(api, manifest: dict, made: list[dict]) -> None:
+    def matches():
+        difference = unified_diff(_lines(made), _lines(snapshot(api, manifest)), "KubeRay", "ours")
+        assert not (text := "".join(difference)), text
+        return True
+
+    eventually(matches, interval=0.3)
+
+
+def _lines(objects: list[dict]) -> list[str]:
+    return yaml.dump(objects, Dumper=yaml.CSafeDumper, width=1000).splitlines(keepends=True)
+
+
+@cache
+def _snapshot_function():
+    return runpy.run_path(str(shared("recorded/snapshot.py")))["snapshot"]

@@ -33,8 +33,8 @@ class Display:
         self._live.stop()
 
     def say(self, text: str) -> None:
-        """Print `text` unwrapped, so that commands can be copied."""
-        self._console.print(Text(text), soft_wrap=True)
+        """Print `text` unwrapped, so that commands can be copied. Ray's colours show only on a terminal."""
+        self._console.print(Text.from_ansi(text), soft_wrap=True)
 
     def show(self, rows: Sequence[Row]) -> None:
         if rows == self._shown:

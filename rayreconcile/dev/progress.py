@@ -47,9 +47,10 @@ def describe(kind: str, obj: Object) -> Row:
 
 
 def warning(event: Object) -> str | None:
-    if event.get("type") != "Warning":
-        return None
     about = event["involvedObject"]
+    # The endpoint controllers warn of races that they then settle by themselves.
+    if event.get("type") != "Warning" or about.get("kind") not in (*KINDS, "Job"):
+        return None
     return f"Warning: {about.get('kind')} {about.get('name')}: {event.get('message')}"
 
 

@@ -13,6 +13,7 @@ from pydantic_core import to_json
 from rayreconcile.runtime.credentials import Access, Credentials
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import Request, path_of
+from rayreconcile.runtime.tenure import Tenure
 from rayreconcile_api.meta import Ref
 
 USER_AGENT = f"rayreconcile/{version('rayreconcile')}"
@@ -45,6 +46,7 @@ class TokenBucket:
 class Client:
     def __init__(self, credentials: Credentials, *, limit: TokenBucket | None = None) -> None:
         self.credentials = credentials
+        self.tenure = Tenure()
         self._limit = limit
         self._requests = _session(aiohttp.TCPConnector(limit=REQUESTS_IN_FLIGHT))
         # A watch never takes a pooled connection, which may have died the same silent death as its last.
@@ -103,13 +105,18 @@ class Client:
         query: Query | None,
         timeout: aiohttp.ClientTimeout,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
+        async def attempt(access: Access) -> aiohttp.ClientResponse:
+            if request.method != "GET":
+                await self.tenure.require()
+            return await _open(session, access, request, query, timeout)
+
         access = await self.credentials.current()
         try:
-            response = await _open(session, access, request, query, timeout)
+            response = await attempt(access)
             if response.status == 401:
                 response.release()
                 access = await self.credentials.current(rejected=access)
-                response = await _open(session, access, request, query, timeout)
+                response = await attempt(access)
             async with response:
                 if response.status >= 300:
                     retry_after = response.headers.get("Retry-After", "")

@@ -100,8 +100,9 @@ class Executor:
     async def _perform(self, effect: Effect) -> Outcome:
         if isinstance(effect, Write):
             return await write(self._cache, effect)
+        handler = next(self._handlers[kind] for kind in type(effect).__mro__ if kind in self._handlers)
         try:
-            await self._handlers[type(effect)](effect)
+            await handler(effect)
         except ApiError as error:
             return Failure(effect, str(error), error.code, error.permanent)
         return Applied()

@@ -38,8 +38,9 @@ class Machine:
                 tempfile.mkdtemp(prefix="rayreconcile-"), port, self._simulated, self._operator_flags
             )
             arguments = [json.dumps(asdict(self.plan)), str(theirs.end.fileno())]
+            # With -P, no file of the user's folder can stand in for a module.
             self._keeper = subprocess.Popen(
-                [sys.executable, "-m", "rayreconcile.dev.keeper", *arguments],
+                [sys.executable, "-P", "-m", "rayreconcile.dev.keeper", *arguments],
                 stdin=subprocess.PIPE,
                 pass_fds=[theirs.end.fileno()],
                 start_new_session=True,

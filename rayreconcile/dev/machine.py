@@ -25,8 +25,6 @@ _OPERATOR_STARTED = b'"controllers started"'
 
 def run(plan: Plan, channel: Channel) -> None:
     directory = Path(plan.directory)
-    if not plan.simulated:
-        network.set_up_node(directory)
     plane = ControlPlane(
         service_account_admission=True,
         api_server_flags=kubelet_api.API_SERVER_FLAGS,
@@ -35,6 +33,8 @@ def run(plan: Plan, channel: Channel) -> None:
     )
     with ExitStack() as stack:
         try:
+            if not plan.simulated:
+                network.set_up_node(directory)
             stack.enter_context(plane)
             channel.send(notice="Installing the Ray resource definitions")
             plane.install_crds(crds.definitions())
@@ -42,7 +42,7 @@ def run(plan: Plan, channel: Channel) -> None:
                 stack.enter_context(SimulatedNode(plane.api))
             channel.send(notice="Starting the operator")
             asyncio.run(_serve(plan, plane, channel))
-        except* ProgramError as failures:
+        except* (ProgramError, network.NetworkError) as failures:
             channel.send(failure=str(failures.exceptions[0]))
 
 
@@ -60,14 +60,22 @@ async def _serve(plan: Plan, plane: ControlPlane, channel: Channel) -> None:
 async def _keep_operator(plan: Plan, plane: ControlPlane, channel: Channel) -> None:
     """Restart the operator whenever it ends, as a Deployment would, unless it never started."""
     command: Sequence[str] = [
-        *(sys.executable, "-m", "rayreconcile", "operator", f"--kubeconfig={plane.operator_kubeconfig}"),
+        *(
+            sys.executable,
+            "-P",
+            "-m",
+            "rayreconcile",
+            "operator",
+            f"--kubeconfig={plane.operator_kubeconfig}",
+        ),
         *_OPERATOR_FLAGS,
         *plan.operator_flags,
     ]
     process = spawn(command, plan.operator_log)
     while _OPERATOR_STARTED not in plan.operator_log.read_bytes():
         if process.poll() is not None:
-            raise ProgramError(f"the operator did not start:\n{last_lines(plan.operator_log)}")
+            last_paragraph = last_lines(plan.operator_log).rpartition("\n\n")[2]
+            raise ProgramError(f"the operator did not start:\n{last_paragraph}")
         await asyncio.sleep(0.1)
     channel.send(ready=True)
     while True:

@@ -54,7 +54,7 @@ class Session:
         """Apply as `kubectl apply` does, making any namespace that is missing."""
         applied = []
         for document in documents:
-            verb = ["apply"] if "name" in document["metadata"] else ["create", "--save-config"]
+            verb = ["apply"] if document["metadata"].get("name") else ["create", "--save-config"]
             if document["kind"] == "CustomResourceDefinition":
                 verb = ["apply", "--server-side", "--force-conflicts"]  # Too large for the other way.
             try:

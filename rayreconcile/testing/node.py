@@ -136,7 +136,7 @@ class SimulatedNode:
     def _changing(self, pod: Object) -> Iterator[States]:
         record = self._record(pod)
         with record.lock:
-            if not record.bound:
+            if not record.bound and "nodeName" not in pod["spec"]:
                 kubelet.bind(self._api, pod, NODE_NAME)
                 record.bound = True
             yield record.states
@@ -150,7 +150,7 @@ class SimulatedNode:
         if known := self._records.get(uid):
             return known
         address = _ADDRESSES[2 + next(self._numbers) % (_ADDRESSES.num_addresses - 3)]
-        record = _Record(str(address), defaultdict(ContainerState), bound="nodeName" in pod["spec"])
+        record = _Record(str(address), defaultdict(ContainerState))
         return self._records.setdefault(uid, record)
 
     def _revisit(self, namespace: str) -> None:

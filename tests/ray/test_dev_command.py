@@ -63,14 +63,14 @@ def test_simulated_pods_make_a_cluster_ready_and_ctrl_c_leaves_nothing(tmp_path)
     arguments = ("--pods=simulated", "-f", SAMPLES / "raycluster.yaml", "--", "--watch-namespace=default")
     with Dev(tmp_path / "log", *arguments) as dev:
         dev.expect(r"RayCluster demo: Ready \(1/1 workers\)")
-        processes = dev.processes()
+        processes, folder = dev.processes(), dev.api.kubeconfig.parent
         assert any(
             "--watch-namespace=default" in words and "operator" in words for words in processes.values()
         )
         dev.process.send_signal(signal.SIGINT)
         assert dev.wait() == 0
         eventually(lambda: survivors(processes) == [])
-        assert not dev.api.kubeconfig.parent.exists()
+        assert not folder.exists()
 
 
 @needs_unshare
@@ -79,3 +79,13 @@ def test_a_host_without_namespaces_is_told_to_simulate(tmp_path):
     with Dev(tmp_path / "log", prefix=NO_NAMESPACES) as dev:
         assert dev.wait() == 1
         assert dev.output().endswith("or use --pods=simulated.\n")
+
+
+def test_a_manifest_that_the_server_refuses_is_named_with_its_fault(tmp_path):
+    file = tmp_path / "typo.yaml"
+    file.write_text((SAMPLES / "raycluster.yaml").read_text().replace("maxReplicas", "maxReplica"))
+    with Dev(tmp_path / "log", "--pods=simulated", "-f", file) as dev:
+        assert dev.wait() == 1
+        last_line = dev.output().splitlines()[-1]
+        assert last_line.startswith(f"rayreconcile dev: {file}: ")
+        assert 'unknown field "spec.workerGroupSpecs[0].maxReplica"' in last_line

@@ -72,6 +72,23 @@ def test_a_missing_program_is_named(dev, start, wait_for_pod):
     assert "no-such-program: No such file" in dev.logs(wait_for_pod("p", "Failed"))
 
 
+UNRUNNABLE = {
+    "needs a command": ({"name": "main", "image": "x"}, []),
+    "null byte": (shell("main", "echo \0"), []),
+    "of the kind nfs": (
+        shell("main", "true", volumeMounts=[{"name": "v", "mountPath": "/v"}]),
+        [{"name": "v", "nfs": {"server": "files", "path": "/"}}],
+    ),
+}
+
+
+@pytest.mark.parametrize("cause", UNRUNNABLE)
+def test_a_container_that_cannot_run_here_says_why(start, main_status, cause):
+    container, volumes = UNRUNNABLE[cause]
+    start(container, volumes=volumes)
+    eventually(lambda: cause in str(main_status()))
+
+
 def test_a_failed_liveness_probe_restarts_the_container(dev, start, main_status):
     probe = {"exec": {"command": ["test", "!", "-f", "/tmp/ill"]}, "periodSeconds": 1, "timeoutSeconds": 30}
     script = "echo started; exec sleep infinity"

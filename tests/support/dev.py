@@ -102,7 +102,9 @@ class Dev:
 
         def operators():
             return [
-                pid for pid, words in self.processes().items() if words[2:4] == ["rayreconcile", "operator"]
+                pid
+                for pid, words in self.processes().items()
+                if "-m rayreconcile operator" in " ".join(words)
             ]
 
         [pid] = eventually(operators)

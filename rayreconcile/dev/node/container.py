@@ -71,7 +71,7 @@ class Container:
             run = self.state.restarts + bool(self.state.last_state)
             try:
                 self._process = await self._sandbox.start(self.spec, self.log(run))
-            except (ConfigError, ApiError, OSError) as error:
+            except (ConfigError, ApiError, OSError, ValueError) as error:
                 self.state.wait("CreateContainerConfigError", str(error))
                 await self._pause(1)
                 continue

@@ -3,10 +3,12 @@
 import ipaddress
 import os
 import socket
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
-from pyroute2 import IPRoute  # type: ignore[import-untyped]
+from pyroute2 import IPRoute, NetlinkError  # type: ignore[import-untyped]
 
 from rayreconcile.dev import linux
 from rayreconcile.testing.control_plane import API_SERVICE_ADDRESS, SERVICE_RANGE
@@ -18,9 +20,13 @@ _BRIDGE = "pods"
 _POD_NAMESPACES = ("net", "uts", "ipc")
 
 
+class NetworkError(Exception):
+    """The kernel cannot give pods a network."""
+
+
 def set_up_node(directory: Path) -> None:
     """Give this process's new network namespace its addresses, and the node's resolver."""
-    with IPRoute() as ip:
+    with _explained(), IPRoute() as ip:
         # On loopback, one address makes its whole range local, so that any ClusterIP can be listened on.
         _bring_up(ip, "lo", API_SERVICE_ADDRESS, ipaddress.ip_network(SERVICE_RANGE).prefixlen)
         # Without a fixed MAC address, a bridge changes its own as pods come and go.
@@ -58,7 +64,7 @@ class PodNetwork:
             os.close(descriptor)
 
     def _create(self, link: str, hostname: str) -> list[int]:
-        with IPRoute() as node:
+        with _explained(), IPRoute() as node:
             [bridge] = node.link_lookup(ifname=_BRIDGE)
             linux.unshare(*_POD_NAMESPACES)
             descriptors = [os.open(f"/proc/thread-self/ns/{kind}", os.O_RDONLY) for kind in _POD_NAMESPACES]
@@ -70,6 +76,15 @@ class PodNetwork:
             _bring_up(pod, "eth0", self.address, POD_RANGE.prefixlen)
             pod.route("add", dst=SERVICE_RANGE, gateway=NODE_ADDRESS)
         return descriptors
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except NetlinkError as error:
+        cure = "Load the kernel's bridge and veth modules, or use --pods=simulated."
+        raise NetworkError(f"cannot make a network for pods: {error}. {cure}") from error
 
 
 def _bring_up(ip: IPRoute, link: str, address: str, prefix_length: int) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from rayreconcile.controllers import watches
+from rayreconcile.controllers.prerequisites import observe_gang, observe_policies, observe_tls
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import auth, autoscaler, fault_tolerance, reconcile_cluster, redis_cleanup
 from rayreconcile.reconcile.cluster.ingress import ingress_name, route_name
@@ -64,4 +65,9 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
         state = replace(state, route=await find(reader, Route, route_name(cluster)))
     elif cluster.spec.head_group_spec.enable_ingress:
         state = replace(state, ingress=await find(reader, Ingress, ingress_name(cluster)))
-    return state
+    return replace(
+        state,
+        policies=await observe_policies(cluster, reader, settings),
+        tls_objects=await observe_tls(cluster, reader, settings),
+        gang_objects=await observe_gang(cluster, reader, settings),
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from rayreconcile.controllers.options import OperatorOptions
+from rayreconcile.controllers.schedulers import chosen_scheduler
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.client import Client
 from rayreconcile.runtime.errors import FatalError
@@ -18,8 +19,14 @@ async def discover_settings(client: Client, options: OperatorOptions) -> Setting
     # The list of groups comes from the server itself, so a broken aggregated API cannot spoil it.
     groups = {group["name"] for group in json.loads(await client.send(Request("GET", "/apis")))["groups"]}
     on_openshift = not groups.isdisjoint(_OPENSHIFT_GROUPS)
+    if scheduler := chosen_scheduler(options):
+        cure = "install the batch scheduler first, or start without it"
+        if options.batch_scheduler == "kubernetes-was":
+            cure = "KubernetesWAS needs Kubernetes 1.36 with that API and the gate GenericWorkload turned on"
+        await require_crds(client, scheduler.requires(), cure=cure)
     return replace(
         options.settings,
+        scheduler=scheduler,
         use_routes=on_openshift and not options.ingress_on_openshift,
         cert_manager="cert-manager.io" in groups,
     )

@@ -45,4 +45,4 @@ class OperatorOptions:
     """Reach Ray through the API server."""
     ingress_on_openshift: bool = False
     batch_scheduler: str = ""
-    """A scheduler's name, or empty for none."""
+    """A built-in scheduler's name. One of your own goes in `settings.scheduler` instead."""

@@ -13,6 +13,7 @@ from rayreconcile_api.kubernetes import (
     Service,
 )
 from rayreconcile_api.meta import Object
+from rayreconcile_api.security import Certificate, Issuer, NetworkPolicy
 
 
 def _has_ray_owner(stored: Object) -> bool:
@@ -25,5 +26,14 @@ SERVICES = Watch(Service, keep=_has_ray_owner)
 JOBS = Watch(Job, f"{names.CREATED_BY}={names.APP_LABELS[names.CREATED_BY]}")
 CLUSTER_EXTRAS = tuple(
     Watch(model, names.CLUSTER, optional=True)
-    for model in (Ingress, Route, Role, RoleBinding, PersistentVolumeClaim)
+    for model in (
+        Ingress,
+        Route,
+        Role,
+        RoleBinding,
+        PersistentVolumeClaim,
+        NetworkPolicy,
+        Certificate,
+        Issuer,
+    )
 )

@@ -28,6 +28,11 @@ def child_manifest(model: type[Object], metadata: Json, **fields: object) -> Jso
     return {"apiVersion": resource.api_version, "kind": resource.kind, "metadata": metadata, **fields}
 
 
+def plain_owner(owner: Object) -> Json:
+    """A reference that has the child collected with the owner, without making the owner its controller."""
+    return {key: value for key, value in owner.as_owner().items() if isinstance(value, str)}
+
+
 def left_by_predecessor(owner: Object, child: Object) -> bool:
     """Whether the child awaits collection after the deletion of an earlier owner of the same name."""
     former = child.controller

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from rayreconcile.reconcile.scheduling import Scheduler
 from rayreconcile_api.templates import Container, EnvVar
 
 
@@ -30,6 +31,8 @@ class Settings:
 
     gates: FeatureGates = FeatureGates()
     cluster_domain: str = "cluster.local"
+    scheduler: Scheduler | None = None
+    """The batch scheduler of every cluster and job."""
 
     init_container_injection: bool = True
     probes_injection: bool = True

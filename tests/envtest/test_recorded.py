@@ -31,3 +31,9 @@ def replay(api, operator, neighbour_crds):
 def test_cluster(api, replay, name):
     case = replay(name)
     expect_made(api, case["input"], case["made"])
+
+
+@pytest.mark.parametrize("name", case_names("gated-*", "scheduler-cluster-*"))
+def test_cluster_with_gates_or_scheduler(api, replay, name):
+    case = replay(name)
+    expect_made(api, case["input"], case["made"])

@@ -6,12 +6,13 @@ from rayreconcile.actions import Action, RecordEvent
 from rayreconcile.reconcile.cluster import auth, redis_cleanup
 from rayreconcile.reconcile.cluster.head import is_spent, lost_autoscaler
 from rayreconcile.reconcile.cluster.members import adopt
+from rayreconcile.reconcile.cluster.prerequisites import prepare_pods, protect, release_gang
 from rayreconcile.reconcile.cluster.replicas import fill_in_replicas
 from rayreconcile.reconcile.cluster.revisions import stamp_inherited
 from rayreconcile.reconcile.cluster.scaling import scale
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.cluster.status import report
-from rayreconcile.reconcile.cluster.support import ensure_support, hold_on_pods
+from rayreconcile.reconcile.cluster.support import Hold, ensure_support, hold_on_pods
 from rayreconcile.reconcile.cluster.survey import Survey, remember, survey
 from rayreconcile.reconcile.cluster.suspension import Phase, stored_phase, vacate
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
@@ -33,24 +34,27 @@ def reconcile_cluster(
         return adopt(desired, found.pods.orphans)
     if found.problem:
         # Suspension goes on regardless: it needs nothing from the spec, and a queue may be waiting for it.
-        return [found.problem.event, *report(found), *_suspend(found)]
+        return [found.problem.event, *report(found), *_suspend(found), *release_gang(found)]
 
     found, notes = remember(found)
     own = [*redis_cleanup.protect(desired, settings), *notes, *fill_in_replicas(desired, found.targets)]
     if found.phase is Phase.RUNNING and stored_phase(desired) is Phase.RUNNING:
         return [*own, *_run(found)]
-    return [*own, *report(found), *_suspend(found), *ensure_support(found)]
+    upkeep = [*release_gang(found), *ensure_support(found), *protect(found).actions]
+    return [*own, *report(found), *_suspend(found), *upkeep]
 
 
 def _run(found: Survey) -> list[Action]:
     deletes, creates = scale(found)
-    hold = hold_on_pods(found)
+    needs, creates = prepare_pods(found, creates)
+    hold = hold_on_pods(found) or (Hold(needs.waiting_for) if needs.waiting_for else None)
     return [
         *report(found, waiting_for=hold.reason if hold else ""),
         *_warnings(found),
         *stamp_inherited(found.pods, found.revisions),
         *deletes,
         *ensure_support(found),
+        *needs.actions,
         *(hold.actions if hold else creates),
     ]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rayreconcile.reconcile.cluster import collector, fault_tolerance, spec
+from rayreconcile.reconcile.cluster import collector, fault_tolerance, spec, tls
 from rayreconcile.reconcile.cluster.auth import TOKENS_SUPPORTED
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.reconcile.versions import at_least
@@ -11,7 +11,6 @@ from rayreconcile_api.templates import EnvVar, VolumeMount
 from rayreconcile_api.v1 import GcsFaultToleranceOptions, RayCluster, RayClusterSpec
 
 _DNS_1123_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
-_TLS_VARIABLES = ("RAY_USE_TLS", "RAY_TLS_SERVER_CERT", "RAY_TLS_SERVER_KEY", "RAY_TLS_CA_CERT")
 _COLLECTOR_VARIABLES = (
     *("POD_IP", "FQ_RAY_IP", "RAY_CLUSTER_NAME", "RAY_CLUSTER_NAMESPACE"),
     *("RAY_ROLE", "OWNER_KIND", "OWNER_NAME", "EVENTS_PORT"),
@@ -153,8 +152,8 @@ def _tls(cluster_spec: RayClusterSpec, settings: Settings) -> Iterator[str]:
     for where, container in (*containers.items(), ("autoscalerOptions", cluster_spec.autoscaler_options)):
         if container is None:
             continue
-        yield from _reserved(where, container.env, _TLS_VARIABLES, "tlsOptions")
-        if _mounts(container.volume_mounts, "ray-tls", "/etc/ray/tls"):
+        yield from _reserved(where, container.env, tuple(tls.VARIABLES), "tlsOptions")
+        if _mounts(container.volume_mounts, tls.VOLUME, tls.DIRECTORY):
             yield f"{where} mounts ray-tls or the path /etc/ray/tls, which tlsOptions needs"
 
 

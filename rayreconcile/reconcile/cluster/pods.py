@@ -1,7 +1,7 @@
 """Builds the head pod and the worker pods from their templates."""
 
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster import autoscaler, collector, fault_tolerance, revisions, spec
+from rayreconcile.reconcile.cluster import autoscaler, collector, fault_tolerance, revisions, spec, tls
 from rayreconcile.reconcile.cluster.auth import AUTH_MODE, auth_mode, authenticate
 from rayreconcile.reconcile.cluster.ray_process import OVERWRITE_COMMAND, head_location, run_ray
 from rayreconcile.reconcile.containers import append, fixed_size, literals, mount, shell
@@ -99,6 +99,7 @@ def _finish(
     pod_spec, is_head = pod["spec"], isinstance(group, HeadGroupSpec)
     ray = pod_spec["containers"][0]
     authenticate(pod_spec, ray, cluster, settings)
+    tls.secure(pod_spec, sidecars, cluster, is_head=is_head)
     if (history := cluster.spec.history_server_options) and (options := history.collector_options):
         sidecars = [*sidecars, collector.add_sidecar(pod_spec, cluster, options, settings, is_head=is_head)]
     configured = settings.head_sidecar_containers if is_head else settings.worker_sidecar_containers

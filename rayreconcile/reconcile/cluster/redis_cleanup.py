@@ -10,6 +10,7 @@ from rayreconcile.reconcile.cluster.members import is_head, members
 from rayreconcile.reconcile.cluster.pods import head_template
 from rayreconcile.reconcile.cluster.spec import ray_container
 from rayreconcile.reconcile.cluster.state import ClusterState
+from rayreconcile.reconcile.cluster.tls import without_waiter
 from rayreconcile.reconcile.containers import append, fixed_size, literals, shell
 from rayreconcile.reconcile.ownership import add_finalizer, child_manifest, child_metadata, remove_finalizer
 from rayreconcile.reconcile.settings import Settings
@@ -88,7 +89,7 @@ def cleanup_job(cluster: RayCluster, settings: Settings) -> Json:
     append(ray, "env", retries)
     template = {
         "metadata": {"labels": labels, "annotations": annotations},
-        "spec": head["spec"] | {"containers": [ray], "restartPolicy": "Never"},
+        "spec": without_waiter(head["spec"]) | {"containers": [ray], "restartPolicy": "Never"},
     }
     spec = {"backoffLimit": 0, "activeDeadlineSeconds": DEFAULT_SECONDS, "template": template}
     return child_manifest(Job, child_metadata(cluster, job_name(cluster), labels, annotations), spec=spec)

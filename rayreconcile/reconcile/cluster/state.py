@@ -1,6 +1,7 @@
 """What is observed of a RayCluster."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 from rayreconcile.reconcile.observation import Observation
 from rayreconcile_api.kubernetes import (
@@ -15,6 +16,10 @@ from rayreconcile_api.kubernetes import (
     Service,
     ServiceAccount,
 )
+from rayreconcile_api.meta import Object
+from rayreconcile_api.security import NetworkPolicy
+
+Kind = TypeVar("Kind", bound=Object)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +37,17 @@ class ClusterState(Observation):
     auth_secret: Secret | None = None
     gcs_claim: PersistentVolumeClaim | None = None
     cleanup_job: Job | None = None
+    policies: tuple[NetworkPolicy, ...] = ()
+    """Also those that the cluster owns and no longer calls for."""
+    tls_objects: tuple[Object, ...] = ()
+    """Issuers, Certificates and their Secrets. With TLS off, the Certificates that the cluster owns."""
+    gang_objects: tuple[Object, ...] = ()
+    """Those that the batch scheduler reads."""
+
+    def tls_object(self, model: type[Kind], name: str) -> Kind | None:
+        return next(
+            (each for each in self.tls_objects if isinstance(each, model) and each.name == name), None
+        )
 
     def service(self, name: str) -> Service | None:
         return next((each for each in self.services if each.name == name), None)

@@ -1,0 +1,47 @@
+"""Reads the objects behind certificates, network policies and gangs. A kind that is off is never read."""
+
+from rayreconcile.reconcile.cluster import tls
+from rayreconcile.reconcile.cluster.authority import chain_of_trust
+from rayreconcile.reconcile.cluster.network_policy import policy_names
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.controller import Reader, find
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile_api.meta import Object
+from rayreconcile_api.security import Certificate, NetworkPolicy, TlsSecret
+from rayreconcile_api.v1 import RayCluster, RayJob
+
+
+async def observe_tls(cluster: RayCluster, reader: Reader, settings: Settings) -> tuple[Object, ...]:
+    if not (settings.gates.ray_cluster_mtls and settings.cert_manager):
+        return ()
+    if not tls.enabled(cluster):
+        return await reader.owned(Certificate)
+    found: list[Object | None] = []
+    for link in chain_of_trust(cluster, settings):
+        found.append(stored := await find(reader, link.model, link.name))
+        if stored and link.secret_name:
+            found.append(await reader.fetch(TlsSecret, link.secret_name))
+    return tuple(filter(None, found))
+
+
+async def observe_policies(
+    cluster: RayCluster, reader: Reader, settings: Settings
+) -> tuple[NetworkPolicy, ...]:
+    if not settings.gates.ray_cluster_network_policy:
+        return ()
+    named = [await find(reader, NetworkPolicy, name) for name in policy_names(cluster).values()]
+    policies = filter(None, (*await reader.owned(NetworkPolicy), *named))
+    return tuple({each.name: each for each in policies}.values())
+
+
+async def observe_gang(owner: RayCluster | RayJob, reader: Reader, settings: Settings) -> tuple[Object, ...]:
+    found: list[Object | None] = []
+    for model, name in settings.scheduler.reads(owner) if settings.scheduler else ():
+        try:
+            found.append(await reader.get(model, name))
+        except ApiError as error:
+            if error.code != 404:
+                raise
+            # The kind is not served, or was not when last listed. A refused create says so in the status.
+            found.append(await reader.fetch(model, name))
+    return tuple(filter(None, found))

@@ -4,7 +4,9 @@ import math
 import os
 import signal
 import time
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing
+from functools import partial
 
 import anyio
 import structlog
@@ -15,10 +17,15 @@ from rayreconcile.controllers.options import OperatorOptions
 from rayreconcile.runtime.client import Client, TokenBucket
 from rayreconcile.runtime.controller import AnyController
 from rayreconcile.runtime.credentials import Credentials, locate
+from rayreconcile.runtime.election import Election, own_namespace
 from rayreconcile.runtime.errors import ApiError, FatalError
+from rayreconcile.runtime.lease import LEASES
 from rayreconcile.runtime.manager import Manager, cannot_start
 from rayreconcile.runtime.subscriptions import Subscriptions
+from rayreconcile_api.meta import Ref
 
+LEASE_NAME = "ray-operator-leader"
+"""KubeRay's, so that the two operators never act together."""
 INSTALL_CRDS = "install it with: rayreconcile crds | kubectl apply --server-side -f -"
 
 log = structlog.get_logger("setup")
@@ -60,7 +67,19 @@ async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
             concurrency=options.concurrency,
             resync=options.resync.total_seconds() if options.resync else math.inf,
         )
-        await manager.run(stop)
+        await _in_turn(partial(manager.run, stop), client, options, stop)
+
+
+async def _in_turn(
+    work: Callable[[], Awaitable[None]], client: Client, options: OperatorOptions, stop: anyio.Event
+) -> None:
+    """The work includes filling the caches, so that they hold all that the last leader wrote."""
+    if not options.leader_election:
+        await work()
+        return
+    lease = Ref(LEASES, options.leader_election_namespace or own_namespace(), LEASE_NAME)
+    async with aclosing(Client(client.credentials)) as own_client:
+        await Election(own_client, client.tenure, lease).lead(work, stop)
 
 
 async def _stop_on_signal(stop: anyio.Event) -> None:

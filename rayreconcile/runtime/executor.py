@@ -101,6 +101,7 @@ class Executor:
         if isinstance(effect, Write):
             return await write(self._cache, effect)
         handler = next(self._handlers[kind] for kind in type(effect).__mro__ if kind in self._handlers)
+        await self._cache.client.tenure.require()
         try:
             await handler(effect)
         except ApiError as error:

@@ -1,0 +1,180 @@
+import pytest
+
+from rayreconcile.actions import Create, Failure, WriteStatus
+from rayreconcile.reconcile.settings import FeatureGates, Settings
+from tests.support.clusters import (
+    after,
+    at,
+    conditions,
+    created,
+    decide,
+    group,
+    head,
+    pod_changes,
+    pond,
+    template,
+    warnings,
+    worker,
+)
+
+PODS = (head(), worker("a"), worker("b", 1))
+NO_CONDITIONS = Settings(gates=FeatureGates(ray_cluster_status_conditions=False))
+
+
+def reported(cluster, *pods, **observed):
+    return after(cluster, decide(cluster, *pods, **observed))
+
+
+def edited(cluster, *groups, **spec):
+    metadata = {"generation": cluster.metadata.generation + 1, "annotations": cluster.annotations}
+    return pond(*groups, status=cluster.status.to_wire(), metadata=metadata, **spec)
+
+
+def verdict(cluster, condition):
+    return conditions(cluster)[condition].status, conditions(cluster)[condition].reason
+
+
+READY = reported(pond(), *PODS)
+
+
+def test_a_ready_cluster():
+    status = READY.status
+    assert (status.state, status.ready_worker_replicas, status.desired_cpu) == ("ready", 2, "2")
+    assert (status.head.pod_name, status.endpoints["dashboard"]) == ("head", "8265")
+    true = {each.type for each in status.conditions if each.status == "True"}
+    assert true == {"HeadPodReady", "RayClusterProvisioned", "SpecValid", "WorkersReady", "PodsUpToDate"}
+
+
+def test_a_settled_cluster_needs_nothing():
+    assert decide(READY, *PODS, now=at(9999)) == []
+
+
+def test_nor_does_one_whose_crd_drops_our_fields():
+    kept = {
+        key: value
+        for key, value in READY.status.to_wire().items()
+        if key not in ("groupReplicas", "totalResources")
+    }
+    assert decide(pond(status=kept), *PODS, now=at(9999)) == []
+
+
+def test_the_head_alone_is_not_provisioned():
+    cluster = reported(pond(), head())
+    assert (cluster.status.state, verdict(cluster, "RayClusterProvisioned")[0]) == ("", "False")
+
+
+def test_status_follows_the_pods_after_the_first_start():
+    refusal = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "no room"}
+    stuck = [worker(name, status={"conditions": [refusal]}) for name in "ab"]
+    cluster = reported(READY, head(), *stuck, now=at(60))
+    assert (cluster.status.state, cluster.status.ready_worker_replicas) == ("ready", 0)
+    assert verdict(cluster, "WorkersReady") == ("False", "Unschedulable")
+    assert conditions(cluster)["WorkersReady"].message == "group small: no room"
+    assert conditions(cluster)["WorkersReady"].last_transition_time == at(60)
+    assert conditions(cluster)["RayClusterProvisioned"].last_transition_time == at(0)
+
+
+@pytest.mark.parametrize(("waiting", "reason"), [("CrashLoopBackOff",) * 2, ("not a reason!", "Unknown")])
+def test_an_unready_head_gives_its_containers_reason(waiting, reason):
+    status = {
+        "conditions": [{"type": "Ready", "status": "False", "reason": "ContainersNotReady", "message": "m"}],
+        "containerStatuses": [{"name": "ray", "state": {"waiting": {"reason": waiting, "message": "why"}}}],
+    }
+    found = conditions(reported(pond(), head(status=status)))["HeadPodReady"]
+    assert (found.reason, found.message) == (reason, "m; ray: why")
+
+
+def test_totals_use_the_clamped_size_and_one_of_them_counts_sidecars():
+    status = reported(pond(group(replicas=9), enableInTreeAutoscaling=True)).status
+    assert (status.desired_worker_replicas, status.desired_cpu) == (4, "4")
+    assert status.total_resources == {"cpu": "4500m", "memory": "512Mi"}
+
+
+def test_counts_fit_their_fields():
+    assert reported(pond(group(maxReplicas=2**31 - 1, numOfHosts=4))).status.max_worker_replicas == 2**31 - 1
+
+
+def test_a_missing_service_suppresses_nothing_and_its_endpoints_go():
+    status = reported(READY, *PODS, services=()).status
+    assert (status.ready_worker_replicas, status.endpoints) == (2, {})
+
+
+def test_a_refused_pod_is_reported_in_words_that_do_not_change_between_tries():
+    def refused(seed):
+        [create] = [each for each in decide(READY, *PODS[:2], seed=seed) if isinstance(each, Create)]
+        return (Failure(create, f'pods "{create.target.name}" is forbidden', 403),)
+
+    cluster = reported(READY, *PODS[:2], failures=refused(1))
+    assert verdict(cluster, "ReplicaFailure") == ("True", "FailedCreateWorkerPod")
+    assert not any(isinstance(each, WriteStatus) for each in decide(cluster, *PODS[:2], failures=refused(2)))
+    assert "ReplicaFailure" not in conditions(reported(cluster, *PODS))
+
+
+def test_a_refused_service_is_the_reason():
+    [create, *_] = [each for each in decide(pond(), services=()) if isinstance(each, Create)]
+    cluster = reported(pond(), services=(), failures=(Failure(create, "port 0 is invalid", 422),))
+    assert cluster.status.reason == "Cannot create Service: port 0 is invalid"
+
+
+WRITES = {
+    "a first status can wait": (pond(), (), True),
+    "so can a count": (READY, PODS[:2], True),
+    "readiness cannot": (pond(), PODS, False),
+    "nor the answer to an edit": (edited(READY, group(replicas=4)), PODS, False),
+    "nor a fault in the spec": (pond(group(minReplicas=5)), (), False),
+}
+
+
+@pytest.mark.parametrize(("cluster", "pods", "routine"), WRITES.values(), ids=WRITES)
+def test_which_writes_are_routine(cluster, pods, routine):
+    assert [each.routine for each in decide(cluster, *pods) if isinstance(each, WriteStatus)] == [routine]
+
+
+def test_an_invalid_spec_is_reported_once_and_can_be_repaired():
+    actions = decide(pond(group(minReplicas=5)))
+    invalid = after(pond(group(minReplicas=5)), actions)
+    assert (created(actions, "Pod"), warnings(actions)) == ([], ["InvalidRayClusterSpec"])
+    assert verdict(invalid, "SpecValid") == ("False", "InvalidRayClusterSpec")
+    assert not any(isinstance(each, WriteStatus) for each in decide(invalid, now=at(9)))
+    repaired = reported(edited(invalid), *PODS).status
+    assert (repaired.state, repaired.reason, repaired.observed_generation) == ("ready", "", 2)
+
+
+def test_an_edit_that_restarts_nothing_is_reported():
+    cluster = reported(edited(READY, group(template=template(image="ray:two"))), *PODS)
+    assert verdict(cluster, "PodsUpToDate")[0] == "False"
+    assert "small" in conditions(cluster)["PodsUpToDate"].message
+
+
+@pytest.mark.parametrize("groups", [[], [group(minReplicas=5)]], ids=["valid", "invalid"])
+def test_suspension_is_recorded_first_and_ends_with_the_last_pod(groups):
+    cluster = edited(READY, *groups, suspend=True)
+    assert pod_changes(decide(cluster, *PODS)) == []
+    cluster = reported(cluster, *PODS)
+    assert pod_changes(decide(cluster, *PODS)) == ["-head", "-a", "-b"]
+    cluster = reported(cluster, worker("a", ends_in=5))
+    assert (cluster.status.state, verdict(cluster, "RayClusterSuspending")[0]) == ("ready", "True")
+    cluster = reported(cluster)
+    assert cluster.status.state == "suspended"
+    held = [verdict(cluster, f"RayCluster{each}")[0] for each in ("Suspending", "Suspended", "Provisioned")]
+    assert held == ["False", "True", "False"]
+    assert pod_changes(decide(cluster)) == []
+
+
+def test_a_suspension_that_was_called_off_still_runs_to_its_end():
+    suspending = reported(edited(READY, suspend=True), *PODS)
+    assert pod_changes(decide(edited(suspending), *PODS[:2])) == ["-head", "-a"]
+
+
+@pytest.mark.parametrize("suspend", [False, None])
+def test_resuming(suspend):
+    resumed = reported(edited(reported(pond(suspend=True)), suspend=suspend))
+    assert (resumed.status.state, verdict(resumed, "RayClusterSuspended")[0]) == ("", "False")
+    assert pod_changes(decide(resumed)) == ["+headgroup", "+small", "+small"]
+
+
+def test_without_conditions_pods_go_at_once():
+    actions = decide(pond(suspend=True), *PODS, settings=NO_CONDITIONS)
+    assert pod_changes(actions) == ["-head", "-a", "-b"]
+    suspended = reported(pond(suspend=True), settings=NO_CONDITIONS)
+    assert (suspended.status.state, suspended.status.conditions) == ("suspended", ())

@@ -1,22 +1,41 @@
 import itertools
 from contextlib import ExitStack
+from functools import cache, partial
 
 import pytest
 
+from rayreconcile.cli.flags import UsageError
+from rayreconcile.cli.startup import StartupError, interpret
+from tests.support.chart import install_account
+from tests.support.live_cluster import LivePond
 from tests.support.operator import OperatorProcess
+from tests.support.proxy import FaultyProxy
 from tests.support.shared import neighbour_definitions
 
 
+@pytest.fixture(scope="session")
+def shipped_account(control_plane):
+    """`shipped_account(scheduler)` is a kubeconfig with the rights that the Helm chart gives the operator."""
+    return cache(partial(install_account, control_plane))
+
+
+def _scheduler(flags):
+    try:
+        return interpret(flags, {}).options.batch_scheduler
+    except (StartupError, UsageError):  # The operator is to report those itself.
+        return ""
+
+
 @pytest.fixture
-def operator(control_plane, namespace, tmp_path, show_on_failure):
-    """`operator(*flags, env={...})` starts an operator that watches the test's namespace."""
+def operator(shipped_account, namespace, tmp_path, show_on_failure):
+    """`operator(*flags, env={...})` starts an operator that watches the test's namespace, under our RBAC."""
     numbers = itertools.count(1)
     with ExitStack() as stack:
 
         def start(*flags, env=None, wait=True):
             log = tmp_path / f"operator-{next(numbers)}.log"
             flags = (f"--watch-namespace={namespace}", *flags)
-            process = OperatorProcess(control_plane.operator_kubeconfig, log, *flags, env=env)
+            process = OperatorProcess(shipped_account(_scheduler(flags)), log, *flags, env=env)
             show_on_failure(log)
             return stack.enter_context(process).start(wait=wait)
 
@@ -33,3 +52,15 @@ def writes(control_plane, namespace):
 def neighbour_crds(control_plane):
     """Installs the CRDs of Gateway API, cert-manager, Volcano and scheduler-plugins."""
     control_plane.install_crds(neighbour_definitions())
+
+
+@pytest.fixture
+def pond(api, namespace):
+    return LivePond(api, namespace)
+
+
+@pytest.fixture
+def proxy(control_plane, tmp_path):
+    """Start the operator behind it with `operator(f"--kubeconfig={proxy.kubeconfig}")`."""
+    with FaultyProxy(control_plane.operator_kubeconfig, tmp_path) as running:
+        yield running

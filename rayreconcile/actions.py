@@ -2,8 +2,9 @@
 
 from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
+from rayreconcile.endpoints import Call, Query, Reply
 from rayreconcile_api.base import Json, Resource
 from rayreconcile_api.meta import Ref
 
@@ -71,6 +72,24 @@ class WriteStatus(Effect):
     resource_version: str
     routine: bool = False
     """Marks mere progress, which the executor may hold back briefly to write it with what follows."""
+
+
+@dataclass(frozen=True)
+class Command(Effect):
+    """A request that changes something in Ray. It is sent in the background, so it never fails in its pass.
+
+    From then on the query's answer is `NotAsked`, until Ray has been asked again. The answer also
+    carries the command's failure.
+    """
+
+    query: Query[Any]
+
+    @property
+    def call(self) -> Call:
+        raise NotImplementedError
+
+    def accepted(self, reply: Reply) -> bool:
+        return 200 <= reply.code < 300
 
 
 @dataclass(frozen=True)

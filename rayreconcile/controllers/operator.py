@@ -11,9 +11,12 @@ from functools import partial
 import anyio
 import structlog
 
+from rayreconcile.actions import Command
 from rayreconcile.controllers.cluster import cluster_controller
 from rayreconcile.controllers.discovery import discover_settings, require_crds
 from rayreconcile.controllers.options import OperatorOptions
+from rayreconcile.dashboard.pollers import polling
+from rayreconcile.dashboard.transport import Transport
 from rayreconcile.runtime.client import Client, TokenBucket
 from rayreconcile.runtime.controller import AnyController
 from rayreconcile.runtime.credentials import Credentials, locate
@@ -51,8 +54,12 @@ async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
     limit = None
     if options.qps and options.burst:
         limit = TokenBucket(rate=options.qps, burst=options.burst, now=time.monotonic())
-    async with aclosing(Client(Credentials(locate(options.kubeconfig)), limit=limit)) as client:
-        subscriptions = Subscriptions()
+    subscriptions = Subscriptions()
+    async with (
+        aclosing(Client(Credentials(locate(options.kubeconfig)), limit=limit)) as client,
+        aclosing(Transport(client, through_api_server=options.use_kubernetes_proxy)) as transport,
+        polling(transport.channel, subscriptions) as dashboards,
+    ):
         try:
             settings = await discover_settings(client, options)
             controllers: list[AnyController] = [cluster_controller(settings)]
@@ -63,6 +70,7 @@ async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
             client,
             controllers,
             subscriptions=subscriptions,
+            handlers={Command: dashboards.send},
             namespaces=options.namespaces,
             concurrency=options.concurrency,
             resync=options.resync.total_seconds() if options.resync else math.inf,

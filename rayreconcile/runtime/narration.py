@@ -16,7 +16,8 @@ def narrate(sequence: Sequence) -> Iterator[Log | RecordEvent]:
     for effects in alike.values():
         first = effects[0]
         message = f"{_verb(first)}d {_noun(first)}{_names(effects)}{_reason(first)}"
-        yield Log(message, "debug" if isinstance(first, WriteStatus) else "info")
+        if isinstance(first, Write):  # The handler of any other effect knows better what became of it.
+            yield Log(message, "debug" if isinstance(first, WriteStatus) else "info")
         if first.subject:
             yield RecordEvent("Normal", f"{_verb(first)}d{first.subject}", message, _verb(first))
     for failure in {(type(each.action), each.action.lane): each for each in sequence.failures}.values():

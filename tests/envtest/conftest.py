@@ -7,6 +7,7 @@ import pytest
 from rayreconcile.cli.flags import UsageError
 from rayreconcile.cli.startup import StartupError, interpret
 from tests.support.chart import install_account
+from tests.support.dashboard import Dashboards
 from tests.support.live_cluster import LivePond
 from tests.support.operator import OperatorProcess
 from tests.support.proxy import FaultyProxy
@@ -63,4 +64,11 @@ def pond(api, namespace):
 def proxy(control_plane, tmp_path):
     """Start the operator behind it with `operator(f"--kubeconfig={proxy.kubeconfig}")`."""
     with FaultyProxy(control_plane.operator_kubeconfig, tmp_path) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def dashboards(api):
+    """Stand-ins for Ray's dashboards, which `operator(env=dashboards.env)` reaches."""
+    with Dashboards(api) as running:
         yield running

@@ -1,0 +1,154 @@
+"""Asks Ray outside the passes: one task for each query, which also sends the commands about its subject."""
+
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import Any
+
+import anyio
+import structlog
+from anyio.abc import TaskGroup
+from pydantic import ValidationError
+
+from rayreconcile.actions import Command, Failure
+from rayreconcile.dashboard.tokens import TokenError
+from rayreconcile.dashboard.transport import Channel
+from rayreconcile.endpoints import Endpoint, Query, Value
+from rayreconcile.reconcile.answers import Answer, Answered, NotAsked, Unknown, Unreachable
+from rayreconcile.runtime.client import TokenBucket
+from rayreconcile.runtime.controller import Reader
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.subscriptions import Subscriptions
+
+QUICKEST_SECONDS = 0.1
+# A limit on open requests would let hung dashboards crowd out healthy ones. A limit on the rate does not.
+POLLS_PER_SECOND = 500
+
+log = structlog.get_logger("dashboard")
+
+
+def pause(age: float, slowest: float) -> float:
+    """News comes at most a tenth later than it could have."""
+    return min(max(QUICKEST_SECONDS, age / 10), slowest)
+
+
+class Pollers:
+    """The real `Dashboards`, and the handler of every `Command`."""
+
+    def __init__(
+        self, connect: Callable[[Endpoint], Channel], subscriptions: Subscriptions, tasks: TaskGroup
+    ) -> None:
+        self._connect = connect
+        self._subscriptions = subscriptions
+        self._tasks = tasks
+        self._rate = TokenBucket(rate=POLLS_PER_SECOND, burst=POLLS_PER_SECOND, now=time.monotonic())
+        self._pollers: dict[Query[Any], _Poller] = {}
+
+    def answer(self, query: Query[Value], reader: Reader) -> Answer[Value]:
+        reader.follow(query)
+        return self._poller(query).answer
+
+    async def send(self, command: Command) -> None:
+        self._poller(command.query).enqueue(command)
+
+    def _poller(self, query: Query[Any]) -> "_Poller":
+        if query not in self._pollers:
+            self._pollers[query] = _Poller(
+                query, self._connect(query.endpoint), self._subscriptions, self._rate
+            )
+            self._tasks.start_soon(self._run, query, name=f"poll {query.endpoint.address}")
+        return self._pollers[query]
+
+    async def _run(self, query: Query[Any]) -> None:
+        try:
+            await self._pollers[query].run()
+        finally:
+            del self._pollers[query]
+
+
+@asynccontextmanager
+async def polling(
+    connect: Callable[[Endpoint], Channel], subscriptions: Subscriptions
+) -> AsyncIterator[Pollers]:
+    async with anyio.create_task_group() as tasks:
+        yield Pollers(connect, subscriptions, tasks)
+        tasks.cancel_scope.cancel()
+
+
+class _Poller:
+    def __init__(
+        self, query: Query[Any], channel: Channel, subscriptions: Subscriptions, rate: TokenBucket
+    ) -> None:
+        self.answer: Answer[Any] = NotAsked()
+        self._query = query
+        self._channel = channel
+        self._subscriptions = subscriptions
+        self._rate = rate
+        self._commands: deque[Command] = deque()
+        self._failed_commands = 0
+        self._young_since = time.monotonic()
+        self._round = anyio.CancelScope()
+
+    def enqueue(self, command: Command) -> None:
+        """Whatever was asked before the command says nothing of the time after it."""
+        if command not in self._commands:
+            self._commands.append(command)
+        self.answer = NotAsked(failure=self.answer.failure)
+        self._round.cancel()
+
+    async def run(self) -> None:
+        delay = 0.0
+        while self._commands or self._subscriptions.followed(self._query):
+            if self._commands:
+                delay = await self._send(self._commands[0])
+                self._commands.popleft()
+                continue
+            with anyio.CancelScope() as self._round:
+                await anyio.sleep(delay + self._rate.reserve(time.monotonic()))
+                self._publish(await self._ask())
+                await anyio.sleep(pause(time.monotonic() - self._young_since, self._query.slowest_seconds))
+            delay = 0
+
+    async def _send(self, command: Command) -> float:
+        """Returns how long to hold the next answer back, which spaces out the repeats of a failing command."""
+        failure = await _attempt(self._channel, command)
+        self.answer = NotAsked(failure=failure)
+        self._young_since = time.monotonic()
+        self._failed_commands = self._failed_commands + 1 if failure else 0
+        details = {"address": self._query.endpoint.address, "path": command.call.path}
+        if failure is None:
+            log.info(f"Ray accepted {type(command).__name__}", **details)
+            return 0
+        log.warning(f"{type(command).__name__} failed", error=failure.message, **details)
+        return 0 if failure.permanent else min(self._failed_commands**2 / 4, self._query.slowest_seconds)
+
+    async def _ask(self) -> Answer[Any]:
+        try:
+            value = self._query.read(await self._channel(self._query.call))
+        except ValidationError as error:  # Its own text quotes the reply, which may hold a password.
+            fault = error.errors()[0]
+            return Unreachable(f"malformed reply: {'.'.join(map(str, fault['loc']))} {fault['msg']}")
+        except Exception as error:  # Whatever a reply does to its reader, it must not stop the others.
+            return Unreachable(str(error) or repr(error), token_missing=isinstance(error, TokenError))
+        return Unknown() if value is None else Answered(value)
+
+    def _publish(self, answer: Answer[Any]) -> None:
+        answer = replace(answer, failure=self.answer.failure)
+        if answer == self.answer or self._commands:
+            return
+        if isinstance(answer, Answered) and not isinstance(self.answer, Answered):
+            self._young_since = time.monotonic()
+        self.answer = answer
+        self._subscriptions.announce(self._query)
+
+
+async def _attempt(channel: Channel, command: Command) -> Failure | None:
+    try:
+        reply = await channel(command.call)
+    except (ApiError, TypeError) as error:
+        return Failure(command, str(error), permanent=isinstance(error, TypeError))
+    if command.accepted(reply):
+        return None
+    return Failure(command, str(reply), reply.code, permanent=reply.code in (400, 413, 422))

@@ -1,0 +1,97 @@
+"""HTTP to Ray, directly or through the API server, bounded in time and size."""
+
+import json
+import os
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+import aiohttp
+import anyio
+from yarl import URL
+
+from rayreconcile.dashboard.proxies import proxy_for
+from rayreconcile.dashboard.tokens import read_token
+from rayreconcile.endpoints import Call, Endpoint, Reply
+from rayreconcile.runtime.client import USER_AGENT, Client
+from rayreconcile.runtime.errors import ApiError
+
+LARGEST_REPLY = 8 * 2**20
+PROXY_EXTRA_SECONDS = 5
+
+Channel = Callable[[Call], Awaitable[Reply]]
+"""Sends calls to one endpoint. It raises `ApiError` if no reply comes."""
+
+
+class Transport:
+    def __init__(
+        self, client: Client, *, through_api_server: bool = False, environ: Mapping[str, str] = os.environ
+    ) -> None:
+        self._client = client
+        self._through_api_server = through_api_server
+        self._environ = environ
+        # Not the client's pool, which hung dashboards would fill. A head's name moves with its pod, so
+        # no address is cached. Without compression, a reply is as large as it looks.
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, use_dns_cache=False),
+            headers={"User-Agent": USER_AGENT, "Accept-Encoding": "identity"},
+            cookie_jar=aiohttp.DummyCookieJar(),
+            auto_decompress=False,
+        )
+
+    async def aclose(self) -> None:
+        with anyio.CancelScope(shield=True):
+            await self._session.close()
+
+    def channel(self, endpoint: Endpoint) -> Channel:
+        """It reads the token once, and again after a refusal."""
+        token = ""
+
+        async def send(call: Call) -> Reply:
+            nonlocal token
+            if endpoint.token and not token:
+                token = await read_token(self._client, endpoint.token)
+            reply = await self._exchange(endpoint, call, token)
+            if reply.code in (401, 403):
+                token = ""
+            return reply
+
+        return send
+
+    async def _exchange(self, endpoint: Endpoint, call: Call, token: str) -> Reply:
+        seconds = call.seconds + (PROXY_EXTRA_SECONDS if self._through_api_server else 0)
+        try:
+            with anyio.fail_after(seconds):
+                base, headers, options = await self._route(endpoint)
+                if token:  # `Authorization` stays free for the API server.
+                    headers["x-ray-authorization"] = f"Bearer {token}"
+                if call.body is not None:
+                    headers["Content-Type"] = "application/json"
+                    options["data"] = json.dumps(call.body).encode()
+                url = URL(base + call.path, encoded=True)
+                async with self._session.request(
+                    call.method, url, headers=headers, allow_redirects=False, **options
+                ) as response:
+                    return Reply(response.status, await _bounded_body(response))
+        except TimeoutError as error:
+            raise ApiError(f"no reply from {endpoint.address} within {seconds:g} s") from error
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            raise ApiError(f"no reply from {endpoint.address}: {error}") from error
+
+    async def _route(self, endpoint: Endpoint) -> tuple[str, dict[str, str], dict[str, Any]]:
+        """The base URL, headers and connection options."""
+        if not self._through_api_server:
+            return f"http://{endpoint.address}", {}, {"proxy": proxy_for(endpoint.address, self._environ)}
+        access = await self._client.credentials.current()
+        headers = {"Authorization": access.authorization} if access.authorization else {}
+        options = {"ssl": access.tls, "server_hostname": access.server_name, "proxy": access.proxy}
+        return access.server + endpoint.proxy_path, headers, options
+
+
+async def _bounded_body(response: aiohttp.ClientResponse) -> bytes:
+    body = bytearray()
+    async for chunk in response.content.iter_any():
+        body += chunk
+        if len(body) > LARGEST_REPLY:
+            response.close()
+            raise ApiError(f"the reply is larger than {LARGEST_REPLY // 2**20} MiB")
+    return bytes(body)

@@ -1,0 +1,66 @@
+"""Where a Ray process answers HTTP, and what it can be asked. Plain data, which holds no token."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Generic, TypeVar
+
+from rayreconcile_api.base import Json
+from rayreconcile_api.meta import Ref
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class TokenSource:
+    holder: Ref
+    """A Secret, or a Pod whose first container has the token written out in a variable."""
+    key: str
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    address: str
+    """The host and port, as pods reach them."""
+    proxy_path: str = field(repr=False)
+    """The same place through the API server."""
+    token: TokenSource | None = field(default=None, repr=False)
+    instance: str = field(default="", repr=False)
+    """Tells one head from the next at the same address, so that neither inherits the other's answers."""
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    path: str
+    body: Json | None = None
+    seconds: float = 5
+    """How long to wait for the whole reply."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    code: int
+    body: bytes = b""
+
+    def __str__(self) -> str:
+        # Ray's errors are tracebacks, which end with their point.
+        return f"HTTP {self.code}: {self.body[-1000:].decode(errors='replace').strip()}"
+
+
+@dataclass(frozen=True)
+class Query(Generic[Value]):
+    """A question that is asked again and again. Equal queries share one poller."""
+
+    endpoint: Endpoint
+    slowest_seconds: ClassVar[float] = 3
+    """The longest pause between two requests."""
+
+    @property
+    def call(self) -> Call:
+        raise NotImplementedError
+
+    def read(self, reply: Reply) -> Value | None:
+        """None if Ray does not know the subject. Raises `ValueError` for a reply that is no answer.
+
+        The value should hold only what decisions need, since each change in it causes a pass.
+        """
+        raise NotImplementedError

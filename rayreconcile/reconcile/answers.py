@@ -1,0 +1,40 @@
+"""What is observed of a query to Ray."""
+
+from dataclasses import dataclass, field
+from typing import Generic
+
+from rayreconcile.actions import Failure
+from rayreconcile.endpoints import Value
+
+
+@dataclass(frozen=True)
+class _Polled:
+    failure: Failure | None = field(default=None, kw_only=True)
+    """How the latest command about the query's subject failed, until a command succeeds."""
+
+
+@dataclass(frozen=True)
+class NotAsked(_Polled):
+    """There is no reply yet, or none since the latest command. One is on its way."""
+
+
+@dataclass(frozen=True)
+class Unknown(_Polled):
+    """Ray itself says that it does not know the subject."""
+
+
+@dataclass(frozen=True)
+class Unreachable(_Polled):
+    """No reply came, or one that is too large, malformed or an error."""
+
+    message: str
+    token_missing: bool = False
+    """Ray was not even asked, so this says nothing of its health."""
+
+
+@dataclass(frozen=True)
+class Answered(_Polled, Generic[Value]):
+    value: Value
+
+
+Answer = NotAsked | Unknown | Unreachable | Answered[Value]

@@ -1,0 +1,74 @@
+import math
+
+import pytest
+
+from rayreconcile.runtime.client import TokenBucket
+from rayreconcile.runtime.queue import WorkQueue, backoff
+from rayreconcile.runtime.subscriptions import Follower, Subscriptions
+
+
+def drain(queue, now=0):
+    return list(iter(lambda: queue.take(now), None))
+
+
+def test_a_key_waits_once_and_real_changes_go_first():
+    queue = WorkQueue()
+    for key in "abc":
+        queue.add(key, background=True)
+    for key in "dcd":
+        queue.add(key)
+    assert drain(queue) == ["d", "c", "a", "b"]
+
+
+def test_adds_during_a_pass_cause_exactly_one_more_and_block_nobody():
+    queue = WorkQueue()
+    queue.add("a")
+    assert queue.take(0) == "a"
+    for key in "aab":
+        queue.add(key)
+    assert drain(queue) == ["b"]
+    queue.release("a")
+    assert drain(queue) == ["a"]
+    queue.release("a")
+    assert drain(queue) == []
+
+
+def test_the_earliest_timer_wins_and_fires_once():
+    queue = WorkQueue()
+    for when in (5, 3, 9):
+        queue.add_at("a", when)
+    assert (queue.next_due(), drain(queue, 2.9), drain(queue, 3)) == (3, [], ["a"])
+    queue.release("a")
+    assert drain(queue, 99) == []
+
+
+def test_a_pass_cancels_its_timer_and_leaves_others():
+    queue = WorkQueue()
+    queue.add_at("b", 5000)
+    for when in range(1000):
+        queue.add_at("a", 2000 - when)
+        queue.add("a")
+        queue.release(queue.take(0))
+    assert (queue.next_due(), drain(queue, 5000), queue.next_due()) == (5000, ["b"], math.inf)
+
+
+@pytest.mark.parametrize(("failures", "seconds"), [(1, 0.005), (4, 0.04), (19, 1000), (10**6, 1000)])
+def test_backoff(failures, seconds):
+    assert backoff(failures) == seconds
+
+
+def test_a_bucket_allows_a_burst_and_then_its_rate():
+    bucket = TokenBucket(rate=2, burst=2, now=0)
+    assert [bucket.reserve(0) for _ in range(4)] == [0, 0, 0.5, 1]
+    assert [bucket.reserve(100) for _ in range(3)] == [0, 0, 0.5]
+
+
+def test_only_what_the_last_pass_read_wakes_an_object():
+    woken, subscriptions = [], Subscriptions()
+    follower = Follower(lambda: woken.append(True))
+    for topic in "aab":
+        subscriptions.follow(follower, topic)
+    subscriptions.keep_only(follower, {"a"})
+    for topic in "abc":
+        subscriptions.announce(topic)
+    assert (woken, subscriptions.followed("a"), subscriptions.followed("b")) == ([True], True, False)

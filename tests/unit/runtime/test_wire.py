@@ -1,0 +1,74 @@
+"""Requests on their way out, and replies on their way in."""
+
+import json
+
+import pytest
+
+from rayreconcile.actions import Create
+from rayreconcile.runtime.decoding import Decoder
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.requests import path_of, request_for
+from rayreconcile.runtime.store import Unreadable
+from rayreconcile_api.kubernetes import Pod, Secret
+from rayreconcile_api.meta import Ref
+
+GOOD = {"metadata": {"name": "good", "resourceVersion": "1"}}
+BAD = {"metadata": {"name": "bad", "resourceVersion": "2"}, "status": {"conditions": "hunter2"}}
+EXPIRED = {
+    "kind": "Status",
+    "metadata": {},
+    "status": "Failure",
+    "code": 410,
+    "reason": "Expired",
+    "message": "old",
+}
+
+
+def encoded(**fields):
+    return json.dumps(fields).encode()
+
+
+def test_one_bad_item_spoils_no_page_and_its_content_is_not_quoted():
+    [good, bad], page = Decoder(Pod).page(
+        encoded(metadata={"resourceVersion": "3", "continue": "c"}, items=[GOOD, BAD])
+    )
+    assert (type(good), type(bad), bad.name, page.continuation) == (Pod, Unreadable, "bad", "c")
+    assert "status.conditions" in bad.error
+    assert "hunter2" not in bad.error
+
+
+@pytest.mark.parametrize(("line", "code"), [(encoded(type="ERROR", object=EXPIRED), 410), (b"<html>", None)])
+def test_a_failure_inside_a_stream_is_raised_and_never_stored(line, code):
+    with pytest.raises(ApiError) as caught:
+        Decoder(Pod).event(line)
+    assert caught.value.code == code
+
+
+@pytest.mark.parametrize(
+    ("code", "body", "header", "expected"),
+    [
+        (429, b"slow down", "3", (True, False, 3)),
+        (502, b"<html>", "Wed, 21 Oct 2030 07:28:00 GMT", (True, False, None)),
+        (403, encoded(kind="Status"), "", (False, False, None)),
+        (
+            403,
+            encoded(kind="Status", details={"causes": [{"reason": "NamespaceTerminating"}]}),
+            "",
+            (False, True, None),
+        ),
+        (422, b"[]", "", (False, True, None)),
+    ],
+)
+def test_errors_are_classified(code, body, header, expected):
+    error = ApiError.from_response(code, body, header)
+    assert (error.transient, error.permanent, error.retry_after) == expected
+
+
+def test_a_token_exists_only_in_the_request():
+    action = Create(Secret.resource, {"metadata": {"name": "s", "namespace": "n"}}, random_keys=("token",))
+    assert len({request_for(action).body["stringData"]["token"] for _ in range(2)}) == 2
+    assert "stringData" not in action.manifest
+
+
+def test_a_name_stays_one_part_of_the_path():
+    assert path_of(Ref(Pod.resource, "n", "../a?b")) == "/api/v1/namespaces/n/pods/..%2Fa%3Fb"

@@ -1,0 +1,90 @@
+from functools import partial
+
+import pytest
+
+from rayreconcile.actions import Effect
+from rayreconcile.reconcile.scheduling.in_tree import PROTECTION, InTree
+from rayreconcile_api.gangs import PodGroup, Workload
+from tests.support.clusters import at, created, group, patches, pod_changes, pond, stored, warnings
+from tests.support.gangs import GANG, STRANGER, under
+
+decide = partial(under, InTree())
+
+
+def ganged(replicas=2, **spec):
+    return pond(group(replicas=replicas), metadata={"labels": GANG}, **spec)
+
+
+def made(model, replicas=2, **metadata):
+    return stored(model, created(decide(ganged(replicas)), model.resource.kind)[0], metadata=metadata)
+
+
+def test_a_workload_and_a_pod_group_describe_the_cluster():
+    policy = {"schedulingPolicy": {"gang": {"minCount": 3}}}
+    workload, pod_group = made(Workload), made(PodGroup)
+    assert (workload.name, pod_group.name) == ("pond", "pond-cluster")
+    assert workload.spec == {
+        "controllerRef": {"apiGroup": "ray.io", "kind": "RayCluster", "name": "pond"},
+        "podGroupTemplates": [{"name": "cluster"} | policy],
+    }
+    origin = {"workload": {"workloadName": "pond", "podGroupTemplateName": "cluster"}}
+    assert pod_group.spec == {"podGroupTemplateRef": origin} | policy
+    assert all(
+        pond().owns(each) and each.labels == {"ray.io/cluster": "pond"} for each in (workload, pod_group)
+    )
+    joined = {"schedulerName": "default-scheduler", "schedulingGroup": {"podGroupName": "pond-cluster"}}
+    assert [joined.items() <= pod["spec"].items() for pod in created(decide(ganged()), "Pod")] == [True] * 3
+
+
+@pytest.mark.parametrize("cluster", [pond(), ganged(enableInTreeAutoscaling=True)])
+def test_other_clusters_are_left_untouched(cluster):
+    pods = created(decide(cluster), "Pod")
+    assert [{"schedulerName", "schedulingGroup"} & pod["spec"].keys() for pod in pods] == [set()] * 3
+
+
+BOTH = [made(Workload), made(PodGroup)]
+PROTECTED, GOING = {"finalizers": [PROTECTION]}, {"deletionTimestamp": at(0)}
+THEIRS = {"ownerReferences": [STRANGER]}
+STEPS = {
+    "new": (ganged(), [], ["Create Workload", "Create PodGroup"], True),
+    "settled": (ganged(), BOTH, [], True),
+    "a lost PodGroup": (ganged(), BOTH[:1], ["Create PodGroup"], True),
+    "resized": (ganged(3), BOTH, ["Delete PodGroup"], False),
+    "protected": (
+        ganged(3),
+        [BOTH[0], made(PodGroup, **PROTECTED)],
+        ["Patch PodGroup", "Delete PodGroup"],
+        False,
+    ),
+    "stuck": (ganged(), [BOTH[0], made(PodGroup, **PROTECTED, **GOING)], ["Patch PodGroup"], False),
+    "the PodGroup is going": (ganged(3), [BOTH[0], made(PodGroup, **GOING)], [], False),
+    "the PodGroup has gone": (ganged(3), BOTH[:1], ["Delete Workload"], False),
+    "the Workload is going": (ganged(3), [made(Workload, **GOING)], [], False),
+    "only the Workload is stale": (ganged(), [made(Workload, 1), BOTH[1]], ["Delete PodGroup"], False),
+    "only the PodGroup is stale": (ganged(), [BOTH[0], made(PodGroup, 1)], ["Delete PodGroup"], False),
+    "no longer labelled": (pond(), BOTH, ["Delete PodGroup"], True),
+    "and then": (pond(), BOTH[:1], ["Delete Workload"], True),
+    "suspended": (ganged(suspend=True), BOTH, ["Delete PodGroup"], False),
+    "another's stays on clean-up": (pond(), [made(Workload, **THEIRS)], [], True),
+}
+
+
+@pytest.mark.parametrize(("cluster", "existing", "writes", "pods_start"), STEPS.values(), ids=STEPS)
+def test_one_step_a_pass_and_waiting_is_no_error(cluster, existing, writes, pods_start):
+    actions = decide(cluster, existing=existing)
+    effects = [each for each in actions if isinstance(each, Effect)]
+    described = [f"{type(each).__name__} {each.target.resource.kind}" for each in effects]
+    assert [each for each in described if each.endswith(("Workload", "PodGroup"))] == writes
+    assert (bool(pod_changes(actions)), warnings(actions)) == (pods_start, [])
+
+
+def test_only_the_protection_is_removed():
+    existing = [BOTH[0], made(PodGroup, finalizers=["mine", PROTECTION])]
+    assert patches(decide(ganged(3), existing=existing), "PodGroup") == [
+        {"metadata": {"finalizers": ["mine"]}}
+    ]
+
+
+def test_anothers_workload_holds_the_pods_back():
+    actions = decide(ganged(), existing=[made(Workload, **THEIRS)])
+    assert (pod_changes(actions), warnings(actions)) == ([], ["WorkloadNameCollision"])

@@ -14,6 +14,7 @@ from rayreconcile_api.kubernetes import (
 )
 from rayreconcile_api.meta import Object
 from rayreconcile_api.security import Certificate, Issuer, NetworkPolicy
+from rayreconcile_api.traffic import EndpointSlice, Gateway, HttpRoute
 
 
 def _has_ray_owner(stored: Object) -> bool:
@@ -36,4 +37,8 @@ CLUSTER_EXTRAS = tuple(
         Certificate,
         Issuer,
     )
+)
+SERVICE_EXTRAS = (
+    Watch(EndpointSlice, names.SERVE, optional=True),  # A slice has the labels of its Service.
+    *(Watch(model, keep=_has_ray_owner, optional=True) for model in (Gateway, HttpRoute)),
 )

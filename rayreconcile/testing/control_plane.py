@@ -101,6 +101,7 @@ class ControlPlane:
             "--service-account-key-file=signing.key",
             "--service-account-signing-key-file=signing.key",
             "--allow-privileged",
+            "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",  # As OpenShift does.
             *([] if self._service_accounts else ["--disable-admission-plugins=ServiceAccount"]),
             *self.audit.flags(),
             *self._extra_flags,

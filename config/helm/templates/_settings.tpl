@@ -1,0 +1,111 @@
+{{/* The operator's settings under the keys of its configuration file. Unset ones are left out. */}}
+{{- define "rayreconcile.settings" -}}
+{{- include "rayreconcile.checkScheduler" . }}
+{{- $values := .Values }}
+{{- $client := $values.kubeClient | default dict }}
+{{- $all := dict
+  "enableLeaderElection" $values.leaderElectionEnabled
+  "enableMetrics" $values.metrics.enabled
+  "useKubernetesProxy" $values.useKubernetesProxy
+  "enableBatchScheduler" ($values.batchScheduler.enabled | default "")
+  "batchScheduler" $values.batchScheduler.name
+  "watchNamespace" (include "rayreconcile.namespaces" .)
+  "logFile" (include "rayreconcile.logFile" .)
+  "logStdoutEncoder" $values.logging.stdoutEncoder
+  "logFileEncoder" $values.logging.fileEncoder
+}}
+{{- range $key, $value := $all }}
+{{- if not (has $value (list nil "")) }}
+{{ $key }}: {{ toJson $value }}
+{{- end }}
+{{- end }}
+{{ include "rayreconcile.number" (list "reconcileConcurrency" $values "^[1-9][0-9]*$" "a whole number above 0") }}
+{{ include "rayreconcile.number" (list "qps" $client "^[0-9]+([.][0-9]+)?$" "a number of 0 or more") }}
+{{ include "rayreconcile.number" (list "burst" $client "^[0-9]+$" "a whole number of 0 or more") }}
+{{- end }}
+
+{{/* Takes a key, the map that may hold it, a pattern, and the pattern in words. */}}
+{{- define "rayreconcile.number" -}}
+{{- $key := first . }}
+{{- $text := index (index . 1) $key | toJson | trimAll "\"" }}
+{{- if regexMatch (index . 2) $text }}
+{{- $key }}: {{ float64 $text | toJson }}
+{{- else if ne $text "null" }}
+{{- fail (printf "%s is %q, and must be %s" $key $text (last .)) }}
+{{- end }}
+{{- end }}
+
+{{- define "rayreconcile.arguments" -}}
+{{- $flags := dict
+  "enableLeaderElection" "enable-leader-election"
+  "enableMetrics" "enable-metrics"
+  "useKubernetesProxy" "use-kubernetes-proxy"
+  "enableBatchScheduler" "enable-batch-scheduler"
+  "batchScheduler" "batch-scheduler"
+  "watchNamespace" "watch-namespace"
+  "logFile" "log-file-path"
+  "logStdoutEncoder" "log-stdout-encoder"
+  "logFileEncoder" "log-file-encoder"
+  "reconcileConcurrency" "reconcile-concurrency"
+  "qps" "qps"
+  "burst" "burst"
+}}
+{{- $arguments := list }}
+{{- if .Values.configuration.enabled }}
+{{- $arguments = list "--config=/etc/kuberay/config.yaml" }}
+{{- else }}
+{{- range $key, $value := include "rayreconcile.settings" . | fromYaml }}
+{{- $text := kindIs "string" $value | ternary $value (toJson $value) }}
+{{- $arguments = append $arguments (printf "--%s=%s" (get $flags $key) $text) }}
+{{- end }}
+{{- end }}
+{{- $gates := list }}
+{{- range .Values.featureGates }}
+{{- $gates = append $gates (printf "%s=%v" .name .enabled) }}
+{{- end }}
+{{- with $gates }}
+{{- $arguments = append $arguments (print "--feature-gates=" (join "," .)) }}
+{{- end }}
+{{- toYaml $arguments }}
+{{- end }}
+
+{{- define "rayreconcile.configuration" -}}
+apiVersion: config.ray.io/v1alpha1
+kind: Configuration
+{{ include "rayreconcile.settings" . | fromYaml | toYaml }}
+{{ omit .Values.configuration "enabled" | toYaml }}
+{{- end }}
+
+{{- define "rayreconcile.namespaces" -}}
+{{ join "," .Values.watchNamespace | default (ternary .Release.Namespace "" .Values.singleNamespaceInstall) }}
+{{- end }}
+
+{{- define "rayreconcile.logFile" -}}
+{{- with .Values.logging }}{{ if and .baseDir .fileName }}{{ .baseDir }}/{{ .fileName }}{{ end }}{{ end }}
+{{- end }}
+
+{{/* The one scheduler that the values choose, if any. */}}
+{{- define "rayreconcile.scheduler" -}}
+{{- $chosen := list .Values.batchScheduler.name }}
+{{- if .Values.batchScheduler.enabled }}{{ $chosen = append $chosen "volcano" }}{{ end }}
+{{- range .Values.featureGates }}
+{{- if and (eq .name "KubernetesWAS") (eq (toString .enabled) "true") }}
+{{- $chosen = append $chosen "kubernetes-was" }}
+{{- end }}
+{{- end }}
+{{- if gt (len (compact $chosen)) 1 }}
+{{- fail "set only one of batchScheduler.name, batchScheduler.enabled and the feature gate KubernetesWAS" }}
+{{- end }}
+{{- compact $chosen | join "" }}
+{{- end }}
+
+{{/* What would stop the operator at start stops the install. */}}
+{{- define "rayreconcile.checkScheduler" -}}
+{{- $_ := include "rayreconcile.scheduler" . }}
+{{- $known := list "volcano" "yunikorn" "kai-scheduler" "scheduler-plugins" }}
+{{- with .Values.batchScheduler.name }}
+{{- if not (has . $known) }}
+{{- fail (printf "batchScheduler.name is %q: leave it empty, or choose one of %s" . (join ", " $known)) }}
+{{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,65 @@
+{{- $values := .Values }}
+{{- $labels := $values.labels | default dict }}
+{{- $annotations := $values.annotations | default dict }}
+{{- $volumes := list }}
+{{- $mounts := list }}
+{{- if include "rayreconcile.logFile" . }}
+{{- $size := empty $values.logging.sizeLimit | ternary dict (pick $values.logging "sizeLimit") }}
+{{- $volumes = append $volumes (dict "name" "kuberay-logs" "emptyDir" $size) }}
+{{- $mounts = append $mounts (dict "name" "kuberay-logs" "mountPath" $values.logging.baseDir) }}
+{{- end }}
+{{- if $values.configuration.enabled }}
+{{- $map := dict "name" (print (include "rayreconcile.fullname" .) "-config") }}
+{{- $volumes = append $volumes (dict "name" "operator-config" "configMap" $map) }}
+{{- $mounts = append $mounts (dict "name" "operator-config" "mountPath" "/etc/kuberay" "readOnly" true) }}
+{{- /* The file is read once, so a change to it must replace the pod. */}}
+{{- $checksum := include "rayreconcile.configuration" . | sha256sum }}
+{{- $annotations = merge (dict "rayreconcile/configuration" $checksum) $annotations }}
+{{- end -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ include "rayreconcile.fullname" . | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- merge (include "rayreconcile.labels" . | fromYaml) $labels | toYaml | nindent 4 }}
+spec:
+  replicas: {{ $values.replicas }}
+  strategy:
+    type: Recreate
+  selector:
+    matchLabels: {{- include "rayreconcile.selector" . | nindent 6 }}
+  template:
+    metadata:
+      {{- $component := dict "app.kubernetes.io/component" ($values.componentOverride | default .Chart.Name) }}
+      labels: {{- merge (include "rayreconcile.selector" . | fromYaml) $labels $component | toYaml | nindent 8 }}
+      annotations: {{- toYaml $annotations | nindent 8 }}
+    spec:
+      serviceAccountName: {{ include "rayreconcile.account" . | quote }}
+      securityContext: {{- $values.podSecurityContext | default dict | toYaml | nindent 8 }}
+      volumes: {{- toYaml $volumes | nindent 8 }}
+      {{- range $key := list "imagePullSecrets" "priorityClassName" "nodeSelector" "affinity" "tolerations" }}
+      {{- with get $values $key }}
+      {{ $key }}: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      {{- end }}
+      containers:
+        - name: kuberay-operator
+          image: "{{ $values.image.repository }}:{{ $values.image.tag | default .Chart.AppVersion }}"
+          imagePullPolicy: {{ $values.image.pullPolicy }}
+          command: [{{ quote $values.operatorCommand }}]
+          args: {{- include "rayreconcile.arguments" . | nindent 12 }}
+          ports:
+            - {name: http, containerPort: 8080, protocol: TCP}
+            - {name: probes, containerPort: 8082, protocol: TCP}
+          volumeMounts: {{- toYaml $mounts | nindent 12 }}
+          {{- range $probe, $path := dict "livenessProbe" "/healthz" "readinessProbe" "/readyz" }}
+          {{ $probe }}:
+            httpGet: {path: {{ $path }}, port: probes}
+            timeoutSeconds: 5
+            {{- pick (get $values $probe) "initialDelaySeconds" "periodSeconds" "failureThreshold" | toYaml | nindent 12 }}
+          {{- end }}
+          {{- range $key := list "env" "resources" "securityContext" }}
+          {{- with get $values $key }}
+          {{ $key }}: {{- toYaml . | nindent 12 }}
+          {{- end }}
+          {{- end }}

@@ -1,0 +1,97 @@
+# The keys are those of KubeRay's chart. docs/install.md lists the defaults that differ.
+
+image:
+  repository: rayreconcile
+  tag: ""  # Empty means the chart's appVersion.
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+operatorCommand: /manager
+replicas: 1
+
+# KubeRay's names, so that `helm upgrade` of its release keeps every object and selector.
+nameOverride: kuberay-operator
+fullnameOverride: kuberay-operator
+componentOverride: kuberay-operator
+serviceAccount:
+  create: true
+  name: kuberay-operator
+
+# Namespaces to watch. Empty means all, or with singleNamespaceInstall the release's.
+watchNamespace: []
+# Roles in the watched namespaces, in place of a ClusterRole.
+singleNamespaceInstall: false
+# Whether to make those Roles, and whether to make any RBAC at all.
+crNamespacedRbacEnable: true
+rbacEnable: true
+
+leaderElectionEnabled: true
+useKubernetesProxy: false
+# A list such as [{name: RayCronJob, enabled: true}].
+featureGates: []
+batchScheduler:
+  name: ""  # volcano, yunikorn, kai-scheduler or scheduler-plugins.
+  enabled: false  # Deprecated: means volcano, and excludes a name.
+
+# Unset, 16 objects of a kind are reconciled at a time, with no client-side rate limit.
+reconcileConcurrency: null
+kubeClient: {}  # qps, burst
+
+logging:
+  stdoutEncoder: json  # Or console.
+  fileEncoder: json
+  # Given both, logs also go to this file, on an emptyDir of at most sizeLimit.
+  baseDir: ""
+  fileName: ""
+  sizeLimit: ""
+
+metrics:
+  enabled: true  # Adds the kuberay_* series.
+  serviceMonitor:
+    enabled: false
+    namespace: ""
+    interval: 30s
+    honorLabels: true
+    additionalLabels: {}
+service:
+  type: ClusterIP
+  port: 8080
+
+# Passes the settings in a file, which the other keys here need.
+configuration:
+  enabled: false
+  headSidecarContainers: []
+  workerSidecarContainers: []
+  defaultContainerEnvs: []
+  defaultPodLabels: {}
+  defaultPodAnnotations: {}
+
+env: []
+resources:
+  requests:
+    cpu: 100m
+  limits:
+    memory: 512Mi
+livenessProbe:
+  initialDelaySeconds: 10
+  periodSeconds: 5
+  failureThreshold: 5
+readinessProbe:
+  initialDelaySeconds: 0
+  periodSeconds: 5
+  failureThreshold: 5
+podSecurityContext: {}
+securityContext:
+  runAsNonRoot: true
+  readOnlyRootFilesystem: true
+  allowPrivilegeEscalation: false
+  capabilities:
+    drop: [ALL]
+  seccompProfile:
+    type: RuntimeDefault
+
+labels: {}
+annotations: {}
+nodeSelector: {}
+affinity: {}
+tolerations: []
+priorityClassName: ""

@@ -1,0 +1,59 @@
+"""The shipped Helm chart, through the real helm."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import yaml
+
+from rayreconcile.testing.programs import program
+
+CONFIG = Path(__file__).parents[2] / "config"
+CHART = CONFIG / "helm"
+RBAC_KINDS = ("ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding")
+
+
+class HelmError(AssertionError):
+    pass
+
+
+def helm(*arguments, values=None) -> str:
+    command = [program("helm"), *arguments, *(["--values=-"] if values else [])]
+    result = subprocess.run(command, input=json.dumps(values), capture_output=True, text=True, timeout=300)
+    if result.returncode:
+        raise HelmError(result.stderr)
+    return result.stdout
+
+
+def documents(text: str) -> list[dict]:
+    return [each for each in yaml.load_all(text, yaml.CSafeLoader) if each]
+
+
+def render(values=None, *, namespace="ray-system", chart=CHART) -> list[dict]:
+    return documents(helm("template", "ray", chart, f"--namespace={namespace}", values=values))
+
+
+def only(objects, kind) -> dict:
+    (found,) = (each for each in objects if each["kind"] == kind)
+    return found
+
+
+def container(objects) -> dict:
+    (found,) = only(objects, "Deployment")["spec"]["template"]["spec"]["containers"]
+    return found
+
+
+def scheduler_values(scheduler: str) -> dict:
+    if scheduler == "kubernetes-was":
+        return {"featureGates": [{"name": "KubernetesWAS", "enabled": True}]}
+    return {"batchScheduler": {"name": scheduler}}
+
+
+def install_account(plane, scheduler: str = "") -> Path:
+    """Applies the chart's RBAC for a batch scheduler, and returns a kubeconfig of its ServiceAccount."""
+    name = f"operator-{scheduler or 'plain'}"
+    values = {"fullnameOverride": name, "serviceAccount": {"name": name}, **scheduler_values(scheduler)}
+    for each in render(values, namespace="default"):
+        if each["kind"] in RBAC_KINDS and each["metadata"]["name"].startswith(name):
+            plane.api.apply(each)
+    return plane.service_account_kubeconfig(name, "default")

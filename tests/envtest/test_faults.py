@@ -1,0 +1,163 @@
+"""Faults between the operator and the API server. Each ends with exactly the right pods."""
+
+import json
+
+import pytest
+
+from rayreconcile.crds import definitions
+from rayreconcile.testing.control_plane import ControlPlane
+from rayreconcile.testing.node import SimulatedNode
+from rayreconcile.testing.waiting import consistently, eventually
+from tests.support.clusters import group
+from tests.support.live_cluster import LivePond, limit_pods, quiet
+from tests.support.operator import OperatorProcess
+
+
+@pytest.fixture
+def proxied(operator, proxy):
+    return operator(f"--kubeconfig={proxy.kubeconfig}")
+
+
+def pod_writes(writes):
+    """How many pods were really created, and how many deleted."""
+    verbs = [each.verb for each in quiet(writes) if each.resource == "pods" and each.code < 300]
+    return verbs.count("create"), verbs.count("delete")
+
+
+def delete_a_worker(pond):
+    name = pond.pods("worker")[0]["metadata"]["name"]
+    pond.api.delete("Pod", name, pond.namespace, gracePeriodSeconds=0)
+
+
+def test_sigkill_in_the_middle_of_a_scale_up(operator, pond, writes):
+    process = operator("--qps=20", "--burst=1")
+    pond.create(group(replicas=40, maxReplicas=40), enableInTreeAutoscaling=True)
+    eventually(lambda: len(pond.pods("worker")) >= 5)
+    process.kill()
+    assert len(pond.pods("worker")) < 40
+    operator()
+    pond.expect_workers(40)
+    assert pod_writes(writes) == (41, 0)
+
+
+@pytest.mark.parametrize("lost", [1, 4, 9])
+def test_creates_whose_replies_are_lost(proxied, proxy, pond, writes, lost):
+    proxy.mute("pods")
+    rule = proxy.fail("POST", "pods", "lose reply", times=lost)
+    pond.create(group(replicas=4), enableInTreeAutoscaling=True)
+    eventually(lambda: rule.times == 0 and len(pond.pods()) == 5)
+    proxy.cut("pods")
+    pond.expect_workers(4)
+    assert pod_writes(writes) == (5, 0)
+
+
+def test_a_pass_reads_its_own_writes_from_a_frozen_cache(proxied, proxy, pond, writes):
+    pond.start()
+    proxy.mute("pods")
+    for replicas in (4, 1, 3):
+        pond.set_group(replicas=replicas)
+        pond.expect(desiredWorkerReplicas=replicas)
+        eventually(lambda: len(pond.pods("worker")) == replicas)  # noqa: B023
+    assert pod_writes(writes) == (7, 3)
+
+
+def test_bursts_of_429_and_500(proxied, proxy, pond, writes):
+    rules = [
+        proxy.fail("POST", "services", 429, **{"Retry-After": "1"}),
+        proxy.fail("POST", "pods", 500, times=6),
+        proxy.fail("POST", "pods", 429, times=5),
+        proxy.fail("PATCH", "status", 503, times=5),
+    ]
+    pond.start()
+    assert [rule.times for rule in rules] == [0] * 4
+    assert pod_writes(writes) == (3, 0)
+
+
+@pytest.mark.parametrize("fault", [410, "expired"], ids=["as a status", "as an event"])
+def test_an_expired_version_relists_and_finds_the_missed_delete(proxied, proxy, pond, fault):
+    pond.start()
+    proxy.mute("pods")
+    delete_a_worker(pond)
+    consistently(lambda: len(pond.pods("worker")) == 1)
+    proxy.fail("WATCH", "pods", fault)
+    proxy.cut("pods")
+    eventually(lambda: len(pond.pods("worker")) == 2)
+    assert len(proxy.requests("GET", "pods")) == 2
+
+
+def test_a_watch_that_goes_silent_is_resumed_without_a_list(proxied, proxy, pond):
+    pond.start()
+    proxy.mute("pods")
+    delete_a_worker(pond)
+    eventually(lambda: len(pond.pods("worker")) == 2, timeout=120, interval=0.5)
+    assert len(proxy.requests("GET", "pods")) == 1
+
+
+def test_a_rotated_token_is_picked_up_after_a_401(operator, proxy, pond, tmp_path):
+    config, token_file = json.loads(proxy.kubeconfig.read_text()), tmp_path / "token"
+    token = config["users"][0]["user"].pop("token")
+    config["users"][0]["user"]["tokenFile"] = str(token_file)
+    proxy.kubeconfig.write_text(json.dumps(config))
+    token_file.write_text(f"{token}\n")
+    operator(f"--kubeconfig={proxy.kubeconfig}")
+
+    token_file.write_text("expired")
+    proxy.fail("POST", "services", 401)
+    pond.create()
+    eventually(lambda: any(each.authorization == "Bearer expired" for each in proxy.seen))
+    token_file.write_text(token)
+    pond.expect(state="ready")
+
+
+def test_an_exhausted_quota_is_reported_and_starves_no_other_group(api, namespace, operator, pond, writes):
+    operator()
+    pond.start(group(replicas=0, maxReplicas=50), group("plain", replicas=0))
+    quota = {"metadata": {"name": "fpga"}, "spec": {"hard": {"requests.example.com/fpga": 0}}}
+    api.create({"apiVersion": "v1", "kind": "ResourceQuota", **quota}, namespace)
+    status = {"hard": quota["spec"]["hard"], "used": quota["spec"]["hard"]}
+    api.patch("ResourceQuota", "fpga", namespace, {"status": status}, subresource="status")
+    hungry = group(replicas=50, maxReplicas=50)
+    hungry["template"]["spec"]["containers"][0]["resources"] = {"limits": {"example.com/fpga": 1}}
+    pond.patch({"spec": {"workerGroupSpecs": [hungry, group("plain")]}})
+    assert "exceeded quota" in pond.expect_condition("ReplicaFailure", "True")["message"]
+    pond.expect(readyWorkerReplicas=2)
+    assert pond.events("FailedToCreateWorkerPod")
+    assert sum(each.code == 403 for each in writes()) < 50
+    api.delete("ResourceQuota", "fpga", namespace)
+    pond.expect_workers(52)
+
+
+def test_a_half_made_replica_is_completed_when_the_quota_allows(api, namespace, operator, pond, writes):
+    operator()
+    limit_pods(api, namespace, 3)
+    pond.create(group(replicas=1, numOfHosts=4))
+    pond.expect_condition("ReplicaFailure", "True")
+    api.delete("ResourceQuota", "few", namespace)
+    pond.expect_workers(4)
+    assert pod_writes(writes) == (5, 0)
+
+
+def test_a_terminating_namespace_is_not_held_up(api, namespace, operator, pond):
+    operator()
+    pond.start(gcsFaultToleranceOptions={"redisAddress": "redis:6379"})
+    api.delete("Namespace", namespace)
+    eventually(lambda: pond.get() is None)
+    assert pond.pods() == []
+
+
+def test_an_api_server_restart(tmp_path, show_on_failure):
+    show_on_failure(log := tmp_path / "operator.log")
+    with (
+        ControlPlane() as plane,
+        SimulatedNode(plane.api),
+        OperatorProcess(plane.operator_kubeconfig, log) as process,
+    ):
+        plane.install_crds(definitions())
+        process.start()
+        pond = LivePond(plane.api, "default")
+        pond.start()
+        before = pond.uids()
+        plane.restart_api_server()
+        pond.set_group(replicas=4)
+        pond.expect_workers(4)
+        assert before < pond.uids()

@@ -1,6 +1,6 @@
 """What a reconcile function may ask for. Actions are frozen data; the executor applies them in list order."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
@@ -90,6 +90,25 @@ class Command(Effect):
 
     def accepted(self, reply: Reply) -> bool:
         return 200 <= reply.code < 300
+
+
+@dataclass(frozen=True)
+class ApplyServeConfig(Command):
+    """Replaces the applications of a cluster."""
+
+    body: Json = field(repr=False)
+    text: str = field(repr=False)
+    """The `serveConfigV2` that the body was made from. It may hold passwords."""
+    capacity: int | None = None
+    """The `target_capacity` that replaces the text's own."""
+    _: KW_ONLY
+    time: datetime
+    in_place_of: str = field(default="", repr=False)
+    """A newer text, which Ray has rejected."""
+
+    @property
+    def call(self) -> Call:
+        return Call("PUT", "/api/serve/applications/", self.body, seconds=60)  # The first one starts Serve.
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from rayreconcile.actions import Command
 from rayreconcile.controllers.cluster import cluster_controller
 from rayreconcile.controllers.discovery import discover_settings, require_crds
 from rayreconcile.controllers.options import OperatorOptions
+from rayreconcile.controllers.service import service_controller
 from rayreconcile.dashboard.pollers import polling
 from rayreconcile.dashboard.transport import Transport
 from rayreconcile.runtime.client import Client, TokenBucket
@@ -62,7 +63,10 @@ async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
     ):
         try:
             settings = await discover_settings(client, options)
-            controllers: list[AnyController] = [cluster_controller(settings)]
+            controllers: list[AnyController] = [
+                cluster_controller(settings),
+                service_controller(settings, dashboards),
+            ]
             await require_crds(client, [each.model.resource for each in controllers], cure=INSTALL_CRDS)
         except ApiError as error:
             raise cannot_start(error) from error

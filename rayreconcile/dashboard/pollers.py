@@ -95,7 +95,7 @@ class _Poller:
         """Whatever was asked before the command says nothing of the time after it."""
         if command not in self._commands:
             self._commands.append(command)
-        self.answer = NotAsked(failure=self.answer.failure)
+        self.answer = NotAsked(failure=self.answer.failure, accepted=self.answer.accepted)
         self._round.cancel()
 
     async def run(self) -> None:
@@ -114,7 +114,7 @@ class _Poller:
     async def _send(self, command: Command) -> float:
         """Returns how long to hold the next answer back, which spaces out the repeats of a failing command."""
         failure = await _attempt(self._channel, command)
-        self.answer = NotAsked(failure=failure)
+        self.answer = NotAsked(failure=failure, accepted=self.answer.accepted if failure else command)
         self._young_since = time.monotonic()
         self._failed_commands = self._failed_commands + 1 if failure else 0
         details = {"address": self._query.endpoint.address, "path": command.call.path}
@@ -135,7 +135,7 @@ class _Poller:
         return Unknown() if value is None else Answered(value)
 
     def _publish(self, answer: Answer[Any]) -> None:
-        answer = replace(answer, failure=self.answer.failure)
+        answer = replace(answer, failure=self.answer.failure, accepted=self.answer.accepted)
         if answer == self.answer or self._commands:
             return
         if isinstance(answer, Answered) and not isinstance(self.answer, Answered):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Generic
 
-from rayreconcile.actions import Failure
+from rayreconcile.actions import Command, Failure
 from rayreconcile.endpoints import Value
 
 
@@ -11,6 +11,8 @@ from rayreconcile.endpoints import Value
 class _Polled:
     failure: Failure | None = field(default=None, kw_only=True)
     """How the latest command about the query's subject failed, until a command succeeds."""
+    accepted: Command | None = field(default=None, kw_only=True)
+    """The latest command that succeeded. A restart forgets it."""
 
 
 @dataclass(frozen=True)

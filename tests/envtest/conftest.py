@@ -9,6 +9,7 @@ from rayreconcile.cli.startup import StartupError, interpret
 from tests.support.chart import install_account
 from tests.support.dashboard import Dashboards
 from tests.support.live_cluster import LivePond
+from tests.support.live_service import LiveGreeter
 from tests.support.operator import OperatorProcess
 from tests.support.proxy import FaultyProxy
 from tests.support.shared import neighbour_definitions
@@ -72,3 +73,8 @@ def dashboards(api):
     """Stand-ins for Ray's dashboards, which `operator(env=dashboards.env)` reaches."""
     with Dashboards(api) as running:
         yield running
+
+
+@pytest.fixture
+def greeter(api, namespace, dashboards):
+    return LiveGreeter(api, namespace, dashboards)

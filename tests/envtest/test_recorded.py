@@ -37,3 +37,9 @@ def test_cluster(api, replay, name):
 def test_cluster_with_gates_or_scheduler(api, replay, name):
     case = replay(name)
     expect_made(api, case["input"], case["made"])
+
+
+@pytest.mark.parametrize("name", case_names("service-*"))
+def test_service(api, replay, dashboards, name):
+    case = replay(name, env=dashboards.env)
+    expect_made(api, case["input"], case["made"])

@@ -1,0 +1,114 @@
+"""The RayService reconciler."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rayreconcile.actions import Action, RecordEvent, WakeAt
+from rayreconcile.reconcile.ownership import add_finalizer, skip_if_managed_elsewhere
+from rayreconcile.reconcile.service import (
+    applied,
+    gateway,
+    incremental,
+    serve,
+    services,
+    spec,
+    suspension,
+    timeout,
+)
+from rayreconcile.reconcile.service.clusters import create_cluster, update_cluster
+from rayreconcile.reconcile.service.head_label import label_head
+from rayreconcile.reconcile.service.report import endpoints, report, waiting_for
+from rayreconcile.reconcile.service.retirement import FINALIZER, finalize, retire
+from rayreconcile.reconcile.service.roles import Roles, next_roles, stored_roles
+from rayreconcile.reconcile.service.state import ServiceState
+from rayreconcile.reconcile.service.survey import Plan, Survey
+from rayreconcile.reconcile.service.switch import plan_switch, switched
+from rayreconcile.reconcile.service.takeover import take_over
+from rayreconcile.reconcile.service.validation import validate_service
+from rayreconcile.reconcile.settings import DEFAULTS, Settings
+from rayreconcile_api.v1 import RayService
+
+
+def reconcile_service(
+    desired: RayService, observed: ServiceState, settings: Settings = DEFAULTS
+) -> list[Action]:
+    """The actions that bring a RayService closer to its spec. A settled service yields none that writes."""
+    if skipped := skip_if_managed_elsewhere(desired.spec.managed_by):
+        return skipped
+    if desired.terminating:
+        return finalize(desired, observed)
+    if protection := add_finalizer(desired, FINALIZER):
+        return protection
+    if suspension.concerns(desired):
+        return suspension.suspend_or_resume(desired, observed)
+    if timeout.timed_out(desired):
+        return timeout.stay_down(desired, observed)
+
+    roles = stored_roles(desired, observed)
+    if takeover := take_over(desired, roles, settings):
+        return takeover
+    found = Survey(desired, observed, settings, roles, validate_service(desired, settings))
+    if found.problem:
+        # What serves goes on serving, and a queue may be waiting for its suspension.
+        plan = Plan({site.name: found.keep(site) for site in roles.sites})
+        return [found.problem.event, *report(found, plan), *_upkeep(found, plan)]
+    if roles.rolling_back and roles.active is None:
+        lost = RecordEvent("Warning", "RollbackImpossible", "The cluster to roll back to is gone")
+        return [lost, *_run(_recast(found))]
+    return _run(_recast(found))
+
+
+def _recast(found: Survey) -> Survey:
+    """Ends a switch that has been made, lets the spec have its say, and ends steps that are complete."""
+    service, roles = found.service, found.roles
+    # With the active cluster lost, the other keeps the requests that it has, whatever the spec now says.
+    sole_server = roles.pending and not roles.active and gateway.routed(found.observed, roles.pending_name)
+    if switched(found) or sole_server:
+        return replace(found, roles=Roles(roles.pending))
+    found = replace(found, roles=next_roles(service, roles, found.observed, found.settings))
+    if found.incremental and len(found.roles.sites) > 1 and incremental.handed_over(found):
+        return replace(found, roles=Roles(found.roles.goal))
+    return found
+
+
+def _run(found: Survey) -> list[Action]:
+    plan = incremental.plan_steps(found) if found.incremental else plan_switch(found)
+    queued = found.service.spec.ray_cluster_config.suspend
+    deadline = None if queued or endpoints(found) else timeout.deadline(found.service)
+    if deadline and found.observed.now >= deadline:
+        return timeout.give_up(found.service, found.observed, waiting_for(found, plan))
+    wake = [WakeAt(deadline)] if deadline else []
+    return [*report(found, plan), *_create(found), *_upkeep(found, plan), *plan.actions, *wake]
+
+
+def _create(found: Survey) -> list[Action]:
+    """Only under a name that is stored, so that no crash leaves a cluster that nothing names."""
+    name = found.roles.awaited
+    if not name or name != found.service.status.pending_service_status.ray_cluster_name:
+        return []
+    return [
+        create_cluster(
+            found.service, name, grown_by_autoscaler=found.incremental and bool(found.roles.active)
+        )
+    ]
+
+
+def _upkeep(found: Survey, plan: Plan) -> Iterator[Action]:
+    service, observed = found.service, found.observed
+    for site in found.roles.sites:
+        known = found.known(site)
+        yield from update_cluster(service, site.cluster, only_suspension=not found.follows_spec(site))
+        yield from serve.announce(site, applied.recorded(site.cluster), known)
+        yield from applied.remember(site, known)
+        yield from plan.progress[site.name].actions
+        yield from label_head(service, site, observed.now)
+    stored = (service.status.active_service_status, service.status.pending_service_status)
+    roles = {found.roles.active_name, found.roles.pending_name, *(each.ray_cluster_name for each in stored)}
+    fronts = [
+        *services.stable_services(service, observed),
+        observed.service(spec.serve_service_name(service)),
+    ]
+    reachable = {site.name for site in observed.sites if gateway.routed(observed, site.name)}
+    yield from retire(
+        service, observed, roles=roles, reachable=reachable | set(map(services.selected_by, fronts))
+    )

@@ -1,0 +1,73 @@
+"""Remembers which Serve config each cluster has, in a note on that cluster."""
+
+import base64
+import hashlib
+import json
+import zlib
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+
+from rayreconcile.actions import Action, ApplyServeConfig
+from rayreconcile.reconcile.service.notes import annotate, as_note, noted
+from rayreconcile.reconcile.service.queries import ServeReport
+from rayreconcile.reconcile.service.state import Site
+from rayreconcile_api.base import Json
+from rayreconcile_api.v1 import RayCluster
+
+APPLIED = "rayreconcile/serve-config"
+# All annotations of an object share 256 KiB, and kubectl's copy of the manifest is among them.
+LARGEST_PACKED = 48 * 1024
+LARGEST_TEXT = 2 * 2**20
+
+
+@dataclass(frozen=True)
+class Applied:
+    digest: str
+    capacity: int | None
+    """The `target_capacity` that replaced the text's own."""
+    echo: str | None
+    """What Ray reports as `applied_config_id` while it has this config."""
+    text: str = field(default="", compare=False, repr=False)
+    """Empty if it was too large to keep."""
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def recall(site: Site, stated_capacity: int | None) -> Applied | None:
+    """Ray's own account fills in for a note that is missing, as after KubeRay, or that was overtaken."""
+    if isinstance(sent := site.serve.accepted, ApplyServeConfig):
+        return Applied(digest(sent.text), sent.capacity, sent.body.get("config_id"), sent.text)
+    written, report = recorded(site.cluster), site.report
+    if report and (written is None or report.denies(written.echo)):
+        return _reported(report, stated_capacity) or written
+    return written
+
+
+def remember(site: Site, applied: Applied | None) -> list[Action]:
+    if applied is None or applied == recorded(site.cluster):
+        return []
+    packed = base64.b64encode(zlib.compress(applied.text.encode())).decode()
+    note = asdict(applied) | {"text": packed if len(packed) <= LARGEST_PACKED else ""}
+    return [annotate(site.cluster, {APPLIED: as_note(note)}, lane=f"{site.name} config")]
+
+
+def recorded(cluster: RayCluster) -> Applied | None:
+    match noted(cluster, APPLIED):
+        case {"digest": str(name), "capacity": int() | None as capacity, "echo": echo, "text": str(packed)}:
+            with suppress(ValueError, zlib.error):
+                text = zlib.decompressobj().decompress(base64.b64decode(packed), LARGEST_TEXT).decode()
+                return Applied(name, capacity, echo, text)
+    return None
+
+
+def _reported(report: ServeReport, stated_capacity: int | None) -> Applied | None:
+    configs = [each.deployed_app_config for each in report.applications.values() if each.status != "DELETING"]
+    if not configs or not all(configs):
+        return None
+    options = {"proxy_location", "http_options", "grpc_options", "target_capacity"}
+    config: Json = report.model_dump(include=options, exclude_none=True) | {"applications": configs}
+    capacity = None if stated_capacity is None else round(config.pop("target_capacity", stated_capacity))
+    text = json.dumps(config, sort_keys=True)
+    return None if "<redacted>" in text else Applied(digest(text), capacity, report.applied_config_id, text)

@@ -1,0 +1,80 @@
+"""What a service asks of Ray: the state of Serve, and the health of the head's proxy."""
+
+from dataclasses import dataclass
+
+from pydantic import ConfigDict, Field
+
+from rayreconcile.endpoints import Call, Endpoint, Query, Reply
+from rayreconcile.reconcile.cluster.spec import DEFAULT_SERVE_PORT, ray_container
+from rayreconcile_api.base import Json, Projection
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster
+
+DEFAULT_APPLICATION = "default"
+
+
+class _FromRay(Projection):
+    model_config = ConfigDict(alias_generator=None)
+
+
+class DeploymentReport(_FromRay):
+    status: str = ""
+    message: str = ""
+
+
+class ApplicationReport(DeploymentReport):
+    deployments: dict[str, DeploymentReport] = Field(default_factory=dict)
+    deployed_app_config: Json | None = Field(None, repr=False)
+
+
+class ServeReport(_FromRay):
+    applications: dict[str, ApplicationReport] = Field(default_factory=dict)
+    target_capacity: float | None = None
+    applied_config_id: str | None = None
+    proxy_location: str | None = None
+    http_options: Json | None = Field(None, repr=False)
+    grpc_options: Json | None = None
+
+    def denies(self, config_id: str | None) -> bool:
+        """Whether Ray says that it last accepted another config. Older releases never say."""
+        return "applied_config_id" in self.model_fields_set and self.applied_config_id != config_id
+
+
+@dataclass(frozen=True)
+class ServeQuery(Query[ServeReport]):
+    @property
+    def call(self) -> Call:
+        # The filter hides applications that were started from Python, which no config governs.
+        return Call("GET", "/api/serve/applications/?api_type=declarative", seconds=10)
+
+    def read(self, reply: Reply) -> ServeReport:
+        if reply.code != 200:
+            raise ValueError(str(reply))
+        report = ServeReport.model_validate_json(reply.body)
+        named = {name or DEFAULT_APPLICATION: each for name, each in report.applications.items()}
+        return report.model_copy(update={"applications": named})
+
+
+@dataclass(frozen=True)
+class ProxyQuery(Query[bool]):
+    """Whether a Serve proxy takes requests."""
+
+    @property
+    def call(self) -> Call:
+        return Call("GET", "/-/healthz")
+
+    def read(self, reply: Reply) -> bool:
+        if reply.code in (502, 504) or reply.body.startswith(b'{"kind":"Status"'):
+            raise ValueError(str(reply))  # A go-between speaks, having got no reply itself.
+        return reply.code == 200
+
+
+def serve_port(cluster: RayCluster) -> int:
+    return ray_container(cluster.spec.head_group_spec).port("serve") or DEFAULT_SERVE_PORT
+
+
+def proxy_query(cluster: RayCluster, head: Pod) -> ProxyQuery:
+    address, port = head.status.pod_ip, serve_port(cluster)
+    host = f"[{address}]" if ":" in address else address
+    path = f"{Pod.resource.path(head.namespace)}/{head.name}:{port}/proxy"
+    return ProxyQuery(Endpoint(f"{host}:{port}", path, instance=head.uid))

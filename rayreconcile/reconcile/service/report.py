@@ -1,0 +1,184 @@
+"""Describes a running service: its clusters, its endpoints and its conditions."""
+
+from collections.abc import Iterator
+
+from rayreconcile.actions import Action, Create, Delete, Patch
+from rayreconcile.reconcile.conditions import condition
+from rayreconcile.reconcile.service import clusters, incremental, serve, spec
+from rayreconcile.reconcile.service.conditions import (
+    CONFIG_APPLIED,
+    INITIALIZING,
+    READY,
+    ROLLING_BACK,
+    SPEC_APPLIED,
+    UPGRADING,
+    VALIDATION_FAILED,
+    ready_reason,
+)
+from rayreconcile.reconcile.service.notes import rounded_up
+from rayreconcile.reconcile.service.queries import ApplicationReport, DeploymentReport
+from rayreconcile.reconcile.service.revisions import fits
+from rayreconcile.reconcile.service.services import count_endpoints
+from rayreconcile.reconcile.service.state import Site
+from rayreconcile.reconcile.service.status import write_status
+from rayreconcile.reconcile.service.survey import Plan, Survey
+from rayreconcile_api.base import Json, timestamp
+from rayreconcile_api.meta import Condition, find_condition
+
+MESSAGE_CHARACTERS = 4000
+
+_LOST_ENDPOINTS = "ZeroServeEndpoints"
+_HAS_ENDPOINTS = "NonZeroServeEndpoints"
+# KubeRay's CRD drops these, and then no write would ever seem to have been made.
+_NOT_COPIED = ("groupReplicas", "totalResources")
+
+
+def report(found: Survey, plan: Plan) -> list[Action]:
+    roles, count = found.roles, endpoints(found)
+    awaited = {"rayClusterName": roles.awaited} if roles.awaited else {}
+    fields = {
+        "numServeEndpoints": count,
+        "activeServiceStatus": _block(found, plan, roles.active) if roles.active else {},
+        "pendingServiceStatus": _block(found, plan, roles.pending) if roles.pending else awaited,
+    }
+    conditions = [_ready(found, plan, count), *_upgrade(found, plan)]
+    conditions += [] if found.problem else [_config_applied(found, plan), _spec_applied(found, plan)]
+    return write_status(found.service, conditions, found.observed.now, fields)
+
+
+def endpoints(found: Survey) -> int:
+    """Counts behind either way in, since both are open while the strategy changes."""
+    backends = (
+        [spec.cluster_service_name(site.name) for site in found.roles.sites] if found.incremental else []
+    )
+    return count_endpoints(found.observed, [spec.serve_service_name(found.service), *backends])
+
+
+def waiting_for(found: Survey, plan: Plan) -> str:
+    awaited = f"{found.roles.awaited} is being created" if found.roles.awaited else ""
+    goal = found.roles.goal
+    bad_config = _config_problem(found) if goal and plan.progress[goal.name].stuck else None
+    return _failure(found) or awaited or (bad_config[1] if bad_config else "") or plan.waiting
+
+
+def _block(found: Survey, plan: Plan, site: Site) -> Json:
+    stored = found.stored(site)
+    applications = {
+        name: _application(each) for name, each in (site.report.applications if site.report else {}).items()
+    }
+    if site.report is None and plan.progress[site.name].reason == serve.ASKING:
+        applications = {name: each.to_wire() for name, each in stored.application_statuses.items()}
+    copy = {key: value for key, value in site.cluster.status.to_wire().items() if key not in _NOT_COPIED}
+    block = {"rayClusterName": site.name, "rayClusterStatus": copy, "applicationStatuses": applications}
+    return {key: value for key, value in block.items() if value} | _share(found, site)
+
+
+def _share(found: Survey, site: Site) -> Json:
+    if not found.incremental:
+        return {}
+    stored, traffic = found.stored(site), incremental.traffic(found, site)
+    share: Json = {"targetCapacity": incremental.capacity(found, site)}
+    if traffic is not None:
+        last = stored.last_traffic_migrated_time if stored.traffic_routed_percent == traffic else None
+        moved = timestamp(last or rounded_up(found.observed.now))
+        share |= {"trafficRoutedPercent": traffic, "lastTrafficMigratedTime": moved}
+    return share
+
+
+def _application(application: ApplicationReport) -> Json:
+    deployments = {name: _health(each) for name, each in application.deployments.items()}
+    return _health(application) | ({"serveDeploymentStatuses": deployments} if deployments else {})
+
+
+def _health(part: DeploymentReport) -> Json:
+    """Ray's messages are tracebacks of any length, which end with their point."""
+    return {"status": part.status} | ({"message": part.message[-MESSAGE_CHARACTERS:]} if part.message else {})
+
+
+def _ready(found: Survey, plan: Plan, count: int) -> Condition:
+    if found.problem:
+        return condition(READY, False, VALIDATION_FAILED, found.problem.message)
+    if count:
+        return condition(READY, True, _HAS_ENDPOINTS, "Pods are ready for requests")
+    if found.service.spec.ray_cluster_config.suspend:  # Time in a queue is not time spent initializing.
+        return condition(READY, False, "RayClusterSuspended", "rayClusterConfig.suspend is true")
+    before = ready_reason(found.service)
+    served = before in (_HAS_ENDPOINTS, _LOST_ENDPOINTS) or (
+        before == VALIDATION_FAILED and found.roles.active
+    )
+    message = _waiting(waiting_for(found, plan) or "no pod is ready for requests")
+    return condition(READY, False, _LOST_ENDPOINTS if served else INITIALIZING, message)
+
+
+def _upgrade(found: Survey, plan: Plan) -> Iterator[Condition]:
+    roles, stored = found.roles, find_condition(found.service.status.conditions, UPGRADING)
+    waiting = _waiting("the spec is not valid" if found.problem else waiting_for(found, plan))
+    if roles.active and roles.pending_name:
+        yield condition(UPGRADING, True, "BothActivePendingClustersExist", waiting)
+    elif roles.active:
+        yield condition(UPGRADING, False, "NoPendingCluster")
+    elif stored is None or stored.reason == INITIALIZING:
+        yield condition(UPGRADING, False, INITIALIZING)
+    else:
+        yield condition(UPGRADING, None, "NoActiveCluster", waiting)
+    if roles.rolling_back:
+        yield condition(ROLLING_BACK, True, "DesiredClusterSpecChanged", waiting)
+
+
+def _config_problem(found: Survey) -> tuple[str, str] | None:
+    text, goal = found.service.spec.serve_config_v2, found.roles.goal
+    if fault := serve.config_fault(text):
+        return serve.INVALID, fault
+    refusal = serve.rejection(goal, text) if goal else ""
+    return (serve.REJECTED, f"Ray rejects serveConfigV2: {refusal}") if refusal else None
+
+
+def _config_applied(found: Survey, plan: Plan) -> Condition:
+    goal, stored = found.roles.goal, find_condition(found.service.status.conditions, CONFIG_APPLIED)
+    if problem := _config_problem(found):
+        return condition(CONFIG_APPLIED, False, *problem)
+    if goal is None or not found.follows_spec(goal):
+        return condition(
+            CONFIG_APPLIED, False, "AwaitingCluster", "The config is for a cluster yet to be made"
+        )
+    progress = plan.progress[goal.name]
+    if (
+        progress.reason == serve.ASKING
+        and stored
+        and stored.observed_generation == found.service.metadata.generation
+    ):
+        return stored
+    if progress.reason == serve.APPLIED:
+        return condition(CONFIG_APPLIED, True, serve.APPLIED, f"{goal.name} has accepted serveConfigV2")
+    reason = serve.APPLYING if progress.reason == serve.ASKING else progress.reason
+    return condition(CONFIG_APPLIED, False, reason, _waiting(progress.waiting))
+
+
+def _spec_applied(found: Survey, plan: Plan) -> Condition:
+    config, goal = found.service.spec.ray_cluster_config, found.roles.goal
+    if failure := _failure(found):
+        return condition(SPEC_APPLIED, False, "WriteFailed", failure)
+    if plan.obstacle:
+        return condition(SPEC_APPLIED, False, "CannotRoute", plan.obstacle)
+    if goal and not fits(config, goal.cluster) and not spec.may_replace(found.service, found.settings):
+        message = f"rayClusterConfig needs a cluster other than {goal.name}, and upgrades are switched off"
+        return condition(SPEC_APPLIED, False, "UpgradesDisabled", message)
+    if goal is None or found.roles.pending_name or not fits(config, goal.cluster):
+        return condition(
+            SPEC_APPLIED, False, "AwaitingCluster", "The cluster of this spec does not serve yet"
+        )
+    if differing := clusters.overridden(config, goal.cluster):
+        message = f"{goal.name} has its own {', '.join(differing)}, until rayClusterConfig next changes them"
+        return condition(SPEC_APPLIED, False, "ClusterDiffers", message)
+    return condition(SPEC_APPLIED, True, "Applied")
+
+
+def _failure(found: Survey) -> str:
+    for failure in found.observed.failures:
+        if isinstance(failure.action, Create | Patch | Delete):
+            return f"{failure.action.target} cannot be written: {failure.message}"
+    return ""
+
+
+def _waiting(cause: str) -> str:
+    return f"Waiting: {cause}" if cause else ""

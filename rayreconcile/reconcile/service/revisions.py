@@ -1,0 +1,63 @@
+"""Tells whether a cluster is the one that the spec describes.
+
+A revision is taken from the service's spec and never from the cluster's, which others edit.
+"""
+
+from enum import Enum
+
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.fingerprint import fingerprint
+from rayreconcile_api.base import Json
+from rayreconcile_api.v1 import RayCluster, RayClusterSpec
+
+REVISION = "rayreconcile/cluster-revision"
+KUBERAY_HASH = "ray.io/hash-without-replicas-and-workers-to-delete"
+GROUP_COUNT = "ray.io/num-worker-groups"
+
+PLACEMENT_FIELDS = ("tolerations", "schedulingGates")
+_SIZE_FIELDS = ("replicas", "minReplicas", "maxReplicas", "scaleStrategy")
+_SIGNIFICANT_WHEN_EMPTY = ("authOptions", "gcsFaultToleranceOptions", "networkPolicy")
+
+
+class Relation(Enum):
+    SAME = "same"
+    APPENDED = "appended"
+    """The spec differs only by more worker groups at the end."""
+    DIFFERENT = "different"
+
+
+def revision(config: RayClusterSpec, groups: int | None = None) -> str:
+    """Covers what takes a new cluster to change, in the head and so many worker groups. It is stored."""
+    wire = _without(config.to_wire(), "suspend", "upgradeStrategy")
+    workers = [_without(each, *_SIZE_FIELDS) for each in wire.get("workerGroupSpecs", [])[:groups]]
+    for group in (wire.get("headGroupSpec", {}), *workers):
+        for field in PLACEMENT_FIELDS:
+            group.get("template", {}).get("spec", {}).pop(field, None)
+    present = [field for field in _SIGNIFICANT_WHEN_EMPTY if field in wire]
+    return fingerprint(wire | {"workerGroupSpecs": workers, "present": present})
+
+
+def relation(config: RayClusterSpec, cluster: RayCluster) -> Relation:
+    stored, count = cluster.annotations.get(REVISION), cluster.annotations.get(GROUP_COUNT, "")
+    if stored == revision(config):
+        return Relation.SAME
+    groups = int(count) if count.isdecimal() and len(count) < 10 else len(cluster.spec.worker_group_specs)
+    return Relation.APPENDED if stored == revision(config, groups) else Relation.DIFFERENT
+
+
+def fits(config: RayClusterSpec, cluster: RayCluster) -> bool:
+    return relation(config, cluster) is not Relation.DIFFERENT
+
+
+def stamp(config: RayClusterSpec) -> dict[str, str]:
+    current = revision(config)
+    return {
+        REVISION: current,
+        KUBERAY_HASH: current,
+        GROUP_COUNT: str(len(config.worker_group_specs)),
+        names.OPERATOR_VERSION: names.OUR_VERSION,
+    }
+
+
+def _without(fields: Json, *left_out: str) -> Json:
+    return {key: value for key, value in fields.items() if key not in left_out}

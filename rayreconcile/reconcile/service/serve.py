@@ -1,0 +1,142 @@
+"""Brings one cluster to a Serve config, and says how far it is."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from rayreconcile.actions import Action, ApplyServeConfig, RecordEvent, WakeAt
+from rayreconcile.manifests import ManifestError, load_yaml
+from rayreconcile.reconcile.answers import NotAsked, Unreachable
+from rayreconcile.reconcile.cluster.readiness import HEAD_READY
+from rayreconcile.reconcile.service.applied import Applied, digest
+from rayreconcile.reconcile.service.queries import DEFAULT_APPLICATION, ServeReport
+from rayreconcile.reconcile.service.state import Site
+from rayreconcile_api.base import Json
+from rayreconcile_api.meta import find_condition
+
+RESEND_PAUSE = timedelta(seconds=10)
+
+APPLIED, APPLYING, ASKING = "Applied", "Applying", "Asking"
+INVALID, REJECTED = "InvalidServeConfig", "ServeConfigRejected"
+
+
+@dataclass(frozen=True)
+class Progress:
+    reason: str
+    waiting: str = ""
+    """What keeps the cluster from being ready. Empty once all applications run under the config."""
+    actions: tuple[Action, ...] = ()
+
+    @property
+    def stuck(self) -> bool:
+        return self.reason not in (APPLIED, APPLYING, ASKING)
+
+
+def config_fault(text: str) -> str:
+    try:
+        config = load_yaml(text)
+    except ManifestError as error:
+        return f"serveConfigV2 is not YAML: {error}"
+    if config is None:
+        return "serveConfigV2 is empty"
+    return "" if isinstance(config, dict) else "serveConfigV2 must be a mapping that lists applications"
+
+
+def rejection(site: Site, text: str) -> str:
+    """What Ray has against this text. It is not sent to the same head again."""
+    failure = site.serve.failure
+    if failure and failure.permanent and isinstance(sent := failure.action, ApplyServeConfig):
+        return failure.message if text in (sent.text, sent.in_place_of) else ""
+    return ""
+
+
+def tend(site: Site, known: Applied | None, text: str, capacity: int | None, now: datetime) -> Progress:
+    """Without a `text`, or with one that Ray rejects, the cluster keeps the config that it has."""
+    if (report := site.report) is None or site.query is None:
+        return _silence(site)
+    refused = rejection(site, text) if text else ""
+    kept = known.text if known else ""
+    chosen = kept if refused or not text else text
+    if not chosen or config_fault(chosen):
+        return Progress(REJECTED if refused else "NoServeConfig", f"{site.name} has no usable Serve config")
+    command = ApplyServeConfig(site.query, _body(chosen, capacity), chosen, capacity, time=now)
+    if known and (known.digest, known.capacity) == (digest(chosen), capacity):
+        if _bears_out(report, known, command.body):
+            return Progress(APPLIED, _not_running(site.name, report))
+        if isinstance(sent := site.serve.accepted, ApplyServeConfig) and now < sent.time + RESEND_PAUSE:
+            return replace(_applying(site), actions=(WakeAt(sent.time + RESEND_PAUSE),))
+    return _send(site, replace(command, in_place_of=text if refused else ""))
+
+
+def announce(site: Site, before: Applied | None, known: Applied | None) -> list[Action]:
+    """The events for what became of the latest command."""
+    if (failure := site.serve.failure) and isinstance(sent := failure.action, ApplyServeConfig):
+        only_capacity = known is not None and known.digest == digest(sent.text)
+        subject = "TargetCapacity" if only_capacity and sent.capacity is not None else "ServeApplications"
+        return [
+            RecordEvent("Warning", f"FailedToUpdate{subject}", f"{site.name}: {failure.message}", "Update")
+        ]
+    if not (site.serve.accepted and known) or known == before:
+        return []
+    if before and before.digest == known.digest:
+        message = f"Set the target capacity of {site.name} to {known.capacity or 0}%"
+        reason = "UpdatedServeTargetCapacity"
+    else:
+        message, reason = f"Sent Serve config {known.digest} to {site.name}", "UpdatedServeApplications"
+    return [RecordEvent("Normal", reason, message, "Update")]
+
+
+def _send(site: Site, command: ApplyServeConfig) -> Progress:
+    failure = site.serve.failure
+    if not (failure and isinstance(failure.action, ApplyServeConfig) and failure.action.body == command.body):
+        return replace(_applying(site), actions=(command,))
+    message = f"{site.name} does not take its Serve config: {failure.message}"
+    return Progress(REJECTED, message) if failure.permanent else Progress("SendFailed", message, (command,))
+
+
+def _applying(site: Site) -> Progress:
+    return Progress(APPLYING, f"{site.name} is getting its Serve config")
+
+
+def _silence(site: Site) -> Progress:
+    head = site.members.head
+    if site.cluster.spec.suspend:
+        return Progress("RayClusterSuspended", f"{site.name} is suspended")
+    if head is None or not head.ready:
+        stated = find_condition(site.cluster.status.conditions, HEAD_READY)
+        cause = site.cluster.status.reason or (stated.message if stated else "")
+        return Progress(
+            "HeadNotReady", f"the head of {site.name} is not ready{f': {cause}' if cause else ''}"
+        )
+    if site.query is None:
+        return Progress("DashboardUnreachable", f"the head of {site.name} has no port named dashboard")
+    if isinstance(site.serve, NotAsked):
+        return Progress(ASKING, f"the dashboard of {site.name} has yet to answer")
+    cause = site.serve.message if isinstance(site.serve, Unreachable) else "it does not know Serve"
+    return Progress("DashboardUnreachable", f"the dashboard of {site.name} fails: {cause}")
+
+
+def _body(text: str, capacity: int | None) -> Json:
+    override = {} if capacity is None else {"target_capacity": capacity}
+    config_id = digest(text) + ("" if capacity is None else f"-{capacity}")
+    body: Json = {"config_id": config_id} | load_yaml(text) | override
+    return body
+
+
+def _bears_out(report: ServeReport, known: Applied, body: Json) -> bool:
+    """False once the head has restarted, or somebody has deployed something else on it."""
+    listed = body.get("applications")
+    applications = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+    present = {name for name, each in report.applications.items() if each.status != "DELETING"}
+    complete = all(str(each.get("name") or DEFAULT_APPLICATION) in present for each in applications)
+    resized = known.capacity is not None and report.target_capacity not in (None, known.capacity)
+    return complete and not resized and not report.denies(known.echo)
+
+
+def _not_running(cluster_name: str, report: ServeReport) -> str:
+    if not report.applications:
+        return f"{cluster_name} has no applications"
+    for name, application in sorted(report.applications.items()):
+        if application.status != "RUNNING":
+            cause = f": {application.message}" if application.message else ""
+            return f"application {name} on {cluster_name} is {application.status}{cause}"
+    return ""

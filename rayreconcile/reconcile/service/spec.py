@@ -1,0 +1,75 @@
+"""Facts about a service that follow from its manifest alone."""
+
+import re
+from datetime import timedelta
+
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile_api.v1 import RayService
+
+NEW_CLUSTER = "NewCluster"
+INCREMENTAL = "NewClusterWithIncrementalUpgrade"
+STRATEGIES = (NEW_CLUSTER, INCREMENTAL, "None")
+INITIALIZING_TIMEOUT = "ray.io/initializing-timeout"
+
+_UNIT_SECONDS = {
+    "ns": 1e-9,
+    "us": 1e-6,
+    "\u00b5s": 1e-6,
+    "\u03bcs": 1e-6,
+    "ms": 1e-3,
+    "s": 1,
+    "m": 60,
+    "h": 3600,
+}
+_TERM = re.compile(rf"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)({'|'.join(_UNIT_SECONDS)})")
+_LONGEST_SECONDS = 2**63 / 1e9
+
+
+def strategy(service: RayService) -> str:
+    return service.spec.upgrade_strategy.type if service.spec.upgrade_strategy else ""
+
+
+def is_incremental(service: RayService, settings: Settings) -> bool:
+    return strategy(service) == INCREMENTAL and settings.gates.ray_service_incremental_upgrade
+
+
+def may_replace(service: RayService, settings: Settings) -> bool:
+    if not strategy(service):
+        return settings.zero_downtime
+    return strategy(service) == NEW_CLUSTER or is_incremental(service, settings)
+
+
+def initializing_timeout(service: RayService) -> timedelta | None:
+    """Seconds, or a duration as Go writes it. None unless it is well formed and positive."""
+    text = service.annotations.get(INITIALIZING_TIMEOUT, "").removeprefix("+")
+    text, seconds, position = f"{text}s" if text.isdecimal() else text, 0.0, 0
+    while term := _TERM.match(text, position):
+        seconds, position = seconds + float(term[1]) * _UNIT_SECONDS[term[2]], term.end()
+    valid = position == len(text) and 0 < seconds <= _LONGEST_SECONDS
+    return timedelta(seconds=seconds) if valid else None
+
+
+def origin_labels(name: str) -> dict[str, str]:
+    return {names.ORIGIN_NAME: name, names.ORIGIN_KIND: "RayService"}
+
+
+def head_service_name(service: RayService) -> str:
+    return f"{service.name}-head-svc"
+
+
+def serve_service_name(service: RayService) -> str:
+    custom = service.spec.serve_service
+    return (custom and custom.metadata.name) or f"{service.name}-serve-svc"
+
+
+def cluster_service_name(cluster_name: str) -> str:
+    return f"{cluster_name}-serve-svc"
+
+
+def gateway_name(service: RayService) -> str:
+    return f"{service.name}-gateway"
+
+
+def route_name(service: RayService) -> str:
+    return f"{service.name}-httproute"

@@ -1,0 +1,61 @@
+"""What is observed of a RayService."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.answers import Answer, Answered, NotAsked
+from rayreconcile.reconcile.cluster.members import Members, members
+from rayreconcile.reconcile.observation import Observation
+from rayreconcile.reconcile.service.queries import ServeQuery, ServeReport
+from rayreconcile_api.kubernetes import Pod, Service
+from rayreconcile_api.traffic import EndpointSlice, Gateway, HttpRoute
+from rayreconcile_api.v1 import RayCluster
+
+
+@dataclass(frozen=True)
+class Site:
+    """A cluster with its pods, and what its head says."""
+
+    cluster: RayCluster
+    pods: tuple[Pod, ...] = ()
+    query: ServeQuery | None = None
+    """None until a ready head has a dashboard to ask."""
+    serve: Answer[ServeReport] = NotAsked()  # noqa: RUF009 (it is frozen)
+    proxy: Answer[bool] = NotAsked()  # noqa: RUF009
+
+    @property
+    def name(self) -> str:
+        return self.cluster.name
+
+    @cached_property
+    def members(self) -> Members:
+        return members(self.cluster, self.pods)
+
+    @property
+    def report(self) -> ServeReport | None:
+        return self.serve.value if isinstance(self.serve, Answered) else None
+
+    @property
+    def takes_requests(self) -> bool:
+        """Whether a serve Service that selects the cluster finds a ready pod."""
+        return any(pod.ready and pod.labels.get(names.SERVE) == "true" for pod in self.members.live)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServiceState(Observation):
+    """Objects are here by label or by name, whoever owns them."""
+
+    sites: tuple[Site, ...] = ()
+    services: tuple[Service, ...] = ()
+    endpoint_slices: tuple[EndpointSlice, ...] = ()
+    gateway: Gateway | None = None
+    route: HttpRoute | None = None
+    gateway_fault: str = ""
+    """Why those two could not be read, as when Gateway API is not installed."""
+
+    def site(self, name: str) -> Site | None:
+        return next((each for each in self.sites if each.name == name), None)
+
+    def service(self, name: str) -> Service | None:
+        return next((each for each in self.services if each.name == name), None)

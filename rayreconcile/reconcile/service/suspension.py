@@ -1,0 +1,63 @@
+"""`spec.suspend`, which once recorded runs to its end, so that no service resumes with half its parts."""
+
+from rayreconcile.actions import Action, Delete
+from rayreconcile.reconcile.conditions import condition
+from rayreconcile.reconcile.service import gateway
+from rayreconcile.reconcile.service.conditions import (
+    INITIALIZING,
+    READY,
+    ROLLING_BACK,
+    SUSPENDED,
+    SUSPENDING,
+    UPGRADING,
+)
+from rayreconcile.reconcile.service.retirement import delete_clusters, own_clusters
+from rayreconcile.reconcile.service.services import stable_services
+from rayreconcile.reconcile.service.state import ServiceState
+from rayreconcile.reconcile.service.status import write_status
+from rayreconcile_api.meta import Condition, is_true
+from rayreconcile_api.v1 import RayService
+
+_REASON = "the service is suspended"
+
+
+def concerns(service: RayService) -> bool:
+    conditions = service.status.conditions
+    return service.spec.suspend or is_true(conditions, SUSPENDING) or is_true(conditions, SUSPENDED)
+
+
+def suspend_or_resume(service: RayService, observed: ServiceState) -> list[Action]:
+    stored, now = service.status.conditions, observed.now
+    if is_true(stored, SUSPENDING):
+        return _vacate(service, observed)
+    if not is_true(stored, SUSPENDED):
+        requested = condition(SUSPENDING, True, "SuspendRequested")
+        return write_status(service, [requested, *_halted("SuspendInProgress")], now)
+    if service.spec.suspend:
+        return write_status(service, _complete(), now)
+    anew = [condition(each, False, INITIALIZING) for each in (READY, UPGRADING)]
+    return write_status(service, [condition(SUSPENDED, False, "RayServiceResumed"), *anew], now)
+
+
+def _vacate(service: RayService, observed: ServiceState) -> list[Action]:
+    clusters, services = own_clusters(service, observed), stable_services(service, observed)
+    routing = [each for each in (observed.gateway, observed.route) if each and service.owns(each)]
+    if not (clusters or services or routing):
+        return write_status(service, _complete(), observed.now)
+    under_way = [condition(SUSPENDING, True, "SuspendInProgress"), *_halted("SuspendInProgress")]
+    live = (each for each in services if not each.terminating)
+    return [
+        *write_status(service, under_way, observed.now),
+        *gateway.dismantle(service, observed, _REASON),
+        *(Delete(each.ref, subject="Service", reason=_REASON, lane=each.name) for each in live),
+        *delete_clusters(clusters, _REASON),
+    ]
+
+
+def _complete() -> list[Condition]:
+    reason = "SuspendComplete"
+    return [condition(SUSPENDED, True, reason), condition(SUSPENDING, False, reason), *_halted(reason)]
+
+
+def _halted(reason: str) -> list[Condition]:
+    return [condition(each, False, reason) for each in (READY, UPGRADING, ROLLING_BACK)]

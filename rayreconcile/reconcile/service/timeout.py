@@ -1,0 +1,38 @@
+"""Gives up on a service that does not come up in the time that its annotation allows."""
+
+from datetime import datetime
+
+from rayreconcile.actions import Action, RecordEvent
+from rayreconcile.reconcile.conditions import condition
+from rayreconcile.reconcile.service import spec
+from rayreconcile.reconcile.service.conditions import INITIALIZING, READY, TIMED_OUT, UPGRADING, ready_reason
+from rayreconcile.reconcile.service.retirement import retire
+from rayreconcile.reconcile.service.state import ServiceState
+from rayreconcile.reconcile.service.status import write_status
+from rayreconcile_api.meta import find_condition
+from rayreconcile_api.v1 import RayService
+
+
+def deadline(service: RayService) -> datetime | None:
+    ready, allowed = find_condition(service.status.conditions, READY), spec.initializing_timeout(service)
+    if allowed is None or ready is None or ready.reason != INITIALIZING or not ready.last_transition_time:
+        return None
+    return ready.last_transition_time + allowed
+
+
+def give_up(service: RayService, observed: ServiceState, waiting: str) -> list[Action]:
+    message = f"Not ready within {service.annotations[spec.INITIALIZING_TIMEOUT]}"
+    message += f": {waiting}" if waiting else ""
+    conditions = [condition(READY, False, TIMED_OUT, message), condition(UPGRADING, False, TIMED_OUT)]
+    event = RecordEvent("Warning", "RayServiceInitializingTimeout", message)
+    return [event, *write_status(service, conditions, observed.now)]
+
+
+def timed_out(service: RayService) -> bool:
+    return ready_reason(service) == TIMED_OUT
+
+
+def stay_down(service: RayService, observed: ServiceState) -> list[Action]:
+    """Only suspending the service, or creating it anew, starts it again."""
+    kept = [each for each in service.status.conditions if each.type in (READY, UPGRADING)]
+    return [*write_status(service, kept, observed.now), *retire(service, observed, roles=())]

@@ -1,0 +1,62 @@
+"""The rules that a RayService must meet, beyond those of its schema."""
+
+from collections.abc import Iterator
+
+from rayreconcile.reconcile.cluster.validation import spec_faults
+from rayreconcile.reconcile.problems import Problem, name_faults, problem
+from rayreconcile.reconcile.service import spec
+from rayreconcile.reconcile.settings import DEFAULTS, Settings
+from rayreconcile_api.v1 import RayCluster, RayService
+
+LONGEST_NAME = 47
+
+
+def validate_service(service: RayService, settings: Settings = DEFAULTS) -> Problem | None:
+    return problem("RayService", metadata=metadata_faults(service), spec=_spec_faults(service, settings))
+
+
+def metadata_faults(service: RayService) -> Iterator[str]:
+    yield from name_faults(service.name, longest=LONGEST_NAME)
+    written = service.annotations.get(spec.INITIALIZING_TIMEOUT)
+    if written and spec.initializing_timeout(service) is None:
+        yield f"{spec.INITIALIZING_TIMEOUT} is {written[:50]!r}, not a positive duration such as 90 or 1h30m"
+
+
+def _spec_faults(service: RayService, settings: Settings) -> Iterator[str]:
+    yield from (f"rayClusterConfig.{fault}" for fault in _cluster_faults(service, settings))
+    if spec.strategy(service) not in ("", *spec.STRATEGIES):
+        yield f"upgradeStrategy.type is {spec.strategy(service)}, not one of {', '.join(spec.STRATEGIES)}"
+    if (service.spec.ray_cluster_deletion_delay_seconds or 0) < 0:
+        yield "rayClusterDeletionDelaySeconds cannot be negative"
+    if spec.is_incremental(service, settings):
+        yield from _incremental_faults(service)
+
+
+def _cluster_faults(service: RayService, settings: Settings) -> Iterator[str]:
+    config = service.spec.ray_cluster_config
+    if config.auth_options and config.auth_options.enable_k8s_token_auth:
+        yield "authOptions.enableK8sTokenAuth is not supported in a RayService"
+    metadata = service.metadata.model_copy(update={"labels": spec.origin_labels(service.name)})
+    yield from spec_faults(RayCluster(metadata=metadata, spec=config), settings)
+    if (head_service := config.head_group_spec.head_service) and head_service.metadata.name:
+        yield "headGroupSpec.headService.metadata.name cannot be set, since two clusters would share it"
+
+
+def _incremental_faults(service: RayService) -> Iterator[str]:
+    if not service.spec.ray_cluster_config.enable_in_tree_autoscaling:
+        yield f"{spec.INCREMENTAL} needs rayClusterConfig.enableInTreeAutoscaling"
+    where = "upgradeStrategy.clusterUpgradeOptions"
+    options = service.spec.upgrade_strategy and service.spec.upgrade_strategy.cluster_upgrade_options
+    if not options:
+        yield f"{spec.INCREMENTAL} needs {where}"
+        return
+    surge, step = options.max_surge_percent, options.step_size_percent
+    for field, percent in (("maxSurgePercent", surge), ("stepSizePercent", step)):
+        if not 1 <= percent <= 100:  # At 0 an upgrade would never end.
+            yield f"{where}.{field} is {percent}, and must be from 1 to 100"
+    if step > surge:
+        yield f"{where}.stepSizePercent ({step}) is above maxSurgePercent ({surge})"
+    if options.interval_seconds <= 0:
+        yield f"{where}.intervalSeconds must be positive"
+    if not options.gateway_class_name:
+        yield f"{where}.gatewayClassName is empty"

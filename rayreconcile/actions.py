@@ -57,6 +57,8 @@ class Delete(Effect):
     target: Ref
     _: KW_ONLY
     reason: str = ""
+    foreground: bool = False
+    """Keep the object until its dependents are gone."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,38 @@ class Command(Effect):
 
     def accepted(self, reply: Reply) -> bool:
         return 200 <= reply.code < 300
+
+    def failure(self, reply: Reply) -> "Failure | None":
+        if self.accepted(reply):
+            return None
+        return Failure(self, str(reply), reply.code, permanent=reply.code in (400, 413, 422))
+
+
+@dataclass(frozen=True)
+class SubmitJob(Command):
+    """Submits the job that the query asks about."""
+
+    body: Json = field(repr=False)
+
+    @property
+    def call(self) -> Call:
+        return Call("POST", "/api/jobs/", self.body, seconds=15)  # Ray waits up to 10 s for its agent.
+
+    def accepted(self, reply: Reply) -> bool:
+        """The refusal of a duplicate proves that an earlier request arrived."""
+        return super().accepted(reply) or b"Please use a different submission_id" in reply.body
+
+
+@dataclass(frozen=True)
+class StopJob(Command):
+    """Stops the job that the query asks about."""
+
+    @property
+    def call(self) -> Call:
+        return Call("POST", f"{self.query.call.path}/stop")
+
+    def accepted(self, reply: Reply) -> bool:
+        return super().accepted(reply) or reply.code == 404
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Where a Ray process answers HTTP, and what it can be asked. Plain data, which holds no token."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import ClassVar, Generic, TypeVar
 
@@ -51,6 +52,8 @@ class Query(Generic[Value]):
     """A question that is asked again and again. Equal queries share one poller."""
 
     endpoint: Endpoint
+    occasion: Hashable = field(default=None, kw_only=True, compare=False, repr=False)
+    """A value that the poller has not seen yet discards the answer, and Ray is asked again at once."""
     slowest_seconds: ClassVar[float] = 3
     """The longest pause between two requests."""
 

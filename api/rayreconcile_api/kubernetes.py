@@ -60,6 +60,7 @@ class PodStatus(ConditionList):
 
 class NamedContainer(Projection):
     name: str
+    restart_policy: str = ""
 
 
 class ObservedPodSpec(Projection):
@@ -99,8 +100,13 @@ class Service(Object):
     spec: ServiceSpec = Field(default_factory=ServiceSpec)
 
 
+class JobSpec(Projection):
+    suspend: bool = False
+
+
 class Job(Object):
     resource = Resource("batch/v1", "Job", "jobs")
+    spec: JobSpec = JobSpec()
     status: ConditionList = ConditionList()
 
 

@@ -13,7 +13,9 @@ import structlog
 
 from rayreconcile.actions import Command
 from rayreconcile.controllers.cluster import cluster_controller
+from rayreconcile.controllers.cronjob import cronjob_controller
 from rayreconcile.controllers.discovery import discover_settings, require_crds
+from rayreconcile.controllers.job import job_controller
 from rayreconcile.controllers.options import OperatorOptions
 from rayreconcile.controllers.service import service_controller
 from rayreconcile.dashboard.pollers import polling
@@ -65,7 +67,9 @@ async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
             settings = await discover_settings(client, options)
             controllers: list[AnyController] = [
                 cluster_controller(settings),
+                job_controller(settings, dashboards),
                 service_controller(settings, dashboards),
+                *([cronjob_controller(settings)] if settings.gates.ray_cron_job else []),
             ]
             await require_crds(client, [each.model.resource for each in controllers], cure=INSTALL_CRDS)
         except ApiError as error:

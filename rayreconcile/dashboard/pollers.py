@@ -2,21 +2,21 @@
 
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
 
 import anyio
+import anyio.lowlevel
 import structlog
 from anyio.abc import TaskGroup
-from pydantic import ValidationError
 
 from rayreconcile.actions import Command, Failure
 from rayreconcile.dashboard.tokens import TokenError
 from rayreconcile.dashboard.transport import Channel
 from rayreconcile.endpoints import Endpoint, Query, Value
-from rayreconcile.reconcile.answers import Answer, Answered, NotAsked, Unknown, Unreachable
+from rayreconcile.reconcile.answers import Answer, Answered, NotAsked, Unreachable, answer_from
 from rayreconcile.runtime.client import TokenBucket
 from rayreconcile.runtime.controller import Reader
 from rayreconcile.runtime.errors import ApiError
@@ -48,7 +48,9 @@ class Pollers:
 
     def answer(self, query: Query[Value], reader: Reader) -> Answer[Value]:
         reader.follow(query)
-        return self._poller(query).answer
+        poller = self._poller(query)
+        poller.meet(query.occasion)
+        return poller.answer
 
     async def send(self, command: Command) -> None:
         self._poller(command.query).enqueue(command)
@@ -87,14 +89,25 @@ class _Poller:
         self._subscriptions = subscriptions
         self._rate = rate
         self._commands: deque[Command] = deque()
-        self._failed_commands = 0
+        self._last_command: Command | None = None
+        self._setbacks = 0
+        self._occasions = {query.occasion}
         self._young_since = time.monotonic()
         self._round = anyio.CancelScope()
 
     def enqueue(self, command: Command) -> None:
-        """Whatever was asked before the command says nothing of the time after it."""
         if command not in self._commands:
             self._commands.append(command)
+        self._ask_anew()
+
+    def meet(self, occasion: Hashable) -> None:
+        if occasion not in self._occasions:
+            self._occasions.add(occasion)
+            self._young_since = time.monotonic()
+            self._ask_anew()
+
+    def _ask_anew(self) -> None:
+        """Even a reply that is on its way may describe an earlier time."""
         self.answer = NotAsked(failure=self.answer.failure, accepted=self.answer.accepted)
         self._round.cancel()
 
@@ -107,36 +120,35 @@ class _Poller:
                 continue
             with anyio.CancelScope() as self._round:
                 await anyio.sleep(delay + self._rate.reserve(time.monotonic()))
-                self._publish(await self._ask())
+                answer = await self._ask()
+                await anyio.lowlevel.checkpoint_if_cancelled()
+                self._publish(answer)
                 await anyio.sleep(pause(time.monotonic() - self._young_since, self._query.slowest_seconds))
             delay = 0
 
     async def _send(self, command: Command) -> float:
-        """Returns how long to hold the next answer back, which spaces out the repeats of a failing command."""
+        """Returns how long to hold the next answer back, which spaces out commands that do not help."""
         failure = await _attempt(self._channel, command)
         self.answer = NotAsked(failure=failure, accepted=self.answer.accepted if failure else command)
         self._young_since = time.monotonic()
-        self._failed_commands = self._failed_commands + 1 if failure else 0
+        futile = not failure.permanent if failure else command == self._last_command
+        self._last_command, self._setbacks = command, self._setbacks + 1 if futile else 0
         details = {"address": self._query.endpoint.address, "path": command.call.path}
         if failure is None:
             log.info(f"Ray accepted {type(command).__name__}", **details)
-            return 0
-        log.warning(f"{type(command).__name__} failed", error=failure.message, **details)
-        return 0 if failure.permanent else min(self._failed_commands**2 / 4, self._query.slowest_seconds)
+        else:
+            log.warning(f"{type(command).__name__} failed", error=failure.message, **details)
+        return min(self._setbacks**2 / 4, self._query.slowest_seconds)
 
     async def _ask(self) -> Answer[Any]:
         try:
-            value = self._query.read(await self._channel(self._query.call))
-        except ValidationError as error:  # Its own text quotes the reply, which may hold a password.
-            fault = error.errors()[0]
-            return Unreachable(f"malformed reply: {'.'.join(map(str, fault['loc']))} {fault['msg']}")
+            return answer_from(self._query, await self._channel(self._query.call))
         except Exception as error:  # Whatever a reply does to its reader, it must not stop the others.
             return Unreachable(str(error) or repr(error), token_missing=isinstance(error, TokenError))
-        return Unknown() if value is None else Answered(value)
 
     def _publish(self, answer: Answer[Any]) -> None:
         answer = replace(answer, failure=self.answer.failure, accepted=self.answer.accepted)
-        if answer == self.answer or self._commands:
+        if answer == self.answer:
             return
         if isinstance(answer, Answered) and not isinstance(self.answer, Answered):
             self._young_since = time.monotonic()
@@ -149,6 +161,4 @@ async def _attempt(channel: Channel, command: Command) -> Failure | None:
         reply = await channel(command.call)
     except (ApiError, TypeError) as error:
         return Failure(command, str(error), permanent=isinstance(error, TypeError))
-    if command.accepted(reply):
-        return None
-    return Failure(command, str(reply), reply.code, permanent=reply.code in (400, 413, 422))
+    return command.failure(reply)

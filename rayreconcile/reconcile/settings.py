@@ -53,6 +53,8 @@ class Settings:
     default_pod_annotations: Mapping[str, str] = field(default_factory=dict)
 
     zero_downtime: bool = True
+    submitter_shell: bool = False
+    """Let the submitter's shell read a job's entrypoint and options, as KubeRay does."""
     delete_job_after_finish: bool = False
     job_transition_grace: timedelta = timedelta(seconds=300)
     job_status_check_timeout: timedelta = timedelta(seconds=300)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.dashboard import Head
 from tests.support.recorded import case_names, expect_made, read_case
 
 
@@ -41,5 +42,12 @@ def test_cluster_with_gates_or_scheduler(api, replay, name):
 
 @pytest.mark.parametrize("name", case_names("service-*"))
 def test_service(api, replay, dashboards, name):
+    case = replay(name, env=dashboards.env)
+    expect_made(api, case["input"], case["made"])
+
+
+@pytest.mark.parametrize("name", case_names("job-*"))
+def test_job(api, replay, dashboards, name):
+    dashboards.on_new_head[read_case(name)["input"]["metadata"]["namespace"]] = Head.run_any_job
     case = replay(name, env=dashboards.env)
     expect_made(api, case["input"], case["made"])

@@ -47,6 +47,7 @@ class Head:
     token: str = ""
     job_seconds: float | None = None
     """Jobs succeed after this long. By default they run until `finish`."""
+    session: str = field(default_factory=lambda: f"session_{time.time_ns()}")
     jobs: dict = field(default_factory=dict)
     state: dict = field(default_factory=dict)
     """For other routes to keep their data in."""
@@ -81,6 +82,16 @@ class Head:
     def finish(self, job_id, status="SUCCEEDED", message="Job finished successfully."):
         if self.jobs[job_id]["status"] not in TERMINAL:
             self.jobs[job_id] |= {"status": status, "message": message, "end_time": _milliseconds()}
+
+    def run_any_job(self):
+        """As if a submitter had been quick: any job that is asked for is running."""
+
+        def start_if_new(request):
+            job_id = request.path.removeprefix("/api/jobs/")
+            if request.method == "GET" and "/" not in job_id and job_id not in self.jobs:
+                self.start(job_id)
+
+        self.override = start_if_new
 
     async def handle(self, request):
         body = (
@@ -128,7 +139,7 @@ class Server:
         self._loop.close()
 
     def listen(self, handle) -> int:
-        """Returns the port. `listen(head.handle)` gives a head one of its own, for clients without a proxy."""
+        """Returns the port. `listen(head.handle)` gives a head its own, for clients without a proxy."""
 
         async def start():
             runner = web.ServerRunner(web.Server(handle, handler_cancellation=True), shutdown_timeout=0.1)
@@ -229,7 +240,9 @@ async def _health(head, request):
 
 @route("GET", "/api/version")
 async def _version(head, request):
-    return web.json_response({"version": "4", "ray_version": "2.61.0", "ray_commit": "", "session_name": ""})
+    return web.json_response(
+        {"version": "4", "ray_version": "2.61.0", "ray_commit": "", "session_name": head.session}
+    )
 
 
 @route("POST", "/api/jobs/")

@@ -25,6 +25,7 @@ FLAGS = (
     Flag("qps", number, "API requests a second. Default: no limit, or 100 with --burst.", "qps"),
     Flag("burst", integer, "API requests in a burst. Default: no limit, or 200 with --qps.", "burst"),
     Flag("use-kubernetes-proxy", boolean, "Reach Ray through the API server.", "use_kubernetes_proxy"),
+    Flag("submitter-shell", boolean, "Let a submitter's shell expand the entrypoint, as KubeRay does."),
     Flag("batch-scheduler", str, "volcano, yunikorn, kai-scheduler or scheduler-plugins. Default: none.",
          "batch_scheduler"),
     Flag("enable-batch-scheduler", boolean, "Deprecated: use --batch-scheduler=volcano.",

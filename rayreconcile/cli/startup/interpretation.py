@@ -56,8 +56,10 @@ def _options(
 ) -> OperatorOptions:
     gates = feature_gates(flags.get("feature-gates", ""), notes)
     qps, burst = rate_limit(config.qps, config.burst)
+    switches = read_variables(SETTINGS_VARIABLES, environ, notes)
+    switches["submitter_shell"] = flags.get("submitter-shell", False)
     return OperatorOptions(
-        settings=_settings(config, gates, read_variables(SETTINGS_VARIABLES, environ, notes)),
+        settings=_settings(config, gates, switches),
         batch_scheduler=batch_scheduler(config, gates, notes),
         kubeconfig=flags.get("kubeconfig", ""),
         namespaces=namespaces(config.watch_namespace, notes),

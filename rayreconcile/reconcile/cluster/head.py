@@ -15,6 +15,8 @@ from rayreconcile_api.meta import is_true
 from rayreconcile_api.v1 import RayCluster
 
 NO_HEAD_RESTART = "ray.io/disable-provisioned-head-restart"
+HEAD_PINNED = "rayreconcile/head-pinned"
+"""Gives that annotation its effect before the cluster is provisioned."""
 
 
 def lost_autoscaler(cluster: RayCluster, head: Pod) -> bool:
@@ -34,7 +36,8 @@ def retire_heads(cluster: RayCluster, pods: Members) -> list[Action]:
 
 def may_replace_head(cluster: RayCluster) -> bool:
     provisioned = is_true(cluster.status.conditions, "RayClusterProvisioned")
-    return not (provisioned and cluster.annotations.get(NO_HEAD_RESTART) == "true")
+    in_use = provisioned or HEAD_PINNED in cluster.annotations
+    return not (in_use and cluster.annotations.get(NO_HEAD_RESTART) == "true")
 
 
 def await_former_head(cluster: RayCluster, pods: Members, now: datetime) -> list[Action] | None:

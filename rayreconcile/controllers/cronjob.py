@@ -1,0 +1,32 @@
+"""Gathers the observed state of a RayCronJob."""
+
+from dataclasses import replace
+from datetime import tzinfo
+from functools import partial
+
+from tzlocal import get_localzone
+
+from rayreconcile.reconcile.cronjob import CronJobState, due_tick, job_name, reconcile_cronjob
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.controller import Controller, Reader
+from rayreconcile_api.v1 import RayCronJob, RayJob
+
+
+def cronjob_controller(
+    settings: Settings, local_zone: tzinfo | None = None
+) -> Controller[RayCronJob, CronJobState]:
+    return Controller(
+        "raycronjob-controller",
+        RayCronJob,
+        observe=partial(observe_cronjob, local_zone=local_zone or get_localzone()),
+        reconcile=partial(reconcile_cronjob, settings=settings),
+    )
+
+
+async def observe_cronjob(cronjob: RayCronJob, reader: Reader, local_zone: tzinfo) -> CronJobState:
+    state = CronJobState(now=reader.now, seed=reader.seed, failures=reader.failures, local_zone=local_zone)
+    try:
+        tick = due_tick(cronjob, state)
+    except ValueError:  # Validation reports it.
+        return state
+    return replace(state, job=await reader.get(RayJob, job_name(cronjob, tick))) if tick else state

@@ -1,0 +1,62 @@
+"""Gathers the observed state of a RayJob."""
+
+from dataclasses import replace
+from functools import partial
+
+from rayreconcile.controllers import watches
+from rayreconcile.controllers.prerequisites import observe_gang
+from rayreconcile.dashboard import Dashboards
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster.spec import head_service_name
+from rayreconcile.reconcile.job import reconcile_job
+from rayreconcile.reconcile.job.attempt import Attempt
+from rayreconcile.reconcile.job.cluster import service_name
+from rayreconcile.reconcile.job.questions import job_question, session_question
+from rayreconcile.reconcile.job.state import JobState, Stage
+from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.controller import Controller, Reader, find
+from rayreconcile_api.kubernetes import Job, Pod, Service
+from rayreconcile_api.v1 import RayCluster, RayJob
+
+
+def job_controller(settings: Settings, dashboards: Dashboards) -> Controller[RayJob, JobState]:
+    return Controller(
+        "rayjob-controller",
+        RayJob,
+        observe=partial(observe_job, settings=settings, dashboards=dashboards),
+        reconcile=partial(reconcile_job, settings=settings),
+        watches=(watches.PODS, watches.SERVICES, watches.JOBS),
+    )
+
+
+async def observe_job(job: RayJob, reader: Reader, settings: Settings, dashboards: Dashboards) -> JobState:
+    state = JobState(now=reader.now, seed=reader.seed, failures=reader.failures)
+    if skip_if_managed_elsewhere(job.spec.managed_by):
+        return state
+    state = replace(state, gang_objects=await observe_gang(job, reader, settings))
+    if not job.status.ray_cluster_name:
+        return state
+    state = await _children(job, reader, state)
+    attempt = Attempt(job, state, settings)
+    if question := job_question(attempt):
+        state = replace(state, answer=dashboards.answer(question, reader))
+    if session := session_question(attempt):
+        state = replace(state, session=dashboards.answer(session, reader))
+        state = replace(state, namesake=await find(reader, Job, job.name))
+    if attempt.stage == Stage.RUNNING and attempt.own_cluster:
+        state = replace(state, service=await find(reader, Service, service_name(job)))
+    return state
+
+
+async def _children(job: RayJob, reader: Reader, state: JobState) -> JobState:
+    name, running = job.status.ray_cluster_name, job.status.job_deployment_status == Stage.RUNNING
+    # The absence of a running job's cluster fails the job, so it must be certain.
+    cluster = await (find(reader, RayCluster, name) if running else reader.get(RayCluster, name))
+    return replace(
+        state,
+        cluster=cluster,
+        pods=await reader.labelled(Pod, names.CLUSTER, name),
+        cluster_service=await reader.get(Service, head_service_name(cluster)) if cluster else None,
+        submitter=next(iter(await reader.owned(Job)), None),
+    )

@@ -1,0 +1,46 @@
+"""The RayJob reconciler."""
+
+from collections.abc import Callable
+
+from rayreconcile.actions import Action
+from rayreconcile.reconcile.job import finished, running, starting, teardown
+from rayreconcile.reconcile.job.advice import queue_warnings
+from rayreconcile.reconcile.job.attempt import Attempt, Step
+from rayreconcile.reconcile.job.external import watch_external
+from rayreconcile.reconcile.job.finalizer import FINALIZER, finalize
+from rayreconcile.reconcile.job.gang import schedule
+from rayreconcile.reconcile.job.state import ENDED, JobState, Stage
+from rayreconcile.reconcile.job.status import report
+from rayreconcile.reconcile.job.validation import validate_job
+from rayreconcile.reconcile.ownership import add_finalizer
+from rayreconcile.reconcile.settings import DEFAULTS, Settings
+from rayreconcile_api.v1 import RayJob
+
+STAGES: dict[str, Callable[[Attempt], Step]] = {
+    Stage.NEW: starting.begin,
+    Stage.VALIDATION_FAILED: starting.revalidate,
+    Stage.INITIALIZING: starting.initialize,
+    Stage.WAITING: starting.await_user,
+    Stage.RUNNING: running.follow,
+    Stage.RETRYING: teardown.retry,
+    Stage.SUSPENDING: teardown.suspend,
+    Stage.SUSPENDED: teardown.resume,
+    Stage.COMPLETE: finished.clean_up,
+    Stage.FAILED: finished.clean_up,
+}
+
+
+def reconcile_job(desired: RayJob, observed: JobState, settings: Settings = DEFAULTS) -> list[Action]:
+    """The actions that take a RayJob one step on. A settled job yields none that writes."""
+    if skipped := watch_external(desired):
+        return skipped
+    attempt = Attempt(desired, observed, settings)
+    if desired.terminating:
+        return finalize(attempt)
+
+    attempt = Attempt(desired, observed, settings, validate_job(desired, settings))
+    step = schedule(attempt, STAGES.get(attempt.stage, starting.revalidate)(attempt))
+    own: list[Action] = [attempt.problem.event] if attempt.problem else []
+    if step.status.job_deployment_status not in (*ENDED, Stage.VALIDATION_FAILED):
+        own += [*add_finalizer(desired, FINALIZER), *queue_warnings(desired)]
+    return [*own, *report(attempt, step.status), *step.actions]

@@ -1,0 +1,117 @@
+"""One attempt at a job as a pass sees it, and the steps that can follow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from rayreconcile.actions import Action, WakeAt
+from rayreconcile.endpoints import Endpoint
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster.dashboard import dashboard_endpoint
+from rayreconcile.reconcile.cluster.members import is_head
+from rayreconcile.reconcile.job.state import JobState, Mode, Reason, Stage
+from rayreconcile.reconcile.problems import Problem
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster, RayJob, RayJobSpec, RayJobStatus
+
+SUBMISSION_MODE = "ray.io/job-submission-mode"
+
+
+@dataclass(frozen=True)
+class Step:
+    status: RayJobStatus
+    actions: Sequence[Action] = ()
+    """They follow the write of the status."""
+
+    def also(self, *actions: Action) -> "Step":
+        return Step(self.status, (*self.actions, *actions))
+
+    def having(self, **fields: object) -> "Step":
+        return Step(self.status.model_copy(update=fields), self.actions)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    job: RayJob
+    observed: JobState
+    settings: Settings
+    problem: Problem | None = None
+    """An invalid spec starts nothing new, but what already runs is still followed and cleaned up."""
+
+    @property
+    def spec(self) -> RayJobSpec:
+        return self.job.spec
+
+    @property
+    def status(self) -> RayJobStatus:
+        return self.job.status
+
+    @property
+    def stage(self) -> str:
+        return self.status.job_deployment_status
+
+    @property
+    def now(self) -> datetime:
+        return self.observed.now
+
+    @property
+    def selected_name(self) -> str:
+        return self.spec.cluster_selector.get(names.CLUSTER, "")
+
+    @property
+    def cluster(self) -> RayCluster | None:
+        """None once it is being deleted."""
+        cluster = self.observed.cluster
+        return cluster if cluster and not cluster.terminating else None
+
+    @property
+    def own_cluster(self) -> RayCluster | None:
+        return self.cluster if self.cluster and self.job.owns(self.cluster) else None
+
+    @property
+    def mode(self) -> str:
+        """That which the attempt began with, where its cluster recorded it."""
+        recorded = self.own_cluster.labels.get(SUBMISSION_MODE) if self.own_cluster else None
+        return recorded or self.spec.submission_mode or Mode.JOB
+
+    @cached_property
+    def head(self) -> Pod | None:
+        heads = (pod for pod in self.observed.pods if is_head(pod) and not pod.terminating)
+        return next((pod for pod in heads if self.cluster and self.cluster.owns(pod)), None)
+
+    @cached_property
+    def endpoint(self) -> Endpoint | None:
+        if self.cluster is None:
+            return None
+        return dashboard_endpoint(self.cluster, self.observed.cluster_service, self.head, self.settings)
+
+    @property
+    def suspending(self) -> bool:
+        """Where validation refuses the flag itself, it destroys nothing."""
+        return self.spec.suspend and self.spec.shutdown_after_job_finishes and not self.spec.cluster_selector
+
+    @property
+    def deadlines(self) -> dict[Reason, datetime]:
+        """A job counts as not yet running until Ray knows it."""
+        limits = {
+            Reason.DEADLINE: self.spec.active_deadline_seconds,
+            Reason.PRE_RUNNING_DEADLINE: not self.status.job_status
+            and self.spec.pre_running_deadline_seconds,
+        }
+        start = self.status.start_time or self.now
+        return {reason: start + timedelta(seconds=n) for reason, n in limits.items() if n and n > 0}
+
+    @property
+    def missed_deadline(self) -> Reason | None:
+        return next((reason for reason, time in self.deadlines.items() if time <= self.now), None)
+
+    def wake_at(self, *times: datetime) -> list[Action]:
+        return [WakeAt(time) for time in times if time > self.now]
+
+    def stay(self, *actions: Action, **fields: object) -> Step:
+        return Step(self.status, actions).having(**fields)
+
+    def enter(self, stage: Stage, **fields: object) -> Step:
+        return self.stay(job_deployment_status=stage, **fields)

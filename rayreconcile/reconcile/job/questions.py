@@ -1,0 +1,70 @@
+"""What Ray must be asked about a job, so that the pollers ask nothing else."""
+
+from datetime import datetime
+
+from rayreconcile.reconcile.job.attempt import Attempt
+from rayreconcile.reconcile.job.queries import TERMINAL, JobQuery, SessionQuery
+from rayreconcile.reconcile.job.state import Mode, Reason, Stage
+from rayreconcile.reconcile.job.submitter_fate import submitter_fate
+
+
+def job_question(attempt: Attempt) -> JobQuery | None:
+    job_id = attempt.spec.job_id if attempt.stage == Stage.WAITING else attempt.status.job_id
+    if not (job_id and attempt.endpoint and _curious(attempt)) or attempt.status.job_status in TERMINAL:
+        return None
+    # Each of these may end the attempt, which no answer from before it can justify.
+    occasion = (
+        attempt.job.uid,
+        attempt.job.terminating,
+        attempt.suspending,
+        attempt.missed_deadline,
+        submitter_fate(attempt).ended,
+        attempt.observed.submitter is None,
+    )
+    return JobQuery(attempt.endpoint, job_id, occasion=occasion)
+
+
+def session_question(attempt: Attempt) -> SessionQuery | None:
+    return SessionQuery(attempt.endpoint) if attempt.endpoint and needs_submitter(attempt) else None
+
+
+def needs_submitter(attempt: Attempt) -> bool:
+    starting = attempt.stage == Stage.INITIALIZING and attempt.mode == Mode.JOB
+    return starting and cluster_ready(attempt) and attempt.observed.submitter is None
+
+
+def cluster_ready(attempt: Attempt) -> bool:
+    return attempt.cluster is not None and attempt.cluster.status.state == "ready"
+
+
+def id_may_be_taken(attempt: Attempt) -> bool:
+    """A shared cluster remembers earlier jobs, so a chosen id is checked before anything is submitted."""
+    chosen = attempt.selected_name and attempt.spec.job_id and attempt.mode != Mode.INTERACTIVE
+    return bool(chosen) and attempt.observed.submitter is None
+
+
+def stopping_until(attempt: Attempt) -> datetime | None:
+    """How long we go on trying to stop a job that has missed a deadline. None if we do not."""
+    status = attempt.status
+    overdue = attempt.stage == Stage.FAILED and status.reason in (
+        Reason.DEADLINE,
+        Reason.PRE_RUNNING_DEADLINE,
+    )
+    if not (overdue and status.dashboard_url and status.end_time):
+        return None
+    until = status.end_time + attempt.settings.job_status_check_timeout
+    return until if attempt.now < until else None
+
+
+def _curious(attempt: Attempt) -> bool:
+    if attempt.job.terminating:
+        return bool(attempt.status.dashboard_url or attempt.observed.submitter)
+    match attempt.stage:
+        case Stage.INITIALIZING if attempt.mode == Mode.SIDECAR:  # It does not wait for the workers.
+            return attempt.head is not None and attempt.head.status.phase == "Running"
+        case Stage.INITIALIZING:
+            return cluster_ready(attempt) and id_may_be_taken(attempt)
+        case Stage.WAITING | Stage.RUNNING:
+            return True
+        case _:
+            return stopping_until(attempt) is not None

@@ -46,7 +46,7 @@ def test_service(api, replay, dashboards, name):
     expect_made(api, case["input"], case["made"])
 
 
-@pytest.mark.parametrize("name", case_names("job-*"))
+@pytest.mark.parametrize("name", case_names("job-*", "scheduler-job-*"))
 def test_job(api, replay, dashboards, name):
     dashboards.on_new_head[read_case(name)["input"]["metadata"]["namespace"]] = Head.run_any_job
     case = replay(name, env=dashboards.env)

@@ -3,6 +3,7 @@
 import pytest
 
 from rayreconcile.testing.waiting import consistently, eventually
+from tests.support.clusters import pond_manifest
 from tests.support.gangs import GANG
 from tests.support.live_cluster import quiet
 
@@ -83,3 +84,44 @@ def test_a_coscheduling_group_that_is_too_large_is_renewed_on_request(api, names
     assert members() == [3]
     api.delete(COSCHEDULING, "pond", namespace)
     eventually(lambda: members() == [2])
+
+
+@pytest.fixture
+def tally(api, namespace):
+    """`tally(**spec)` applies the job, and `tally.status()` reads it."""
+
+    def apply(**spec):
+        spec = {"entrypoint": "count", "jobId": "tally-1", "rayClusterSpec": pond_manifest()["spec"], **spec}
+        api.apply(
+            {"apiVersion": "ray.io/v1", "kind": "RayJob", "metadata": {"name": "tally"}, "spec": spec},
+            namespace,
+        )
+
+    apply.status = lambda: api.get("RayJob", "tally", namespace).get("status", {})
+    return apply
+
+
+def test_a_jobs_gang_is_held_only_while_it_runs(api, namespace, operator, dashboards, tally, gang):
+    operator("--batch-scheduler=volcano", env=dashboards.env)
+    for suspend, stage, size in (
+        (False, "Running", (3, "2")),
+        (True, "Suspended", (0, None)),
+        (False, "Running", (3, "2")),
+    ):
+        tally(submissionMode="HTTPMode", shutdownAfterJobFinishes=True, suspend=suspend)
+        eventually(lambda: (tally.status().get("jobDeploymentStatus"), gang("tally")) == (stage, size))  # noqa: B023
+    assert len(api.list(VOLCANO, namespace)) == 1
+    eventually(lambda: tally.status().get("jobStatus") == "RUNNING")
+    dashboards.head(namespace, tally.status()["rayClusterName"]).finish("tally-1")
+    eventually(lambda: gang("tally") == (0, None))
+    assert tally.status()["jobDeploymentStatus"] == "Complete"
+
+
+def test_a_job_that_the_scheduler_cannot_run_says_why_until_it_is_edited(operator, dashboards, tally, pond):
+    operator("--batch-scheduler=kai-scheduler", env=dashboards.env)
+    tally()
+    eventually(
+        lambda: "submissionMode" in tally.status().get("message", "") and pond.events("InvalidRayJobSpec")
+    )
+    tally(submissionMode="HTTPMode")
+    eventually(lambda: tally.status()["jobDeploymentStatus"] == "Running")

@@ -38,8 +38,8 @@ class Volcano(Scheduler):
         return (VolcanoPodGroup.resource,)
 
     def refuses(self, job: RayJob, /) -> str:
-        if job.spec.ray_cluster_spec is None:
-            return "Volcano cannot schedule a job on an existing cluster: use rayClusterSpec"
+        if job.spec.cluster_selector:
+            return "Volcano cannot schedule a job on an existing cluster: remove clusterSelector"
         return ""
 
     def reads(self, owner: RayCluster | RayJob, /) -> Sequence[tuple[type[Object], str]]:

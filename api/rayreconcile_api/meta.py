@@ -107,6 +107,10 @@ class Object(Projection):
         owner = child.controller
         return owner is not None and owner.uid == self.uid
 
+    def manifest(self) -> Json:
+        """The fields that the model holds, with `apiVersion` and `kind`."""
+        return {"apiVersion": self.resource.api_version, "kind": self.resource.kind, **self.to_wire()}
+
     def as_owner(self) -> Json:
         """The owner reference that makes this object a child's controller."""
         return {

@@ -61,6 +61,10 @@ def configure_logging(options: LogOptions) -> None:
     )
     logging.basicConfig(handlers=[_Forwarder(logging.WARNING)], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
+    # uvloop says this when a connection closes in mid-handshake. Whoever waited for it reports any failure.
+    logging.getLogger("asyncio").addFilter(
+        lambda line: "Fatal error on SSL protocol" not in line.getMessage()
+    )
     if options.file:
         try:
             handlers.append(_prepared(_LogFile(Path(options.file)), logging.INFO, options.file_encoder))

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 
 import structlog
 
@@ -12,7 +13,7 @@ from rayreconcile.cli.startup import FLAGS, StartupError, interpret
 from rayreconcile.controllers.options import OperatorOptions
 
 
-def main(argv: list[str]) -> int:
+def main(argv: list[str], adjust: Callable[[OperatorOptions], OperatorOptions] = lambda same: same) -> int:
     log = structlog.get_logger("setup")
     try:
         startup = interpret(argv, os.environ)
@@ -29,7 +30,7 @@ def main(argv: list[str]) -> int:
     configure_logging(startup.logs)
     for note in startup.notes:
         log.log(note.level, note.message, **note.context)
-    return _serve(startup.options)
+    return _serve(adjust(startup.options))
 
 
 def _serve(options: OperatorOptions) -> int:

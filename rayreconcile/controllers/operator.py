@@ -12,16 +12,12 @@ import anyio
 import structlog
 
 from rayreconcile.actions import Command
-from rayreconcile.controllers.cluster import cluster_controller
-from rayreconcile.controllers.cronjob import cronjob_controller
 from rayreconcile.controllers.discovery import discover_settings, require_crds
-from rayreconcile.controllers.job import job_controller
 from rayreconcile.controllers.options import OperatorOptions
-from rayreconcile.controllers.service import service_controller
+from rayreconcile.controllers.stock import stock_controllers
 from rayreconcile.dashboard.pollers import polling
 from rayreconcile.dashboard.transport import Transport
 from rayreconcile.runtime.client import Client, TokenBucket
-from rayreconcile.runtime.controller import AnyController
 from rayreconcile.runtime.credentials import Credentials, locate
 from rayreconcile.runtime.election import Election, own_namespace
 from rayreconcile.runtime.errors import ApiError, FatalError
@@ -30,8 +26,6 @@ from rayreconcile.runtime.manager import Manager, cannot_start
 from rayreconcile.runtime.subscriptions import Subscriptions
 from rayreconcile_api.meta import Ref
 
-LEASE_NAME = "ray-operator-leader"
-"""KubeRay's, so that the two operators never act together."""
 INSTALL_CRDS = "install it with: rayreconcile crds | kubectl apply --server-side -f -"
 
 log = structlog.get_logger("setup")
@@ -65,13 +59,10 @@ async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
     ):
         try:
             settings = await discover_settings(client, options)
-            controllers: list[AnyController] = [
-                cluster_controller(settings),
-                job_controller(settings, dashboards),
-                service_controller(settings, dashboards),
-                *([cronjob_controller(settings)] if settings.gates.ray_cron_job else []),
-            ]
-            await require_crds(client, [each.model.resource for each in controllers], cure=INSTALL_CRDS)
+            controllers = (options.controllers or stock_controllers)(settings, dashboards)
+            for resource in (each.model.resource for each in controllers):
+                ours = resource.api_version.startswith("ray.io/")
+                await require_crds(client, [resource], cure=INSTALL_CRDS if ours else "install it first")
         except ApiError as error:
             raise cannot_start(error) from error
         manager = Manager(
@@ -93,7 +84,7 @@ async def _in_turn(
     if not options.leader_election:
         await work()
         return
-    lease = Ref(LEASES, options.leader_election_namespace or own_namespace(), LEASE_NAME)
+    lease = Ref(LEASES, options.leader_election_namespace or own_namespace(), options.lease)
     async with aclosing(Client(client.credentials)) as own_client:
         await Election(own_client, client.tenure, lease).lead(work, stop)
 

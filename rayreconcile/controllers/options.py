@@ -1,9 +1,12 @@
 """How one operator process is to run."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 
+from rayreconcile.dashboard import Dashboards
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
+from rayreconcile.runtime.controller import AnyController
 
 Address = tuple[str, int]
 """A host and a port to listen on. An empty host means every interface."""
@@ -19,6 +22,8 @@ class OperatorOptions:
 
     settings: Settings = DEFAULTS
     """Start-up discovery fills in `use_routes` and `cert_manager`."""
+    controllers: Callable[[Settings, Dashboards], list[AnyController]] | None = None
+    """What runs in place of Ray's controllers, for a program that embeds the operator."""
 
     kubeconfig: str = ""
     """When empty: `KUBECONFIG`, then the pod's credentials, then the home kubeconfig."""
@@ -35,6 +40,8 @@ class OperatorOptions:
     leader_election: bool = False
     leader_election_namespace: str = ""
     """When empty, the pod's own."""
+    lease: str = "ray-operator-leader"
+    """KubeRay's, so that the two operators never act together."""
     metrics_address: Address | None = None
     probe_address: Address | None = None
     enable_metrics: bool = False

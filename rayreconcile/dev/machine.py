@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rayreconcile import crds
+from rayreconcile.crds import definitions
 from rayreconcile.dev.channel import Channel
 from rayreconcile.dev.node import kubelet_api, network
 from rayreconcile.dev.node.node import LocalNode
@@ -37,7 +37,7 @@ def run(plan: Plan, channel: Channel) -> None:
                 network.set_up_node(directory)
             stack.enter_context(plane)
             channel.send(notice="Installing the Ray resource definitions")
-            plane.install_crds(crds.definitions())
+            plane.install_crds(definitions())
             if plan.simulated:
                 stack.enter_context(SimulatedNode(plane.api))
             channel.send(notice="Starting the operator")

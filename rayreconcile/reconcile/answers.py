@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Generic
 
+from pydantic import ValidationError
+
 from rayreconcile.actions import Command, Failure
-from rayreconcile.endpoints import Value
+from rayreconcile.endpoints import Query, Reply, Value
 
 
 @dataclass(frozen=True)
@@ -40,3 +42,14 @@ class Answered(_Polled, Generic[Value]):
 
 
 Answer = NotAsked | Unknown | Unreachable | Answered[Value]
+
+
+def answer_from(query: Query[Value], reply: Reply) -> Answer[Value]:
+    try:
+        value = query.read(reply)
+    except ValidationError as error:  # Its own text quotes the reply, which may hold a password.
+        fault = error.errors()[0]
+        return Unreachable(f"malformed reply: {'.'.join(map(str, fault['loc']))} {fault['msg']}")
+    except ValueError as error:
+        return Unreachable(str(error))
+    return Unknown() if value is None else Answered(value)

@@ -23,12 +23,14 @@ class ApiError(Exception):
         code: int | None = None,
         reason: str = "",
         causes: tuple[str, ...] = (),
+        fields: tuple[str, ...] = (),
         retry_after: float | None = None,
     ) -> None:
         super().__init__(message)
         self.code = code
         self.reason = reason
         self.causes = causes
+        self.fields = fields
         self.retry_after = retry_after
 
     @classmethod
@@ -39,6 +41,7 @@ class ApiError(Exception):
             code=status.get("code"),
             reason=status.get("reason", ""),
             causes=tuple(cause.get("reason", "") for cause in details.get("causes", ())),
+            fields=tuple(cause.get("field", "") for cause in details.get("causes", ())),
             retry_after=retry_after or details.get("retryAfterSeconds"),
         )
 

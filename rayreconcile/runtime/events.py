@@ -1,6 +1,5 @@
 """Sends Kubernetes events in the background. When it cannot keep up it drops them."""
 
-import socket
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -14,17 +13,22 @@ import structlog
 from rayreconcile.actions import RecordEvent
 from rayreconcile.runtime.client import Client, TokenBucket
 from rayreconcile.runtime.errors import ApiError
-from rayreconcile.runtime.requests import MERGE_PATCH, Request, path_of
+from rayreconcile.runtime.requests import (
+    EVENTS,
+    MERGE_PATCH,
+    Request,
+    event_name,
+    event_request,
+    micro_time,
+    path_of,
+)
 from rayreconcile.runtime.writes import send_patiently
-from rayreconcile_api.base import Json, Resource
 from rayreconcile_api.meta import Ref
 
-EVENTS = Resource("events.k8s.io/v1", "Event", "events")
 BACKLOG = 1000
 REMEMBERED = 4096
 BURST = 25
 REFILL_SECONDS = 300
-NOTE_BYTES = 1024
 
 log = structlog.get_logger("events")
 
@@ -77,23 +81,23 @@ class EventRecorder:
         self._sender.close()
 
     async def _send(self, report: _Report) -> None:
-        namespace = report.regarding.namespace
-        series = _recent(
-            self._series, report, lambda: _Series(f"{report.regarding.name[:200]}.{time.time_ns():x}")
-        )
+        series = _recent(self._series, report, lambda: _Series(event_name(report.regarding)))
         series.count += 1
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-        repeat = {"series": {"count": series.count, "lastObservedTime": now}} if series.count > 1 else {}
-        if repeat:
+        if series.count > 1:
             try:
-                path = path_of(Ref(EVENTS, namespace, series.name))
+                path = path_of(Ref(EVENTS, report.regarding.namespace, series.name))
+                repeat = {
+                    "series": {"count": series.count, "lastObservedTime": micro_time(datetime.now(UTC))}
+                }
                 await send_patiently(self._client, Request("PATCH", path, repeat, MERGE_PATCH))
                 return
             except ApiError as error:
-                if error.code != 404:  # Events expire.
+                if error.code != 404:  # Events expire, and the series then begins anew.
                     raise
-        manifest = _manifest(report, series.name, now) | repeat
-        await send_patiently(self._client, Request("POST", EVENTS.path(namespace), manifest))
+                series.count = 1
+        await send_patiently(
+            self._client, event_request(report.reporter, report.regarding, report.event, series.name)
+        )
 
 
 def _recent(cache: OrderedDict[Key, Value], key: Key, make: Callable[[], Value]) -> Value:
@@ -101,26 +105,3 @@ def _recent(cache: OrderedDict[Key, Value], key: Key, make: Callable[[], Value])
     if len(cache) > REMEMBERED:
         cache.popitem(last=False)
     return cache[key]
-
-
-def _manifest(report: _Report, name: str, now: str) -> Json:
-    regarding, event = report.regarding, report.event
-    return {
-        "apiVersion": EVENTS.api_version,
-        "kind": EVENTS.kind,
-        "metadata": {"name": name, "namespace": regarding.namespace},
-        "eventTime": now,
-        "reportingController": report.reporter,
-        "reportingInstance": f"{report.reporter}-{socket.gethostname()}"[:128],
-        "type": event.type,
-        "reason": event.reason,
-        "action": event.action,
-        "note": event.message.encode()[:NOTE_BYTES].decode(errors="ignore"),
-        "regarding": {
-            "apiVersion": regarding.resource.api_version,
-            "kind": regarding.resource.kind,
-            "namespace": regarding.namespace,
-            "name": regarding.name,
-            "uid": regarding.uid,
-        },
-    }

@@ -11,22 +11,21 @@ from typing import Any
 import anyio
 import structlog
 
-from rayreconcile.actions import Action, Effect, Failure, Log, RecordEvent, WakeAt, WriteStatus
+from rayreconcile.actions import Action, Effect, Failure, RecordEvent, WakeAt, WriteStatus
 from rayreconcile.runtime.cache import Cache
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.events import EventRecorder
-from rayreconcile.runtime.narration import narrate
+from rayreconcile.runtime.narration import Note, Notes, narrate
 from rayreconcile.runtime.requests import Write
 from rayreconcile.runtime.sequencing import Applied, Outcome, Sequence
+from rayreconcile.runtime.telemetry.passes import Ending
 from rayreconcile.runtime.writes import refresh, uncertain, write
 from rayreconcile_api.meta import Ref
 
 STATUS_HOLD_SECONDS = 1.0
-NOTES_REMEMBERED = 64
 
 Handler = Callable[[Any], Awaitable[None]]
 """Carries out an effect outside Kubernetes. It raises `ApiError` if that fails."""
-Note = Log | RecordEvent
 
 
 def new_seed() -> int:
@@ -38,25 +37,24 @@ class Memory:
     """What one pass over an object leaves for the next. Losing it costs a repeated log line at most."""
 
     target: Ref
-    generation: int = 0
     seed: int = field(default_factory=new_seed)
     failures: tuple[Failure, ...] = ()
-    notes: frozenset[Note] = frozenset()
+    notes: Notes = field(default_factory=Notes)
     status_held_since: float | None = None
-
-    def unsaid(self, notes: list[Note], generation: int) -> list[Note]:
-        """Drops what was said in this generation, or has held true since an earlier one."""
-        fresh = [note for note in dict.fromkeys(notes) if note not in self.notes]
-        carried = generation == self.generation and len(self.notes) < NOTES_REMEMBERED
-        self.notes = self.notes.union(notes) if carried else frozenset(notes)
-        self.generation = generation
-        return fresh
 
 
 @dataclass(frozen=True)
 class Result:
     succeeded: bool
     wake_in: float = math.inf
+    fault: str = ""
+    """Why it did not succeed, unless its observation was merely out of date."""
+
+    @property
+    def ending(self) -> Ending:
+        if self.succeeded:
+            return "success" if self.wake_in == math.inf else "requeue_after"
+        return "error" if self.fault else "requeue"
 
 
 class Executor:
@@ -64,6 +62,7 @@ class Executor:
         self._cache = cache
         self._events = events
         self._handlers = handlers
+        self._spans = cache.client.telemetry.spans
 
     async def resolve_doubts(self, memory: Memory) -> None:
         """Asks the server about creates that got no answer, so that the next pass does not guess."""
@@ -72,8 +71,8 @@ class Executor:
             await refresh(self._cache, failure.action.target)
 
     async def apply(self, actions: list[Action], memory: Memory, *, generation: int, reporter: str) -> Result:
-        notes = [action for action in actions if isinstance(action, Note)]
-        self._say(memory.unsaid(notes, generation), memory.target, reporter)
+        self._spans.mark(actions)
+        self._say(memory.notes.unsaid(actions, generation), memory.target, reporter)
 
         effects, hold = _hold_routine_status([each for each in actions if isinstance(each, Effect)], memory)
         sequence = Sequence(effects)
@@ -86,11 +85,18 @@ class Executor:
             memory.seed = new_seed()
         now = datetime.now(UTC)
         waits = [(action.time - now).total_seconds() for action in actions if isinstance(action, WakeAt)]
-        return Result(sequence.succeeded, min([hold, *waits]))
+        fault = f"{len(memory.failures)} of its actions failed" if memory.failures else ""
+        return Result(sequence.succeeded, min([hold, *waits]), fault)
 
     async def _run(self, batch: list[Effect], sequence: Sequence) -> None:
         async def run_one(effect: Effect) -> None:
-            sequence.record(effect, await self._perform(effect))
+            with self._spans.of_effect(effect) as conclude:
+                outcome = await self._perform(effect)
+                if isinstance(outcome, Failure):
+                    conclude("failed", outcome.message)
+                else:
+                    conclude("stale" if outcome == "stale" else "applied", "")
+            sequence.record(effect, outcome)
 
         async with anyio.create_task_group() as tasks:
             for effect in batch[1:]:

@@ -65,7 +65,8 @@ class Informer:
                 must_list = must_list or error.code not in (None, 429)
                 if time.monotonic() - failed_at > HEALTHY_SECONDS:
                     pause = FIRST_PAUSE_SECONDS
-                report = log.debug if error.code == 410 else log.warning
+                # Before the first list, whoever waits for it reports the failure.
+                report = log.warning if self.synced and error.code != 410 else log.debug
                 report("watch interrupted", path=self._path, error=str(error))
                 await anyio.sleep(error.retry_after or pause * random.uniform(0.75, 1.25))
                 pause, failed_at = min(2 * pause, LONGEST_PAUSE_SECONDS), time.monotonic()

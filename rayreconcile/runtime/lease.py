@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from rayreconcile.runtime.requests import micro_time
 from rayreconcile_api.base import Json, Resource
 
 LEASES = Resource("coordination.k8s.io/v1", "Lease", "leases", patchable=False)
@@ -28,7 +29,7 @@ class Vigil:
 
 def claimed(lease: Json, identity: str, *, seconds: int, now: datetime) -> Json:
     """The Lease renewed, or taken over. Its resourceVersion stays, to guard the write."""
-    stamp = now.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    stamp = micro_time(now)
     spec = _spec(lease) | {"holderIdentity": identity, "leaseDurationSeconds": seconds, "renewTime": stamp}
     if holder(lease) != identity:
         spec |= {"acquireTime": stamp, "leaseTransitions": spec.get("leaseTransitions", -1) + 1}

@@ -1,15 +1,36 @@
 """Says what a pass did, as events and log lines: one for each sort of write, however many objects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from rayreconcile.actions import Create, Delete, Effect, Log, Patch, RecordEvent, WriteStatus
+from rayreconcile.actions import Action, Create, Delete, Effect, Log, Patch, RecordEvent, WriteStatus
 from rayreconcile.runtime.requests import Write
 from rayreconcile.runtime.sequencing import Sequence
 
 NAMES_SHOWN = 5
+NOTES_REMEMBERED = 64
+
+Note = Log | RecordEvent
 
 
-def narrate(sequence: Sequence) -> Iterator[Log | RecordEvent]:
+@dataclass(slots=True)
+class Notes:
+    """What has been said about one object."""
+
+    generation: int = 0
+    said: frozenset[Note] = frozenset()
+
+    def unsaid(self, actions: Iterable[Action], generation: int) -> list[Note]:
+        """Drops what was said in this generation, or has held true since an earlier one."""
+        notes = dict.fromkeys(action for action in actions if isinstance(action, Note))
+        fresh = [note for note in notes if note not in self.said]
+        carried = generation == self.generation and len(self.said) < NOTES_REMEMBERED
+        self.said = self.said.union(notes) if carried else frozenset(notes)
+        self.generation = generation
+        return fresh
+
+
+def narrate(sequence: Sequence) -> Iterator[Note]:
     alike: dict[tuple[object, ...], list[Effect]] = {}
     for effect in sequence.applied:
         alike.setdefault((type(effect), _noun(effect), effect.subject, _reason(effect)), []).append(effect)

@@ -2,19 +2,24 @@
 
 import base64
 import secrets
+import socket
+import time
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote
 
-from rayreconcile.actions import Create, Delete, Patch, WriteStatus
-from rayreconcile_api.base import Json
+from rayreconcile.actions import Create, Delete, Patch, RecordEvent, WriteStatus
+from rayreconcile_api.base import Json, Resource
 from rayreconcile_api.meta import Ref
 
 Write = Create | Patch | Delete | WriteStatus
 
 MERGE_PATCH = "application/merge-patch+json"
 JSON_PATCH = "application/json-patch+json"
+EVENTS = Resource("events.k8s.io/v1", "Event", "events")
 _TOKEN_BYTES = 32
+_NOTE_BYTES = 1024
 
 
 @dataclass(frozen=True)
@@ -44,12 +49,53 @@ def request_for(action: Write) -> Request:
         case Delete(target):
             preconditions = {"uid": target.uid} if target.uid else {}
             # Stated, because Jobs would otherwise orphan their pods.
-            options = {"propagationPolicy": "Background", "preconditions": preconditions}
+            policy = "Foreground" if action.foreground else "Background"
+            options = {"propagationPolicy": policy, "preconditions": preconditions}
             return Request("DELETE", path_of(target), options)
         case WriteStatus(target, status):
             write = {"op": "add", "path": "/status", "value": status}
             guard = _guard(target, action.resource_version)
             return Request("PATCH", f"{path_of(target)}/status", [*guard, write], JSON_PATCH)
+
+
+def without_secrets(message: str, request: Request) -> str:
+    """An admission policy may quote the Secret that it refuses."""
+    if isinstance(request.body, dict):
+        for value in filter(None, request.body.get("stringData", {}).values()):
+            for spelling in (base64.b64encode(value.encode()).decode(), value):
+                message = message.replace(spelling, "[redacted]")
+    return message
+
+
+def event_request(reporter: str, regarding: Ref, event: RecordEvent, name: str = "") -> Request:
+    manifest = {
+        "apiVersion": EVENTS.api_version,
+        "kind": EVENTS.kind,
+        "metadata": {"name": name or event_name(regarding), "namespace": regarding.namespace},
+        "eventTime": micro_time(datetime.now(UTC)),
+        "reportingController": reporter,
+        "reportingInstance": f"{reporter}-{socket.gethostname()}"[:128],
+        "type": event.type,
+        "reason": event.reason,
+        "action": event.action,
+        "note": event.message.encode()[:_NOTE_BYTES].decode(errors="ignore"),
+        "regarding": {
+            "apiVersion": regarding.resource.api_version,
+            "kind": regarding.resource.kind,
+            "namespace": regarding.namespace,
+            "name": regarding.name,
+            "uid": regarding.uid,
+        },
+    }
+    return Request("POST", EVENTS.path(regarding.namespace), manifest)
+
+
+def event_name(regarding: Ref) -> str:
+    return f"{regarding.name[:200]}.{time.time_ns():x}"
+
+
+def micro_time(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
 def merged(document: Any, patch: Any) -> Any:

@@ -9,7 +9,7 @@ from rayreconcile.actions import Create, Delete, Failure, Patch
 from rayreconcile.runtime.cache import Cache
 from rayreconcile.runtime.client import Client
 from rayreconcile.runtime.errors import ApiError
-from rayreconcile.runtime.requests import JSON_PATCH, Request, Write, merged, request_for
+from rayreconcile.runtime.requests import JSON_PATCH, Request, Write, merged, request_for, without_secrets
 from rayreconcile.runtime.sequencing import Applied, Outcome
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object, Ref
@@ -26,13 +26,20 @@ def _pause(state: RetryCallState) -> float:
     return min((asked or 0) + _jittered_pause(state), LONGEST_PAUSE_SECONDS)
 
 
+def _count_retry(state: RetryCallState) -> None:
+    client, request = state.args
+    error = state.outcome.exception() if state.outcome else None
+    client.telemetry.requests.retried(request, error.code if isinstance(error, ApiError) else None)
+
+
 @retry(
     retry=retry_if_exception(lambda error: isinstance(error, ApiError) and error.transient),
     stop=stop_after_attempt(ATTEMPTS),
     wait=_pause,
+    before_sleep=_count_retry,
     reraise=True,
 )
-async def send_patiently(client: Client, request: Request) -> bytes:
+async def send_patiently(client: Client, request: Request, /) -> bytes:
     """Repeating is safe: every create has a name, and every other write a UID or a version."""
     return await client.send(request)
 
@@ -50,10 +57,14 @@ async def write(cache: Cache, action: Write) -> Outcome:
             case _:
                 return _applied(cache, action.target, await send_patiently(cache.client, request))
     except ApiError as error:
-        failed_test = error.code == 422 and request.content_type == JSON_PATCH and not error.causes
-        if not isinstance(action, Create) and (error.code in (404, 409) or failed_test):
+        if not isinstance(action, Create) and _guard_failed(error, request):
             return "stale"
-        return Failure(action, str(error), error.code, error.permanent)
+        return Failure(action, without_secrets(str(error), request), error.code, error.permanent)
+
+
+def _guard_failed(error: ApiError, request: Request) -> bool:
+    failed_test = request.content_type == JSON_PATCH and not error.causes
+    return error.code in (404, 409) or (error.code == 422 and (failed_test or "metadata.uid" in error.fields))
 
 
 def uncertain(failure: Failure) -> bool:

@@ -1,6 +1,6 @@
 """What any stand-in for a kubelet tells the API server: its Node, bindings, pod statuses and deletions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -17,6 +17,7 @@ class ContainerState:
     last_state: Object = field(default_factory=dict)
     ready: bool = False
     restarts: int = 0
+    clock: Callable[[], str] = field(default=timestamp, compare=False)
 
     @property
     def running(self) -> bool:
@@ -30,14 +31,14 @@ class ContainerState:
     def start(self, *, ready: bool) -> None:
         if self.last_state:
             self.restarts += 1
-        self.state, self.ready = {"running": {"startedAt": timestamp()}}, ready
+        self.state, self.ready = {"running": {"startedAt": self.clock()}}, ready
 
     def exit(self, code: int, reason: str = "") -> None:
         ended = {
             "exitCode": code,
             "reason": reason or ("Error" if code else "Completed"),
-            "startedAt": self.state.get("running", {}).get("startedAt", timestamp()),
-            "finishedAt": timestamp(),
+            "startedAt": self.state.get("running", {}).get("startedAt", self.clock()),
+            "finishedAt": self.clock(),
         }
         self.state, self.ready = {"terminated": ended}, False
 
@@ -45,6 +46,9 @@ class ContainerState:
         if self.exit_code is not None:
             self.last_state = self.state
         self.state, self.ready = {"waiting": {"reason": reason, "message": message}}, False
+
+
+States = dict[str, ContainerState]
 
 
 def all_containers(pod: Object) -> list[Object]:
@@ -63,13 +67,44 @@ def restarts_after(pod: Object, container: Object, exit_code: int) -> bool:
     return policy != "Never" and exit_code != 0
 
 
+def start(pod: Object, states: States, *, ready: bool | None = None, until: str | None = None) -> None:
+    """Start the pod, as far as the init container `until`. `ready=None` alters no started container."""
+    inits = pod["spec"].get("initContainers", [])
+    for container in all_containers(pod):
+        state = states[container["name"]]
+        fresh = state == ContainerState()
+        if fresh or (ready is not None and "waiting" in state.state):
+            state.start(ready=True)
+        if container in inits and container["name"] == until:
+            return
+        if state.running and container in inits and not is_sidecar(pod, container):
+            state.exit(0)
+        if state.running and ready is not None:
+            state.ready = ready
+
+
+def exit_container(pod: Object, states: States, name: str, exit_code: int, reason: str = "") -> None:
+    container = {each["name"]: each for each in all_containers(pod)}[name]
+    start(pod, states, until=name)
+    states[name].exit(exit_code, reason)
+    if restarts_after(pod, container, exit_code):
+        states[name].wait("CrashLoopBackOff")
+
+
+def finish(pod: Object, states: States, exit_code: int, reason: str = "") -> None:
+    start(pod, states)
+    for state in states.values():
+        if state.exit_code is None:
+            state.exit(exit_code, reason)
+
+
 def pod_status(pod: Object, states: Mapping[str, ContainerState], address: str, host_address: str) -> Object:
     """The status of `pod` when its containers, by name, are in `states`."""
     spec, previous = pod["spec"], pod.get("status", {})
     inits = spec.get("initContainers", [])
     lasting = [each for each in all_containers(pod) if each not in inits or is_sidecar(pod, each)]
     initialized = all(states[each["name"]].exit_code == 0 for each in inits if each not in lasting)
-    phase = _phase(pod, states)
+    phase, now = _phase(pod, states), states[spec["containers"][0]["name"]].clock()
     unready = [each["name"] for each in lasting if not states[each["name"]].ready]
     if phase in ("Succeeded", "Failed"):
         readiness = {"reason": "PodFailed" if phase == "Failed" else "PodCompleted"}
@@ -83,14 +118,14 @@ def pod_status(pod: Object, states: Mapping[str, ContainerState], address: str, 
         "hostIP": host_address,
         "podIP": address,
         "podIPs": [{"ip": address}],
-        "startTime": previous.get("startTime") or timestamp(),
+        "startTime": previous.get("startTime") or now,
         "conditions": [
-            _condition(previous, "PodScheduled", {}),
+            _condition(previous, now, "PodScheduled", {}),
             _condition(
-                previous, "Initialized", {} if initialized else {"reason": "ContainersNotInitialized"}
+                previous, now, "Initialized", {} if initialized else {"reason": "ContainersNotInitialized"}
             ),
-            _condition(previous, "ContainersReady", readiness),
-            _condition(previous, "Ready", readiness),
+            _condition(previous, now, "ContainersReady", readiness),
+            _condition(previous, now, "Ready", readiness),
         ],
         "initContainerStatuses": [_container_status(each, states[each["name"]]) for each in inits],
         "containerStatuses": [_container_status(each, states[each["name"]]) for each in spec["containers"]],
@@ -112,10 +147,10 @@ def _phase(pod: Object, states: Mapping[str, ContainerState]) -> str:
     )
 
 
-def _condition(previous: Object, kind: str, obstacle: Mapping[str, str]) -> Object:
+def _condition(previous: Object, now: str, kind: str, obstacle: Mapping[str, str]) -> Object:
     condition = {"type": kind, "status": "False" if obstacle else "True"}
     unchanged = [old for old in previous.get("conditions", []) if condition.items() <= old.items()]
-    since = unchanged[0].get("lastTransitionTime") if unchanged else timestamp()
+    since = unchanged[0].get("lastTransitionTime") if unchanged else now
     return {**condition, **obstacle, "lastTransitionTime": since}
 
 

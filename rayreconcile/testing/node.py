@@ -12,7 +12,7 @@ from typing import Self
 
 from rayreconcile.testing import kubelet
 from rayreconcile.testing.api import Api, ApiError, Object
-from rayreconcile.testing.kubelet import ContainerState
+from rayreconcile.testing.kubelet import ContainerState, States
 from rayreconcile.testing.watch import UNREACHABLE, Watch
 
 NODE_NAME = "simulated"
@@ -23,7 +23,6 @@ _WORKERS = 4
 _KILLED = 137
 
 Hook = Callable[[Object], object]
-States = dict[str, ContainerState]
 
 
 @dataclass
@@ -104,30 +103,23 @@ class SimulatedNode:
     def run(self, pod: Object, *, ready: bool = True) -> None:
         """Make the pod Running. For one that is, set its readiness and restart its waiting containers."""
         with self._changing(pod) as states:
-            _start(pod, states, ready=ready)
+            kubelet.start(pod, states, ready=ready)
 
     def wait_container(self, pod: Object, container: str, reason: str, message: str = "") -> None:
         """Keep a container waiting, for a reason such as ImagePullBackOff."""
         with self._changing(pod) as states:
-            _start(pod, states, until=container)
+            kubelet.start(pod, states, until=container)
             states[container].wait(reason, message)
 
     def exit_container(self, pod: Object, container: str, exit_code: int, *, reason: str = "") -> None:
         """End a container or init container. If its restart policy says so, it waits in CrashLoopBackOff."""
-        spec = {each["name"]: each for each in kubelet.all_containers(pod)}[container]
         with self._changing(pod) as states:
-            _start(pod, states, until=container)
-            states[container].exit(exit_code, reason)
-            if kubelet.restarts_after(pod, spec, exit_code):
-                states[container].wait("CrashLoopBackOff")
+            kubelet.exit_container(pod, states, container, exit_code, reason)
 
     def finish(self, pod: Object, exit_code: int = 0, *, reason: str = "") -> None:
         """End the whole pod, whatever its restart policy: Succeeded for 0, and otherwise Failed."""
         with self._changing(pod) as states:
-            _start(pod, states)
-            for state in states.values():
-                if state.exit_code is None:
-                    state.exit(exit_code, reason)
+            kubelet.finish(pod, states, exit_code, reason)
 
     def fail(self, pod: Object, exit_code: int = 1, *, reason: str = "") -> None:
         self.finish(pod, exit_code, reason=reason)
@@ -192,19 +184,3 @@ class SimulatedNode:
             self.finish(pod, _KILLED)
         if pod["metadata"].get("deletionGracePeriodSeconds"):
             kubelet.confirm_deletion(self._api, pod)
-
-
-def _start(pod: Object, states: States, *, ready: bool | None = None, until: str | None = None) -> None:
-    """Start the pod, as far as the init container `until`. `ready=None` alters no started container."""
-    inits = pod["spec"].get("initContainers", [])
-    for container in kubelet.all_containers(pod):
-        state = states[container["name"]]
-        fresh = state == ContainerState()
-        if fresh or (ready is not None and "waiting" in state.state):
-            state.start(ready=True)
-        if container in inits and container["name"] == until:
-            return
-        if state.running and container in inits and not kubelet.is_sidecar(pod, container):
-            state.exit(0)
-        if state.running and ready is not None:
-            state.ready = ready

@@ -14,7 +14,7 @@ from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.cluster.status import report
 from rayreconcile.reconcile.cluster.support import Hold, ensure_support, hold_on_pods
 from rayreconcile.reconcile.cluster.survey import Survey, remember, survey
-from rayreconcile.reconcile.cluster.suspension import Phase, stored_phase, vacate
+from rayreconcile.reconcile.cluster.suspension import Phase, stored_phase, suspend_cluster
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.v1 import RayCluster
@@ -32,16 +32,17 @@ def reconcile_cluster(
     found = survey(desired, observed, settings)
     if found.pods.orphans:
         return adopt(desired, found.pods.orphans)
+    vacating = suspend_cluster(desired, observed.pods, settings)
     if found.problem:
         # Suspension goes on regardless: it needs nothing from the spec, and a queue may be waiting for it.
-        return [found.problem.event, *report(found), *_suspend(found), *release_gang(found)]
+        return [found.problem.event, *report(found), *vacating, *release_gang(found)]
 
     found, notes = remember(found)
     own = [*redis_cleanup.protect(desired, settings), *notes, *fill_in_replicas(desired, found.targets)]
     if found.phase is Phase.RUNNING and stored_phase(desired) is Phase.RUNNING:
         return [*own, *_run(found)]
     upkeep = [*release_gang(found), *ensure_support(found), *protect(found).actions]
-    return [*own, *report(found), *_suspend(found), *upkeep]
+    return [*own, *report(found), *vacating, *upkeep]
 
 
 def _run(found: Survey) -> list[Action]:
@@ -57,13 +58,6 @@ def _run(found: Survey) -> list[Action]:
         *needs.actions,
         *(hold.actions if hold else creates),
     ]
-
-
-def _suspend(found: Survey) -> list[Action]:
-    """No pod goes before the status says so, or an interrupted suspension would not be finished."""
-    recorded = stored_phase(found.cluster) is Phase.SUSPENDING
-    unrecordable = not found.settings.gates.ray_cluster_status_conditions
-    return vacate(found.pods) if found.phase is Phase.SUSPENDING and (recorded or unrecordable) else []
 
 
 def _warnings(found: Survey) -> Iterator[Action]:

@@ -1,9 +1,12 @@
 """Suspension, which once begun runs to its end, so that a cluster never resumes with half its pods."""
 
+from collections.abc import Iterable
 from enum import Enum
 
 from rayreconcile.actions import Action, Delete
-from rayreconcile.reconcile.cluster.members import Members
+from rayreconcile.reconcile.cluster.members import Members, members
+from rayreconcile.reconcile.settings import DEFAULTS, Settings
+from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import is_true
 from rayreconcile_api.v1 import RayCluster
 
@@ -32,5 +35,13 @@ def next_phase(cluster: RayCluster, pods: Members) -> Phase:
     return Phase.SUSPENDING if remaining else Phase.SUSPENDED
 
 
-def vacate(pods: Members) -> list[Action]:
-    return [Delete(pod.ref, subject="Pod", reason="the cluster is suspended") for pod in pods.live]
+def suspend_cluster(cluster: RayCluster, pods: Iterable[Pod], settings: Settings = DEFAULTS) -> list[Action]:
+    """The deletes that a suspension calls for.
+
+    No pod goes before the status says so, or an interrupted suspension would not be finished.
+    """
+    unrecordable = cluster.spec.suspend and not settings.gates.ray_cluster_status_conditions
+    if stored_phase(cluster) is not Phase.SUSPENDING and not unrecordable:
+        return []
+    live = members(cluster, pods).live
+    return [Delete(pod.ref, subject="Pod", reason="the cluster is suspended") for pod in live]

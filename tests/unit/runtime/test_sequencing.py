@@ -1,8 +1,7 @@
 import pytest
 
 from rayreconcile.actions import Create, Delete, Failure, Log, Patch, RecordEvent, WriteStatus
-from rayreconcile.runtime.executor import Memory
-from rayreconcile.runtime.narration import narrate
+from rayreconcile.runtime.narration import Notes, narrate
 from rayreconcile.runtime.sequencing import Applied, Sequence
 from rayreconcile_api.kubernetes import Pod, Service
 from rayreconcile_api.meta import Ref
@@ -68,6 +67,6 @@ def test_many_writes_make_one_event():
 
 
 def test_a_note_is_said_once_in_a_generation_and_once_while_it_holds():
-    memory, a, b = Memory(OWNER), Log("a"), Log("b")
+    memory, a, b = Notes(), Log("a"), Log("b")
     passes = [([a, a], 1), ([b], 1), ([a], 1), ([a], 2), ([a, b], 2)]
     assert [memory.unsaid(notes, generation) for notes, generation in passes] == [[a], [b], [], [], [b]]

@@ -1,0 +1,42 @@
+"""What a reconciler of another kind needs: to see its children, to make them, and to report."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from rayreconcile.actions import Action, Create, WriteStatus
+from rayreconcile.reconcile.observation import Observation
+from rayreconcile_api.base import Json, Projection
+from rayreconcile_api.meta import Object
+
+Kind = TypeVar("Kind", bound=Object)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Children(Observation):
+    by_kind: Mapping[type[Object], tuple[Object, ...]] = field(default_factory=dict)
+
+    def of(self, kind: type[Kind]) -> dict[str, Kind]:
+        """The objects of this kind that the reconciled object controls, by name."""
+        if kind not in self.by_kind:
+            raise LookupError(f"{kind.__name__} is not among the kinds that the controller owns")
+        return {child.name: cast(Kind, child) for child in self.by_kind[kind]}
+
+
+def create_child(owner: Object, kind: type[Object], name: str, **fields: Projection | Json) -> Create:
+    """Creates an object in the owner's namespace, to be deleted with it. `fields` are such as `spec`."""
+    body: dict[str, Any] = {
+        key: value.to_wire() if isinstance(value, Projection) else value for key, value in fields.items()
+    }
+    own = {"name": name, "namespace": owner.namespace, "ownerReferences": [owner.as_owner()]}
+    identity = {"apiVersion": kind.resource.api_version, "kind": kind.resource.kind}
+    manifest = identity | body | {"metadata": body.get("metadata", {}) | own}
+    return Create(kind.resource, manifest, subject=kind.resource.kind, lane=name)
+
+
+def update_status(target: Object, status: Projection | Json) -> list[Action]:
+    """Writes the status unless the object has it already."""
+    wanted = status.to_wire() if isinstance(status, Projection) else status
+    if target.to_wire().get("status", {}) == wanted:
+        return []
+    return [WriteStatus(target.ref, wanted, resource_version=target.metadata.resource_version)]

@@ -1,0 +1,156 @@
+"""An API server in memory: versions, guards, generations, finalizers and a few defaults, but no schemas."""
+
+import base64
+import copy
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from itertools import count
+from typing import Any
+from uuid import UUID
+
+from rayreconcile.controllers.snapshot import Snapshot
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.requests import merged
+from rayreconcile_api.base import Json, timestamp
+from rayreconcile_api.meta import Ref
+
+_SET_BY_SERVER = ("uid", "creationTimestamp", "deletionTimestamp", "generation", "resourceVersion")
+
+
+class Server:
+    def __init__(self, clock: Callable[[], datetime]) -> None:
+        self.objects = Snapshot()
+        self.version = 0
+        self._clock = clock
+        self._numbers = count(1)
+
+    def create(self, manifest: Json) -> Json:
+        number, new = next(self._numbers), merged({}, copy.deepcopy(manifest))
+        metadata = {key: value for key, value in new["metadata"].items() if key not in _SET_BY_SERVER}
+        new["metadata"] = {"namespace": "default"} | metadata | {"uid": str(UUID(int=number << 96 | number))}
+        new["metadata"] |= {"creationTimestamp": timestamp(self._clock()), "generation": 1}
+        if self.objects.find(new):
+            raise ApiError(
+                f"{new['kind']} {metadata['name']} already exists", code=409, reason="AlreadyExists"
+            )
+        new.pop("status", None)
+        return self._store(_with_defaults(new, number))
+
+    def read(self, target: Ref) -> Json:
+        if found := self.objects.manifest(target.resource, target.namespace, target.name):
+            return found
+        raise ApiError(f"{target} not found", code=404, reason="NotFound")
+
+    def patch(self, old: Json, patch: Json | list[Json], *, status: bool = False) -> Json:
+        new = _patched(old, patch) if isinstance(patch, list) else merged(old, copy.deepcopy(patch))
+        if any(new["metadata"].get(guard) != old["metadata"][guard] for guard in ("uid", "resourceVersion")):
+            raise ApiError(
+                f"{old['kind']} {old['metadata']['name']} has changed", code=409, reason="Conflict"
+            )
+        if status:
+            new = old | {"status": new.get("status", {})}
+        else:
+            new = _with_defaults(merged(new, {"status": None}), next(self._numbers))
+            new |= {"status": old["status"]} if "status" in old else {}
+            new = merged(
+                new,
+                {
+                    "metadata": {
+                        "generation": old["metadata"]["generation"] + (new.get("spec") != old.get("spec"))
+                    }
+                },
+            )
+        return old if new == old else self._store(new)
+
+    def delete(self, old: Json, *, at_once: bool = False) -> None:
+        """A running pod stays until its kubelet deletes it `at_once`."""
+        running = (
+            old["kind"] == "Pod"
+            and "nodeName" in old["spec"]
+            and old["status"]["phase"] in ("Pending", "Running")
+        )
+        grace = old["spec"].get("terminationGracePeriodSeconds", 30) if running and not at_once else 0
+        if grace < old["metadata"].get("deletionGracePeriodSeconds", grace + 1):
+            deletion = {
+                "deletionTimestamp": timestamp(self._clock() + timedelta(seconds=grace)),
+                "deletionGracePeriodSeconds": grace,
+                "generation": old["metadata"]["generation"] + 1,
+            }
+            self._store(merged(old, {"metadata": deletion}))
+
+    def _store(self, new: Json) -> Json:
+        self.version += 1
+        new = merged(new, {"metadata": {"resourceVersion": str(self.version)}})
+        self.objects.put(new)
+        if new["metadata"].get("deletionGracePeriodSeconds") == 0 and not new["metadata"].get("finalizers"):
+            self.objects.remove(new)
+        return new
+
+
+def _with_defaults(manifest: Json, number: int) -> Json:
+    match manifest["kind"]:
+        case "Pod":
+            return {
+                "status": {"phase": "Pending"},
+                **manifest,
+                "spec": {"restartPolicy": "Always"} | manifest["spec"],
+            }
+        case "Service":
+            spec = {"type": "ClusterIP", "clusterIP": f"192.0.2.{number % 254 + 1}"} | manifest.get(
+                "spec", {}
+            )
+            exposed = spec["type"] in ("NodePort", "LoadBalancer")
+            ports = [
+                {
+                    "protocol": "TCP",
+                    "targetPort": port["port"],
+                    **({"nodePort": 30000 + index} if exposed else {}),
+                }
+                | port
+                for index, port in enumerate(spec.get("ports", ()))
+            ]
+            return manifest | {"spec": spec | ({"ports": ports} if ports else {})}
+        case "Secret":
+            text = manifest.pop("stringData", {})
+            encoded = {key: base64.b64encode(value.encode()).decode() for key, value in text.items()}
+            return manifest | {"data": manifest.get("data", {}) | encoded}
+    return manifest
+
+
+def _patched(old: Json, operations: list[Json]) -> Json:
+    """Like the real server, it lets `replace` add a missing last key, which Ray's autoscaler relies on."""
+    document = copy.deepcopy(old)
+    for operation in copy.deepcopy(operations):
+        *parents, last = (
+            part.replace("~1", "/").replace("~0", "~") for part in operation["path"].split("/")[1:]
+        )
+        try:
+            parent: Any = document
+            for part in parents:
+                parent = parent[_key(parent, part)]
+            _operate(operation, parent, _key(parent, last))
+        except (LookupError, TypeError, ValueError) as error:
+            raise ApiError(
+                f"cannot {operation['op']} {operation['path']}", code=422, reason="Invalid"
+            ) from error
+    return document
+
+
+def _key(parent: Any, part: str) -> int | str:
+    if isinstance(parent, list):
+        return len(parent) if part == "-" else int(part)
+    return part
+
+
+def _operate(operation: Json, parent: Any, key: int | str) -> None:
+    match operation["op"]:
+        case "add" if isinstance(key, int):
+            parent.insert(key, operation["value"])
+        case "add" | "replace":
+            parent[key] = operation["value"]
+        case "remove":
+            del parent[key]
+        case "test" if parent[key] == operation["value"]:
+            pass
+        case _:
+            raise ValueError(operation["op"])

@@ -1,0 +1,157 @@
+"""Runs reconcilers against Kubernetes and Ray in memory, on a virtual clock."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
+
+from rayreconcile.actions import Effect, RecordEvent
+from rayreconcile.controllers.stock import STOCK, Reconcilers, stock_controllers
+from rayreconcile.manifests import load_yaml_documents
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.settings import DEFAULTS, Settings
+from rayreconcile.runtime.controller import AnyController, Child
+from rayreconcile.testing import kubelet
+from rayreconcile.testing.offline.kubernetes import Kubernetes
+from rayreconcile.testing.offline.operator import Operator
+from rayreconcile.testing.offline.ray import Ray
+from rayreconcile.testing.offline.server import Server
+from rayreconcile_api.base import Json
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.meta import Object, Ref
+from rayreconcile_api.v1 import RayJob
+
+_START = datetime(2030, 1, 1, tzinfo=UTC)
+_MOST_ROUNDS = 1000
+
+
+class Simulator:
+    """Nothing reacts to a change until `settle` or `advance`. There is no event loop, process or network."""
+
+    def __init__(
+        self,
+        settings: Settings = DEFAULTS,
+        *,
+        reconcilers: Reconcilers = STOCK,
+        controllers: Sequence[AnyController] = (),
+        now: datetime = _START,
+    ) -> None:
+        """`controllers` run beside Ray's, whose functions `reconcilers` can replace."""
+        self._now = now
+        self._server = Server(self._clock)
+        self._kubernetes = Kubernetes(self._server, self._clock)
+        self._ray = Ray(self._server, self._kubernetes, self._clock)
+        everyone = [*controllers, *stock_controllers(settings, self._ray, reconcilers)]
+        self._operator = Operator(everyone, self._server, self._ray, self._clock)
+
+    @property
+    def now(self) -> datetime:
+        return self._now
+
+    @property
+    def effects(self) -> Sequence[Effect]:
+        """Every write and every command to Ray that has been carried out, in order."""
+        return tuple(self._operator.effects)
+
+    @property
+    def events(self) -> Sequence[RecordEvent]:
+        return tuple(self._operator.events)
+
+    def apply(self, *manifests: Object | Mapping[str, Any] | str) -> None:
+        """Creates each object, or replaces its spec and adds its labels and annotations. Text is YAML."""
+        for given in manifests:
+            for manifest in load_yaml_documents(given) if isinstance(given, str) else [_plain(given)]:
+                if old := self._server.objects.find(manifest):
+                    self._update(old, manifest)
+                else:
+                    self._server.create(manifest)
+
+    def patch(self, target: Object, changes: Json | list[Json], *, status: bool = False) -> None:
+        """Applies a merge patch, or the operations of a JSON patch, to the object or to its status."""
+        self._server.patch(self._server.read(target.ref), changes, status=status)
+
+    def delete(self, target: Object) -> None:
+        self._server.delete(self._server.read(target.ref))
+
+    def settle(self) -> None:
+        """Lets everything react until nothing changes any more. The clock stands still."""
+        for _ in range(_MOST_ROUNDS):
+            before = self._version()
+            self._operator.step()
+            self._kubernetes.step()
+            self._ray.step()
+            if self._version() == before:
+                return
+        raise RuntimeError(f"still changing after {_MOST_ROUNDS} rounds; last: {self._operator.effects[-1:]}")
+
+    def advance(self, duration: timedelta) -> None:
+        """Moves the clock on, and settles at each deadline on the way."""
+        end = self._now + duration
+        self.settle()
+        while self._now < end:
+            wake_at = self._operator.wake_at
+            self._now = wake_at if wake_at and self._now < wake_at < end else end
+            self.settle()
+
+    def hold_pods(self, *, starting: bool = False, stopping: bool = False) -> None:
+        """Leaves new pods Pending, or deleted ones Terminating. Call it with neither to let them go on."""
+        self._kubernetes.starts_pods, self._kubernetes.stops_pods = not starting, not stopping
+
+    def fail_pod(self, pod: Pod, *, exit_code: int = 1, container: str | None = None) -> None:
+        """Ends the whole pod, or one container, which then follows its restart policy."""
+        manifest = self._server.read(pod.ref)
+        with self._kubernetes.containers(manifest) as states:
+            if container:
+                kubelet.exit_container(manifest, states, container, exit_code)
+            else:
+                kubelet.finish(manifest, states, exit_code)
+
+    def finish_job(
+        self, job: RayJob, status: Literal["SUCCEEDED", "FAILED", "STOPPED"] = "SUCCEEDED", message: str = ""
+    ) -> None:
+        """Ends the job in Ray. An interactive job is submitted first, as its user would have done."""
+        job = self.get(RayJob, job.name, job.namespace)
+        head = self._ray.head_of(job.namespace, {names.CLUSTER: job.status.ray_cluster_name})
+        job_id = job.status.job_id
+        if head and job_id and job_id not in head.jobs and job.spec.submission_mode == "InteractiveMode":
+            head.submit(job_id)
+        if head is None or job_id not in head.jobs:
+            state = job.status.job_deployment_status or "new; call settle() first"
+            raise LookupError(f"{job.ref} is not running in Ray: it is {state}")
+        head.end(job_id, status, message)
+
+    def get(self, model: type[Child], name: str, namespace: str = "default") -> Child:
+        """Raises `LookupError` if there is no such object."""
+        if manifest := self._server.objects.manifest(model.resource, namespace, name):
+            return self._server.objects.decoded(model, manifest)
+        raise LookupError(f"there is no {Ref(model.resource, namespace, name)}")
+
+    def all(self, model: type[Child], labels: Mapping[str, str] | None = None) -> list[Child]:
+        """The objects of a kind that have these labels, the oldest first."""
+        found = (
+            self._server.objects.decoded(model, each)
+            for each in self._server.objects.manifests(model.resource)
+        )
+        return [each for each in found if (labels or {}).items() <= each.labels.items()]
+
+    def manifest(self, target: Object) -> Json:
+        """The whole object, of which a model such as `Pod` keeps only a part."""
+        return deepcopy(self._server.read(target.ref))
+
+    def _clock(self) -> datetime:
+        return self._now
+
+    def _version(self) -> tuple[int, int, int]:
+        return self._server.version, self._ray.version, self._operator.setbacks
+
+    def _update(self, old: Json, manifest: Json) -> None:
+        content = {key: value for key, value in manifest.items() if key not in ("metadata", "status")}
+        operations = [{"op": "add", "path": f"/{key}", "value": value} for key, value in content.items()]
+        marks = {
+            key: value for key, value in manifest["metadata"].items() if key in ("labels", "annotations")
+        }
+        self._server.patch(self._server.patch(old, operations), {"metadata": marks})
+
+
+def _plain(given: Object | Mapping[str, Any]) -> Json:
+    return given.manifest() if isinstance(given, Object) else dict(given)

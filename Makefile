@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 .PHONY: demo generate check-generated test unit lint
 
 demo: $(INSTALLED)
-	$(BIN)/rayreconcile dev -f config/samples/raycluster.yaml
+	$(BIN)/rayreconcile dev --until-jobs-finish -f config/samples/rayjob.yaml
 
 test: $(INSTALLED)
 	$(BIN)/pytest
@@ -29,5 +29,5 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@echo "Installing rayreconcile, Ray and the test tools into .venv"
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt uv
-	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --constraint constraints.txt --group checks --editable '.[dev,testing]'
+	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --constraint constraints.txt --group checks --editable '.[dev,grpc,testing]'
 	touch $@

@@ -48,6 +48,9 @@ def test_service(api, replay, dashboards, name):
 
 @pytest.mark.parametrize("name", case_names("job-*", "scheduler-job-*"))
 def test_job(api, replay, dashboards, name):
-    dashboards.on_new_head[read_case(name)["input"]["metadata"]["namespace"]] = Head.run_any_job
+    job = read_case(name)["input"]
+    # No submitter really ran. The recordings took a submitter Job for a submission, and a sidecar for none.
+    if job["spec"].get("submissionMode") != "SidecarMode":
+        dashboards.on_new_head[job["metadata"]["namespace"]] = Head.run_any_job
     case = replay(name, env=dashboards.env)
     expect_made(api, case["input"], case["made"])

@@ -91,7 +91,7 @@ def after(cluster, actions):
             manifest["status"] = action.status
         elif isinstance(action, Patch) and action.target == cluster.ref and isinstance(action.changes, dict):
             manifest = merged(manifest, action.changes)
-    return RayCluster.model_validate(manifest)
+    return type(cluster).model_validate(manifest)
 
 
 def pod_changes(actions):

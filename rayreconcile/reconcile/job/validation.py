@@ -83,7 +83,7 @@ def _rule_faults(rules: tuple[DeletionRule, ...]) -> Iterator[str]:
     delays: dict[str, dict[str, int]] = defaultdict(dict)
     for index, rule in enumerate(rules):
         where, condition = f"deletionStrategy.deletionRules[{index}]", rule.condition
-        outcome = condition.job_status or condition.job_deployment_status
+        outcome: str = condition.job_status or condition.job_deployment_status
         if bool(condition.job_status) == bool(condition.job_deployment_status):
             yield f"{where}.condition needs exactly one of jobStatus and jobDeploymentStatus"
         if condition.ttl_seconds < 0:

@@ -8,7 +8,7 @@ _COMMANDS = {
     "dev": "Run Kubernetes, the operator and Ray on this machine",
     "crds": "Print the custom resource definitions",
 }
-_EXTRAS = {"dev": ("rattler", "ray")}
+_EXTRAS = {"dev": ("rattler", "ray", "rich")}
 """The packages that a command takes from the extra of its own name."""
 
 

@@ -1,6 +1,7 @@
 """Asks the API server at start-up what it serves."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -19,6 +20,8 @@ async def discover_settings(client: Client, options: OperatorOptions) -> Setting
     # The list of groups comes from the server itself, so a broken aggregated API cannot spoil it.
     groups = {group["name"] for group in json.loads(await client.send(Request("GET", "/apis")))["groups"]}
     on_openshift = not groups.isdisjoint(_OPENSHIFT_GROUPS)
+    if options.settings.gates.sidecar_submitter_restart:
+        await _require_restart_rules(client)
     if scheduler := chosen_scheduler(options):
         cure = "install the batch scheduler first, or start without it"
         if options.batch_scheduler == "kubernetes-was":
@@ -30,6 +33,14 @@ async def discover_settings(client: Client, options: OperatorOptions) -> Setting
         use_routes=on_openshift and not options.ingress_on_openshift,
         cert_manager="cert-manager.io" in groups,
     )
+
+
+async def _require_restart_rules(client: Client) -> None:
+    version = json.loads(await client.send(Request("GET", "/version")))["gitVersion"]
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < (1, 35):
+        raise FatalError(
+            f"the gate SidecarSubmitterRestart needs Kubernetes 1.35 or later, and this is {version}"
+        )
 
 
 async def require_crds(client: Client, resources: Iterable[Resource], *, cure: str) -> None:

@@ -1,12 +1,9 @@
 """The stock operator: all of Ray's controllers in one process."""
 
-import math
 import os
 import signal
 import time
-from collections.abc import Awaitable, Callable
 from contextlib import aclosing
-from functools import partial
 
 import anyio
 import structlog
@@ -14,17 +11,16 @@ import structlog
 from rayreconcile.actions import Command
 from rayreconcile.controllers.discovery import discover_settings, require_crds
 from rayreconcile.controllers.options import OperatorOptions
+from rayreconcile.controllers.process import Process
 from rayreconcile.controllers.stock import stock_controllers
 from rayreconcile.dashboard.pollers import polling
 from rayreconcile.dashboard.transport import Transport
 from rayreconcile.runtime.client import Client, TokenBucket
 from rayreconcile.runtime.credentials import Credentials, locate
-from rayreconcile.runtime.election import Election, own_namespace
 from rayreconcile.runtime.errors import ApiError, FatalError
-from rayreconcile.runtime.lease import LEASES
 from rayreconcile.runtime.manager import Manager, cannot_start
 from rayreconcile.runtime.subscriptions import Subscriptions
-from rayreconcile_api.meta import Ref
+from rayreconcile_api.v1 import RayCluster
 
 INSTALL_CRDS = "install it with: rayreconcile crds | kubectl apply --server-side -f -"
 
@@ -52,8 +48,11 @@ async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
     if options.qps and options.burst:
         limit = TokenBucket(rate=options.qps, burst=options.burst, now=time.monotonic())
     subscriptions = Subscriptions()
+    client = Client(Credentials(locate(options.kubeconfig)), limit=limit)
+    process = Process(client, options)
     async with (
-        aclosing(Client(Credentials(locate(options.kubeconfig)), limit=limit)) as client,
+        aclosing(client),
+        process.monitored(),
         aclosing(Transport(client, through_api_server=options.use_kubernetes_proxy)) as transport,
         polling(transport.channel, subscriptions) as dashboards,
     ):
@@ -72,21 +71,9 @@ async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
             handlers={Command: dashboards.send},
             namespaces=options.namespaces,
             concurrency=options.concurrency,
-            resync=options.resync.total_seconds() if options.resync else math.inf,
+            resync={RayCluster.resource: options.resync.total_seconds()} if options.resync else None,
         )
-        await _in_turn(partial(manager.run, stop), client, options, stop)
-
-
-async def _in_turn(
-    work: Callable[[], Awaitable[None]], client: Client, options: OperatorOptions, stop: anyio.Event
-) -> None:
-    """The work includes filling the caches, so that they hold all that the last leader wrote."""
-    if not options.leader_election:
-        await work()
-        return
-    lease = Ref(LEASES, options.leader_election_namespace or own_namespace(), options.lease)
-    async with aclosing(Client(client.credentials)) as own_client:
-        await Election(own_client, client.tenure, lease).lead(work, stop)
+        await process.run(manager, settings, stop)
 
 
 async def _stop_on_signal(stop: anyio.Event) -> None:

@@ -47,6 +47,7 @@ class OperatorOptions:
     enable_metrics: bool = False
     """Add the `kuberay_*` series."""
     enable_webhooks: bool = False
+    webhook_address: Address | None = ("", 9443)
 
     use_kubernetes_proxy: bool = False
     """Reach Ray through the API server."""

@@ -1,6 +1,7 @@
 """All informers of a process, started as they are needed, and the view of them that one pass gets."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextvars import copy_context
 from datetime import UTC, datetime
 from functools import partial
 from typing import cast
@@ -32,6 +33,7 @@ class Cache:
         self.subscriptions = subscriptions
         self.informers: dict[tuple[type[Object], str | None], Informer] = {}
         self._tasks = tasks
+        self._context = copy_context()
         self._watches = {watch.model: watch for watch in watches}
         self._namespaces = tuple(namespaces)
         self._listeners: dict[type[Object], list[Callable[[Key], None]]] = {}
@@ -43,7 +45,10 @@ class Cache:
             watch = self._watches.get(model) or Watch(model)
             informer = Informer(self.client, watch, scope, partial(self._changed, model, scope))
             self.informers[model, scope] = informer
-            self._tasks.start_soon(informer.run, name=f"watch {model.resource.plural}")
+            # Not in the context of the pass that first needs it, whose ID would stay in its log lines.
+            self._context.run(
+                lambda: self._tasks.start_soon(informer.run, name=f"watch {model.resource.plural}")
+            )
         return self.informers[model, scope]
 
     def start(self, model: type[Object]) -> list[Informer]:

@@ -13,6 +13,7 @@ from pydantic_core import to_json
 from rayreconcile.runtime.credentials import Access, Credentials
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import Request, path_of
+from rayreconcile.runtime.telemetry import Telemetry
 from rayreconcile.runtime.tenure import Tenure
 from rayreconcile_api.meta import Ref
 
@@ -44,13 +45,22 @@ class TokenBucket:
 
 
 class Client:
-    def __init__(self, credentials: Credentials, *, limit: TokenBucket | None = None) -> None:
+    def __init__(
+        self,
+        credentials: Credentials,
+        *,
+        limit: TokenBucket | None = None,
+        telemetry: Telemetry | None = None,
+    ) -> None:
         self.credentials = credentials
         self.tenure = Tenure()
+        self.telemetry = telemetry or Telemetry()
         self._limit = limit
-        self._requests = _session(aiohttp.TCPConnector(limit=REQUESTS_IN_FLIGHT))
+        self._metrics = self.telemetry.requests
+        resolver = self._metrics.resolver()
+        self._requests = _session(aiohttp.TCPConnector(limit=REQUESTS_IN_FLIGHT, resolver=resolver))
         # A watch never takes a pooled connection, which may have died the same silent death as its last.
-        self._watches = _session(aiohttp.TCPConnector(limit=0, force_close=True))
+        self._watches = _session(aiohttp.TCPConnector(limit=0, force_close=True, resolver=resolver))
 
     async def aclose(self) -> None:
         with anyio.CancelScope(shield=True):
@@ -60,18 +70,27 @@ class Client:
     async def send(
         self, request: Request, query: Query | None = None, *, timeout: float = REQUEST_SECONDS
     ) -> bytes:
-        if self._limit:
-            await anyio.sleep(self._limit.reserve(time.monotonic()))
+        throttled = self._limit.reserve(time.monotonic()) if self._limit else 0
+        if throttled:
+            await anyio.sleep(throttled)
         deadline = aiohttp.ClientTimeout(total=timeout, sock_connect=CONNECT_SECONDS)
-        async with self._exchange(self._requests, request, query, deadline) as response:
-            return await response.read()
+        began, body = time.monotonic(), b""
+        try:
+            async with self._exchange(self._requests, request, query, deadline) as response:
+                return (body := await response.read())
+        finally:
+            seconds = time.monotonic() - began
+            self._metrics.finished(request, throttled=throttled, seconds=seconds, size=len(body))
 
     async def read(self, target: Ref) -> bytes | None:
+        # No object has such a name, but the server would refuse the question or take it for another.
+        if target.name in ("", ".", "..") or "%" in target.name or "/" in target.name:
+            return None
         return await self._get(path_of(target))
 
     async def served(self, api_version: str) -> frozenset[str]:
         """The plural names served in a group version, such as `ray.io/v1`; none if it is unknown."""
-        body = await self._get(f"/apis/{api_version}")
+        body = await self._get(f"/{'apis' if '/' in api_version else 'api'}/{api_version}")
         return frozenset(each["name"] for each in json.loads(body)["resources"]) if body else frozenset()
 
     async def stream(self, path: str, query: Query, *, silence: float) -> AsyncGenerator[list[bytes]]:
@@ -108,7 +127,15 @@ class Client:
         async def attempt(access: Access) -> aiohttp.ClientResponse:
             if request.method != "GET":
                 await self.tenure.require()
-            return await _open(session, access, request, query, timeout)
+            body = None if request.body is None else to_json(request.body)
+            self._metrics.addressed(access.server, request, len(body or b""))
+            try:
+                response = await _open(session, access, request, body, query, timeout)
+            except (aiohttp.ClientError, OSError):
+                self._metrics.answered(request, None)
+                raise
+            self._metrics.answered(request, response.status)
+            return response
 
         access = await self.credentials.current()
         try:
@@ -135,6 +162,7 @@ async def _open(
     session: aiohttp.ClientSession,
     access: Access,
     request: Request,
+    body: bytes | None,
     query: Query | None,
     timeout: aiohttp.ClientTimeout,
 ) -> aiohttp.ClientResponse:
@@ -145,7 +173,7 @@ async def _open(
         request.method,
         access.server + request.path,
         params=query,
-        data=None if request.body is None else to_json(request.body),
+        data=body,
         headers=headers,
         timeout=timeout,
         ssl=access.tls,

@@ -32,7 +32,7 @@ def claimed(lease: Json, identity: str, *, seconds: int, now: datetime) -> Json:
     stamp = micro_time(now)
     spec = _spec(lease) | {"holderIdentity": identity, "leaseDurationSeconds": seconds, "renewTime": stamp}
     if holder(lease) != identity:
-        spec |= {"acquireTime": stamp, "leaseTransitions": spec.get("leaseTransitions", -1) + 1}
+        spec |= {"acquireTime": stamp, "leaseTransitions": _spec(lease).get("leaseTransitions", -1) + 1}
     return lease | {"spec": spec}
 
 

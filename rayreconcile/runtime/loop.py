@@ -2,10 +2,12 @@
 
 import math
 import time
+import uuid
 from dataclasses import dataclass
 from functools import partial
 
 import anyio
+import structlog
 
 from rayreconcile.actions import Action, Log, RecordEvent
 from rayreconcile.runtime.cache import Cache, CacheReader
@@ -15,6 +17,7 @@ from rayreconcile.runtime.executor import Executor, Memory, Result, logger_for
 from rayreconcile.runtime.queue import WorkQueue, backoff
 from rayreconcile.runtime.store import Key, Unreadable, key_of
 from rayreconcile.runtime.subscriptions import Follower
+from rayreconcile.runtime.telemetry.passes import PassMeter
 from rayreconcile_api.meta import Object, Ref
 
 PASS_SECONDS = 300
@@ -46,12 +49,15 @@ class ControlLoop:
         self._tracked: dict[Key, _Tracked] = {}
         self._stirred = anyio.Event()
         self._stopping = False
+        self._telemetry = cache.client.telemetry
+        self._meter = PassMeter(self._telemetry.passes, controller.name, self.queue, concurrency=concurrency)
 
     async def run(self) -> None:
         """Returns after `stop`, when the running passes have ended."""
         self._cache.listen(self.controller.model, self._wake)
         for stored in self._cache.everything(self.controller.model):
             self.queue.add(key_of(stored), background=True)
+            self._meter.queued(key_of(stored), time.monotonic())
         async with anyio.create_task_group() as passes:
             while not self._stopping:
                 self._stirred = anyio.Event()
@@ -70,18 +76,24 @@ class ControlLoop:
 
     def _wake(self, key: Key) -> None:
         self.queue.add(key)
+        self._meter.queued(key, time.monotonic())
         self._stirred.set()
 
     async def _process(self, key: Key) -> None:
+        self._meter.began(key)
+        result = Result(succeeded=True)
         try:
             desired = self._cache.informer(self.controller.model, key[0]).store.get(key)
             if tracked := self._track(key, desired):
                 assert desired is not None
-                result = await self._confined_pass(desired, tracked)
+                result = await self._traced_pass(desired, tracked)
                 tracked.failed_passes = 0 if result.succeeded else tracked.failed_passes + 1
                 retry = backoff(tracked.failed_passes) if tracked.failed_passes else self._resync
-                self.queue.add_at(key, time.monotonic() + min(result.wake_in, retry))
+                due = time.monotonic() + min(result.wake_in, retry)
+                self.queue.add_at(key, due)
+                self._meter.queued(key, due)
         finally:
+            self._meter.ended(key, result.ending)
             self.queue.release(key)
             self._stirred.set()
 
@@ -95,6 +107,16 @@ class ControlLoop:
             self._tracked[key] = _Tracked(Memory(target), Follower(partial(self._wake, key)))
         return self._tracked.get(key)
 
+    async def _traced_pass(self, desired: Object, tracked: _Tracked) -> Result:
+        reconcile_id = str(uuid.uuid4())
+        structlog.contextvars.bind_contextvars(reconcileID=reconcile_id)  # Each pass is a task of its own.
+        with self._telemetry.spans.of_pass(
+            self.controller.name, tracked.memory.target, reconcile_id
+        ) as conclude:
+            result = await self._confined_pass(desired, tracked)
+            conclude(result.ending, result.fault)
+        return result
+
     async def _confined_pass(self, desired: Object, tracked: _Tracked) -> Result:
         memory = tracked.memory
         try:
@@ -105,9 +127,11 @@ class ControlLoop:
                 )
         except (ApiError, UndecodableError) as error:
             logger_for(memory.target).error("cannot observe the object", error=str(error))
+            return Result(succeeded=False, fault=str(error))
         except Exception as error:  # One object's fault must not stop the others.
             logger_for(memory.target).error("the pass crashed", error=repr(error), exc_info=error)
-        return Result(succeeded=False)
+            self._meter.crashed()
+            return Result(succeeded=False, fault=f"crashed with {type(error).__name__}")
 
     async def _decide(self, desired: Object, tracked: _Tracked) -> list[Action]:
         if isinstance(desired, Unreadable):

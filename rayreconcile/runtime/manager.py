@@ -35,7 +35,7 @@ class Manager:
         handlers: Mapping[type[Effect], Handler] | None = None,
         namespaces: Sequence[str] = (),
         concurrency: int = 16,
-        resync: float = math.inf,
+        resync: Mapping[Resource, float] | None = None,
     ) -> None:
         self._client = client
         self._controllers = controllers
@@ -43,14 +43,19 @@ class Manager:
         self._handlers = handlers or {}
         self._namespaces = namespaces
         self._concurrency = concurrency
-        self._resync = resync
+        self._resync = resync or {}
+        self._cache: Cache | None = None
+
+    def informers(self) -> list[Informer]:
+        """Those started so far."""
+        return list(self._cache.informers.values()) if self._cache else []
 
     async def run(self, stop: anyio.Event) -> None:
         """Works until `stop` is set, then lets the running passes end."""
         watches = [Watch(each.model) for each in self._controllers]
         watches += [watch for each in self._controllers for watch in each.watches]
         async with anyio.create_task_group() as informers:
-            cache = Cache(
+            cache = self._cache = Cache(
                 self._client, informers, self._subscriptions, watches=watches, namespaces=self._namespaces
             )
             needed = [each for watch in watches if not watch.optional for each in cache.start(watch.model)]
@@ -63,7 +68,13 @@ class Manager:
         events = EventRecorder(self._client)
         executor = Executor(cache, events, self._handlers)
         loops = [
-            ControlLoop(each, cache, executor, concurrency=self._concurrency, resync=self._resync)
+            ControlLoop(
+                each,
+                cache,
+                executor,
+                concurrency=self._concurrency,
+                resync=self._resync.get(each.model.resource, math.inf),
+            )
             for each in self._controllers
         ]
         async with anyio.create_task_group() as background:

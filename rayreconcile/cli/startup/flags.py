@@ -36,6 +36,7 @@ FLAGS = (
          "leader_election_namespace"),
     Flag("metrics-addr", str, "Where /metrics is served, or 0 for nowhere. Default: :8080.", "metrics_addr"),
     Flag("health-probe-bind-address", str, "Likewise /healthz and /readyz. Default: :8082.", "probe_addr"),
+    Flag("webhook-bind-address", str, "Likewise the webhooks, if ENABLE_WEBHOOKS=true. Default: :9443."),
     Flag("enable-metrics", boolean, "Add the kuberay_* series to /metrics.", "enable_metrics"),
     Flag("log-stdout-encoder", str, "The format on stderr: json (default) or console.", "log_stdout_encoder"),
     Flag("log-file-path", str, "Also log to this file.", "log_file"),

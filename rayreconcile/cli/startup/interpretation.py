@@ -70,6 +70,7 @@ def _options(
         leader_election_namespace=config.leader_election_namespace,
         metrics_address=address(config.metrics_addr or ":8080", "--metrics-addr (metricsAddr)"),
         probe_address=address(config.probe_addr or ":8082", "--health-probe-bind-address (probeAddr)"),
+        webhook_address=address(flags.get("webhook-bind-address") or ":9443", "--webhook-bind-address"),
         enable_metrics=config.enable_metrics,
         use_kubernetes_proxy=config.use_kubernetes_proxy,
         **read_variables(OPTIONS_VARIABLES, environ, notes),

@@ -10,7 +10,7 @@ from itertools import count
 from rayreconcile.controllers.snapshot import controller_uid
 from rayreconcile.reconcile.names import fresh_names
 from rayreconcile.testing import kubelet
-from rayreconcile.testing.offline.server import Server
+from rayreconcile.testing.offline.server import FOREGROUND, Server
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.kubernetes import Job, Pod, Service
 from rayreconcile_api.traffic import EndpointSlice
@@ -57,10 +57,16 @@ class Kubernetes:
 
     def _collect_garbage(self) -> None:
         everything = self._objects.manifests()
-        alive = {each["metadata"]["uid"] for each in everything}
+        waiting = [each for each in everything if FOREGROUND in each["metadata"].get("finalizers", ())]
+        alive = {each["metadata"]["uid"] for each in everything if each not in waiting}
+        needed = set(map(controller_uid, everything))
         for each in everything:
-            owners = each["metadata"].get("ownerReferences")
-            if owners and alive.isdisjoint(owner["uid"] for owner in owners):
+            metadata = each["metadata"]
+            owners = metadata.get("ownerReferences")
+            if each in waiting and metadata["uid"] not in needed:
+                others = [name for name in metadata["finalizers"] if name != FOREGROUND]
+                self._server.patch(each, {"metadata": {"finalizers": others}})
+            elif owners and alive.isdisjoint(owner["uid"] for owner in owners):
                 self._server.delete(each)
 
     def _run_pod(self, pod: Json) -> None:

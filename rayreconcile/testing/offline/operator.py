@@ -95,7 +95,7 @@ class Operator:
         if isinstance(effect, Delete):
             found = self._server.objects.manifest(target.resource, target.namespace, target.name)
             if found and target.uid in ("", found["metadata"]["uid"]):
-                self._server.delete(found)
+                self._server.delete(found, foreground=effect.foreground)
             return ""
         if isinstance(effect, Create):
             assert isinstance(body, dict)

@@ -1,6 +1,7 @@
 """Ray's dashboards in memory, one for each head pod, and the submitters that talk to them."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -18,6 +19,7 @@ from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod, Service
 
 _ENDED = ("SUCCEEDED", "FAILED", "STOPPED")
+_SESSION = re.compile(r'"session": "([^"]+)"')
 
 
 @dataclass
@@ -25,6 +27,7 @@ class Head:
     """Jobs run until they are ended, and Serve applications are running as soon as they are sent."""
 
     clock: Callable[[], datetime]
+    session: str = ""
     jobs: dict[str, Json] = field(default_factory=dict)
     serve_config: Json | None = None
     changes: int = 0
@@ -62,6 +65,8 @@ class Head:
                 return Reply(200)
             case "GET", ["api", "serve", "applications"]:
                 return _json(self._serve_report())
+            case "GET", ["api", "version"]:
+                return _json({"session_name": self.session})
             case "GET", ["-", "healthz"]:
                 return Reply(200, b"success") if self.serve_config else Reply(503)
         return Reply(404, b"404: Not Found")
@@ -99,13 +104,13 @@ class Ray:
         return self.commands + sum(head.changes for head in self.heads.values())
 
     def answer(self, query: Query[Value], reader: Reader) -> Answer[Value]:
-        head = self._head_at(query.endpoint)
+        head = self.head_at(query.endpoint)
         answer = answer_from(query, head.reply(query.call)) if head else Unreachable("no head is running")
         last = self._history.get(query, NotAsked())  # type: ignore[arg-type]
         return replace(answer, failure=last.failure, accepted=last.accepted)
 
     def send(self, command: Command) -> None:
-        head, last = self._head_at(command.query.endpoint), self._history.get(command.query, NotAsked())
+        head, last = self.head_at(command.query.endpoint), self._history.get(command.query, NotAsked())
         reply = head.reply(command.call) if head else Reply(502, b"no head is running")
         failure: Failure | None = command.failure(reply)
         self._history[command.query] = NotAsked(
@@ -119,14 +124,18 @@ class Ray:
         )
 
     def step(self) -> None:
-        """A submitter submits its job when it starts, and exits when the job has ended."""
+        """A submitter submits its job, unless Ray's session has changed, and exits when the job has ended."""
         for pod, container, variables in list(self._submitters()):
             namespace, job_id = pod["metadata"]["namespace"], variables["RAY_JOB_SUBMISSION_ID"]
             if cluster := pod["metadata"]["labels"].get(names.CLUSTER):
                 head = self.head_of(namespace, {names.CLUSTER: cluster})
             else:
                 head = self._head_behind(variables["RAY_DASHBOARD_ADDRESS"])
-            if head and job_id not in head.jobs:
+            session = _SESSION.search(" ".join(pod["spec"]["containers"][0].get("args", ())))
+            if head and job_id not in head.jobs and session and session[1] != head.session:
+                with self._kubernetes.containers(pod) as states:
+                    kubelet.exit_container(pod, states, container, 1)
+            elif head and job_id not in head.jobs:
                 head.submit(job_id)
             elif head and head.jobs[job_id]["status"] in _ENDED:
                 with self._kubernetes.containers(pod) as states:
@@ -140,7 +149,7 @@ class Ray:
                 if container["name"] in running and "RAY_JOB_SUBMISSION_ID" in variables:
                     yield pod, container["name"], variables
 
-    def _head_at(self, endpoint: Endpoint) -> Head | None:
+    def head_at(self, endpoint: Endpoint) -> Head | None:
         host = endpoint.address.rpartition(":")[0]
         by_address = self._first(pod for pod in self._running_heads(None) if pod.status.pod_ip == host)
         return by_address or self._head_behind(endpoint.address)
@@ -162,7 +171,7 @@ class Ray:
 
     def _first(self, pods: Iterator[Pod]) -> Head | None:
         pod = next(pods, None)
-        return self.heads.setdefault(pod.uid, Head(self._clock)) if pod else None
+        return self.heads.setdefault(pod.uid, Head(self._clock, f"session_{pod.uid}")) if pod else None
 
 
 def _json(body: Json) -> Reply:

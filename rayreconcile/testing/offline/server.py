@@ -14,6 +14,7 @@ from rayreconcile.runtime.requests import merged
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.meta import Ref
 
+FOREGROUND = "foregroundDeletion"
 _SET_BY_SERVER = ("uid", "creationTimestamp", "deletionTimestamp", "generation", "resourceVersion")
 
 
@@ -62,8 +63,10 @@ class Server:
             )
         return old if new == old else self._store(new)
 
-    def delete(self, old: Json, *, at_once: bool = False) -> None:
+    def delete(self, old: Json, *, at_once: bool = False, foreground: bool = False) -> None:
         """A running pod stays until its kubelet deletes it `at_once`."""
+        if foreground and FOREGROUND not in (finalizers := old["metadata"].get("finalizers", [])):
+            old = merged(old, {"metadata": {"finalizers": [*finalizers, FOREGROUND]}})
         running = (
             old["kind"] == "Pod"
             and "nodeName" in old["spec"]

@@ -7,6 +7,7 @@ from rayreconcile.reconcile.cluster import auth, redis_cleanup
 from rayreconcile.reconcile.cluster.head import is_spent, lost_autoscaler
 from rayreconcile.reconcile.cluster.members import adopt
 from rayreconcile.reconcile.cluster.prerequisites import prepare_pods, protect, release_gang
+from rayreconcile.reconcile.cluster.queueing import queue_warnings
 from rayreconcile.reconcile.cluster.replicas import fill_in_replicas
 from rayreconcile.reconcile.cluster.revisions import stamp_inherited
 from rayreconcile.reconcile.cluster.scaling import scale
@@ -62,6 +63,9 @@ def _run(found: Survey) -> list[Action]:
 
 def _warnings(found: Survey) -> Iterator[Action]:
     cluster, head = found.cluster, found.pods.head
+    # A child's owner gets this warning, and filling in `replicas` changes what Kueue counts.
+    if not (cluster.controller or fill_in_replicas(cluster, found.targets)):
+        yield from queue_warnings(cluster, cluster.spec)
     if head and lost_autoscaler(cluster, head) and not is_spent(cluster, head):
         message = "The autoscaler has ended and cannot restart. Delete the head pod when its work can be lost"
         yield RecordEvent("Warning", "AutoscalerEnded", message)

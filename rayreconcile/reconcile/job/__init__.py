@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from rayreconcile.actions import Action
+from rayreconcile.reconcile.cluster.queueing import queue_warnings
 from rayreconcile.reconcile.job import finished, running, starting, teardown
-from rayreconcile.reconcile.job.advice import queue_warnings
 from rayreconcile.reconcile.job.attempt import Attempt, Step
 from rayreconcile.reconcile.job.external import watch_external
 from rayreconcile.reconcile.job.finalizer import FINALIZER, finalize
@@ -42,5 +42,6 @@ def reconcile_job(desired: RayJob, observed: JobState, settings: Settings = DEFA
     step = schedule(attempt, STAGES.get(attempt.stage, starting.revalidate)(attempt))
     own: list[Action] = [attempt.problem.event] if attempt.problem else []
     if step.status.job_deployment_status not in (*ENDED, Stage.VALIDATION_FAILED):
-        own += [*add_finalizer(desired, FINALIZER), *queue_warnings(desired)]
+        own += add_finalizer(desired, FINALIZER)
+        own += [] if attempt.selected_name else queue_warnings(desired, desired.spec.ray_cluster_spec)
     return [*own, *report(attempt, step.status), *step.actions]

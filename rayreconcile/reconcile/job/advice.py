@@ -2,34 +2,13 @@
 
 import re
 
-from rayreconcile.actions import Action, RecordEvent
-from rayreconcile.manifests import ManifestError, load_yaml
-from rayreconcile.reconcile.cluster.replicas import pod_count, replica_target
+from rayreconcile.manifests import ManifestError, load_embedded_yaml
 from rayreconcile.reconcile.cluster.spec import ray_container
 from rayreconcile.reconcile.job.state import Mode
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
-from rayreconcile_api.v1 import RayJob, RayJobSpec
-
-QUEUE_NAME = "kueue.x-k8s.io/queue-name"
+from rayreconcile_api.v1 import RayJobSpec
 
 _VARIABLE = re.compile(r"\$[{(]?([A-Za-z_]\w*)", re.ASCII)
-
-
-def queue_warnings(job: RayJob) -> list[Action]:
-    """Kueue takes `replicas` as written, or 1, and looks at neither the bounds nor a group's `suspend`."""
-    cluster_spec = job.spec.ray_cluster_spec
-    if QUEUE_NAME not in job.labels or cluster_spec is None or job.spec.cluster_selector:
-        return []
-    warnings: list[Action] = []
-    for group in cluster_spec.worker_group_specs:
-        counted = (1 if group.replicas is None else group.replicas) * group.num_of_hosts
-        if counted != (running := pod_count(group, replica_target(group))):
-            message = (
-                f"Kueue reserves quota for {counted} pods of {group.group_name}, and {running} will run."
-                " Set replicas, within minReplicas and maxReplicas"
-            )
-            warnings.append(RecordEvent("Warning", "QueueCountMismatch", message, "Validate"))
-    return warnings
 
 
 def entrypoint_warnings(spec: RayJobSpec, settings: Settings = DEFAULTS) -> list[str]:
@@ -53,6 +32,6 @@ def _defined_on_cluster(spec: RayJobSpec, settings: Settings) -> set[str]:
     head = ray_container(spec.ray_cluster_spec.head_group_spec).env if spec.ray_cluster_spec else ()
     defined = {each.name for each in (*head, *settings.default_container_envs)}
     try:
-        return defined | set(load_yaml(spec.runtime_env_yaml)["env_vars"])
+        return defined | set(load_embedded_yaml(spec.runtime_env_yaml)["env_vars"])
     except (ManifestError, KeyError, TypeError):  # No such mapping, which validation reports if it matters.
         return defined

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -70,6 +70,11 @@ class Object(Projection):
 
     resource: ClassVar[Resource]
     metadata: ObjectMeta
+
+    @classmethod
+    def salvage(cls, raw: Json) -> Self | None:
+        """What can be used of a stored object that does not fit the model. By default, nothing."""
+        return None
 
     @property
     def name(self) -> str:

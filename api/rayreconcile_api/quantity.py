@@ -20,6 +20,7 @@ _SYNTAX = re.compile(
     r"(?:(?P<binary>[KMGTPE]i)|[eE](?P<exponent>[+-]?\d{1,3})|(?P<decimal>[numkMGTPE]?))",
     re.ASCII,
 )
+_LONGEST = 200
 _NANO = 10**9
 _BINARY_LIMIT = (2**63 - 1) * _NANO
 
@@ -34,9 +35,10 @@ class Quantity:
     @staticmethod
     @lru_cache(maxsize=1024)
     def parse(written: str | float) -> "Quantity":
-        match = _SYNTAX.fullmatch(str(written).strip())
+        text = str(written)
+        match = _SYNTAX.fullmatch(text.strip()) if len(text) <= _LONGEST else None
         if match is None:
-            raise ValueError(f"{written!r} is not a quantity such as 2, 500m, 1.5Gi or 1e3")
+            raise ValueError(f"{text[:_LONGEST]!r} is not a quantity such as 2, 500m, 1.5Gi or 1e3")
         nanos = Fraction(match["number"]) * _NANO
         if match["binary"]:
             nanos *= 1024 ** _BINARY.index(match["binary"])

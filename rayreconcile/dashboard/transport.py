@@ -12,10 +12,10 @@ from yarl import URL
 from rayreconcile.dashboard.proxies import proxy_for
 from rayreconcile.dashboard.tokens import read_token
 from rayreconcile.endpoints import Call, Endpoint, Reply
+from rayreconcile.limits import LARGEST_REPLY
 from rayreconcile.runtime.client import USER_AGENT, Client
 from rayreconcile.runtime.errors import ApiError
 
-LARGEST_REPLY = 8 * 2**20
 PROXY_EXTRA_SECONDS = 5
 
 Channel = Callable[[Call], Awaitable[Reply]]
@@ -51,6 +51,8 @@ class Transport:
             if endpoint.token and not token:
                 token = await read_token(self._client, endpoint.token)
             reply = await self._exchange(endpoint, call, token)
+            if token and reply.code >= 400:  # An error page may quote the request's headers.
+                reply = Reply(reply.code, reply.body.replace(token.encode(), b"[redacted]"))
             if reply.code in (401, 403):
                 token = ""
             return reply

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from rayreconcile.limits import MAX_ALIASED, MAX_DEPTH
 from rayreconcile.manifests import scalars
-from rayreconcile.manifests.errors import MAX_ALIASED, MAX_DEPTH, TOO_ALIASED, TOO_DEEP, ManifestError
+from rayreconcile.manifests.errors import TOO_ALIASED, TOO_DEEP, ManifestError
 
 
 class Document(NamedTuple):

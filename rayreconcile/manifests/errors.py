@@ -1,11 +1,6 @@
 """What is refused, and how the refusal reads."""
 
-MAX_SIZE = 16 * 2**20
-"""Bytes in a file, and characters in a text."""
-MAX_DEPTH = 100
-"""Mappings and lists inside one another."""
-MAX_ALIASED = 250_000
-"""Values that aliases may add to one text. A string counts once more for every 64 characters."""
+from rayreconcile.limits import MAX_ALIASED, MAX_DEPTH, MAX_SIZE
 
 TOO_LARGE = f"larger than the limit of {MAX_SIZE // 2**20} MiB"
 TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"

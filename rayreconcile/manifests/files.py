@@ -3,26 +3,31 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from rayreconcile.manifests.errors import MAX_SIZE, TOO_LARGE, ManifestError
+from rayreconcile.limits import MAX_SIZE
+from rayreconcile.manifests.errors import TOO_LARGE, ManifestError
 from rayreconcile.manifests.text import documents
 
 
 def read_documents(path: str | Path) -> list[dict[str, Any]]:
     """Its objects in order, with each `List` replaced by its items. Any failure is a `ManifestError`."""
     try:
-        return [each for line, value in documents(_read(Path(path))) for each in _objects(value, line)]
-    except ManifestError as error:
-        raise ManifestError(error.cause, error.line, str(path)) from None
-
-
-def _read(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_SIZE + 1)
+        with Path(path).open("rb") as file:
+            return read_stream(file, str(path))
     except OSError as error:
-        raise ManifestError(f"cannot be read: {error.strerror}") from None
+        raise ManifestError(f"cannot be read: {error.strerror}", file=str(path)) from None
+
+
+def read_stream(file: BinaryIO, name: str) -> list[dict[str, Any]]:
+    try:
+        text = _decoded(file.read(MAX_SIZE + 1))
+        return [each for line, value in documents(text) for each in _objects(value, line)]
+    except ManifestError as error:
+        raise ManifestError(error.cause, error.line, name) from None
+
+
+def _decoded(data: bytes) -> str:
     if len(data) > MAX_SIZE:
         raise ManifestError(TOO_LARGE)
     try:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from rayreconcile.limits import LONGEST_EMBEDDED_YAML, MAX_DEPTH, MAX_SIZE
 from rayreconcile.manifests.builder import Document, yaml_documents
-from rayreconcile.manifests.errors import MAX_DEPTH, MAX_SIZE, TOO_DEEP, TOO_LARGE, ManifestError
+from rayreconcile.manifests.errors import TOO_DEEP, TOO_LARGE, ManifestError
 from rayreconcile.manifests.scalars import json_number
 
 _CONTENT = re.compile(r"[^ \t\r\n]")
@@ -17,6 +18,13 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def load_yaml(text: str) -> Any:
     """The first document that is not empty, or None. Kubernetes too ignores any that follow."""
     return next((document.value for document in documents(text)), None)
+
+
+def load_embedded_yaml(text: str) -> Any:
+    """For a field of an object. It is read within a pass, while every other object waits."""
+    if len(text) > LONGEST_EMBEDDED_YAML:
+        raise ManifestError(f"longer than the limit of {LONGEST_EMBEDDED_YAML:,} characters")
+    return load_yaml(text)
 
 
 def load_yaml_documents(text: str) -> list[Any]:

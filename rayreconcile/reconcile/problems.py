@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rayreconcile.actions import RecordEvent
+from rayreconcile_api.v1.common import RayObject
 
 _DNS_1035_LABEL = re.compile(r"[a-z]([-a-z0-9]*[a-z0-9])?")
 FAULTS_SHOWN = 10
+_FAULT_CHARACTERS = 400
 
 
 @dataclass(frozen=True)
@@ -19,17 +21,24 @@ class Problem:
     @property
     def message(self) -> str:
         hidden = len(self.faults) - FAULTS_SHOWN
-        return "; ".join(self.faults[:FAULTS_SHOWN]) + (f"; and {hidden} more" if hidden > 0 else "")
+        shown = map(_abridged, self.faults[:FAULTS_SHOWN])
+        return "; ".join(shown) + (f"; and {hidden} more" if hidden > 0 else "")
 
     @property
     def event(self) -> RecordEvent:
         return RecordEvent("Warning", self.reason, self.message, "Validate")
 
 
-def problem(kind: str, *, metadata: Iterable[str], spec: Iterable[str]) -> Problem | None:
+def _abridged(fault: str) -> str:
+    """A fault may quote a value so long that the status could not be stored."""
+    half = _FAULT_CHARACTERS // 2
+    return fault if len(fault) <= _FAULT_CHARACTERS else f"{fault[:half]}...{fault[-half:]}"
+
+
+def problem(subject: RayObject, *, metadata: Iterable[str], spec: Iterable[str]) -> Problem | None:
     """All faults at once, under KubeRay's reason for the first."""
-    in_metadata, in_spec = tuple(metadata), tuple(spec)
-    reason = f"Invalid{kind}{'Metadata' if in_metadata else 'Spec'}"
+    in_metadata, in_spec = tuple(metadata), subject.unreadable or tuple(spec)
+    reason = f"Invalid{subject.resource.kind}{'Metadata' if in_metadata else 'Spec'}"
     return Problem(reason, in_metadata + in_spec) if in_metadata or in_spec else None
 
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from rayreconcile.limits import LARGEST_QUANTITY
 from rayreconcile_api.base import Json
 from rayreconcile_api.quantity import Quantity
 
 Resources = dict[str, Quantity]
 
+LARGEST = Quantity.parse(LARGEST_QUANTITY)
 TPU = "google.com/tpu"
 _GPU = re.compile(r"(gpu|nvidia\.com/mig-\d+g\.\d+gb)$")
 
@@ -17,12 +19,12 @@ def is_gpu(resource: str) -> bool:
 
 
 def total(parts: Iterable[tuple[Resources, int]]) -> Resources:
-    """The sum of each part, taken so many times."""
+    """The sum of each part, taken so many times. Like Kubernetes, it stops at the largest quantity."""
     result: Resources = {}
     for resources, times in parts:
         for name, amount in resources.items():
             result[name] = result.get(name, Quantity()) + amount * times
-    return result
+    return {name: max(Quantity(), min(amount, LARGEST)) for name, amount in result.items()}
 
 
 def requested(containers: Iterable[Json]) -> Resources:

@@ -65,6 +65,8 @@ class Decoder:
         try:
             return self._model.model_validate(raw)
         except ValidationError as error:
+            if usable := self._model.salvage(raw):
+                return usable
             metadata = ObjectMeta.model_validate(raw["metadata"])
             fault = UndecodableError.describing(self._model.resource.kind, metadata.name, error)
             return Unreadable(metadata=metadata, error=str(fault))

@@ -1,15 +1,18 @@
 """What the four kinds share, and the marks that say what a CRD enforces beyond its model."""
 
+from contextlib import suppress
+from copy import deepcopy
 from enum import Enum, auto
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import field_validator
+from pydantic import ValidationError, field_validator
 
 from rayreconcile_api import templates
 from rayreconcile_api.base import Json, KubernetesType, Model
 from rayreconcile_api.meta import Condition, Object
 
 API_VERSION = "ray.io/v1"
+_UNREADABLE = "rayreconcile/unreadable"
 
 
 class Mark(Enum):
@@ -79,6 +82,41 @@ class RayObject(Object, Model):
             return {key: value for key, value in metadata.items() if value is not None}
         return metadata
 
+    @classmethod
+    def salvage(cls, raw: Json) -> Self | None:
+        """Leaves out what does not fit, so that the object can still be suspended and deleted."""
+        raw = deepcopy(raw)
+        faults: list[str] = []
+        while True:
+            try:
+                return cls.model_validate(raw | ({_UNREADABLE: tuple(faults)} if faults else {}))
+            except ValidationError as failure:
+                errors = failure.errors(include_url=False)
+            if any(each["loc"][0] not in ("spec", "status") for each in errors):
+                return None
+            # The next write replaces a status, so only the spec's faults are the user's to hear of.
+            in_spec = (each for each in errors if each["loc"][0] == "spec")
+            faults += (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in in_spec)
+            for parent, key in [_holder(raw, each["loc"]) for each in errors]:
+                parent.pop(key, None)
+
+    @property
+    def unreadable(self) -> tuple[str, ...]:
+        """What `salvage` left out of the spec, and why. Such a spec is invalid."""
+        faults: tuple[str, ...] = (self.model_extra or {}).get(_UNREADABLE, ())
+        return faults
+
     def to_wire(self) -> Json:
         """A manifest: the fields that were given, with `apiVersion` and `kind`."""
         return {"apiVersion": self.api_version, "kind": self.resource.kind, **super().to_wire()}
+
+
+def _holder(raw: Json, path: tuple[int | str, ...]) -> tuple[Json, str]:
+    """The innermost mapping along the path, and its key that leads on."""
+    node: Any = raw
+    found = raw, str(path[0])
+    with suppress(LookupError, TypeError):
+        for part in path:
+            parent, node = node, node[part]
+            found = (parent, str(part)) if isinstance(parent, dict) else found
+    return found

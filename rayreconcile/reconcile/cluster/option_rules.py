@@ -132,7 +132,7 @@ def _network_policy(cluster_spec: RayClusterSpec, settings: Settings) -> Iterato
         yield "networkPolicy has ingressRules, but mode DenyAllEgress leaves ingress open"
     if policy.mode == "DenyAllIngress" and any(each.egress_rules for each in rule_sets):
         yield "networkPolicy has egressRules, but mode DenyAllIngress leaves egress open"
-    known = [group.group_name for group in cluster_spec.worker_group_specs]
+    known = dict.fromkeys(group.group_name for group in cluster_spec.worker_group_specs)
     for name in known:
         if not _DNS_1123_LABEL.fullmatch(name):
             yield f"workerGroupSpecs[{name}].groupName must be a DNS label to be used with networkPolicy"

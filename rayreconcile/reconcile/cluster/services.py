@@ -89,13 +89,11 @@ def ensure_services(
 
 def _with_head_ports(own: list[Json], derived: Mapping[str, int]) -> list[Json]:
     """The API server refuses a Service that repeats a port's name or number."""
-    ports = list(own)
+    ports, taken = list(own), {port.get("name") for port in own}
+    numbers = {port.get("port") for port in own if port.get("protocol", "TCP") == "TCP"}
     for name, number in derived.items():
-        repeats = (
-            port.get("name") == name or (port.get("port"), port.get("protocol", "TCP")) == (number, "TCP")
-            for port in ports
-        )
-        if not any(repeats):
+        if name not in taken and number not in numbers:
+            numbers.add(number)
             ports.append({"name": name, "port": number, "appProtocol": "tcp"})
     return ports
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from rayreconcile.actions import Action
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster import auth, crash_loop, revisions, spec
+from rayreconcile.reconcile.cluster import auth, crash_loop, revisions, size, spec
 from rayreconcile.reconcile.cluster.crash_loop import Streak
 from rayreconcile.reconcile.cluster.head import is_spent
 from rayreconcile.reconcile.cluster.health import is_dead
@@ -42,7 +42,9 @@ def survey(cluster: RayCluster, observed: ClusterState, settings: Settings) -> S
     targets = replica_targets(cluster, pods)
     groups = cluster.spec.worker_group_specs
     counts = {group.group_name: pod_count(group, targets[group.group_name]) for group in groups}
-    latest = {name: revisions.revision(cluster, group) for name, group in spec.groups(cluster.spec)}
+    problem = validate_cluster(cluster, settings)
+    surveyed = [] if problem and size.excess(cluster.spec) else spec.groups(cluster.spec)
+    latest = {name: revisions.revision(cluster, group) for name, group in surveyed}
     phase = next_phase(cluster, pods)
     return Survey(
         cluster=cluster,
@@ -50,12 +52,14 @@ def survey(cluster: RayCluster, observed: ClusterState, settings: Settings) -> S
         settings=settings,
         pods=pods,
         phase=phase,
-        problem=validate_cluster(cluster, settings),
+        problem=problem,
         targets=targets,
         counts=counts,
         revisions=latest,
         outdated=revisions.outdated(pods, latest),
-        streaks=_streaks(cluster, observed, pods, counts, latest) if phase is Phase.RUNNING else {},
+        streaks=_streaks(cluster, observed, pods, counts, latest)
+        if latest and phase is Phase.RUNNING
+        else {},
     )
 
 

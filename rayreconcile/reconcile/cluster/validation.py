@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from rayreconcile.limits import MOST_HOSTS, MOST_WORKERS
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster import autoscaler, option_rules, spec
+from rayreconcile.reconcile.cluster import autoscaler, option_rules, size, spec
 from rayreconcile.reconcile.cluster.replicas import pod_count, replica_target
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
@@ -14,9 +15,6 @@ from rayreconcile_api.v1 import RayCluster, RayClusterSpec, WorkerGroupSpec
 from rayreconcile_api.v1.cluster import GroupSpec
 
 LONGEST_NAME = 53
-MOST_WORKERS = 50_000
-MOST_GROUPS = 1_000
-MOST_HOSTS = 10_000
 
 _LABEL_PART = re.compile(r"[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?", re.ASCII)
 _LABEL_PREFIX = re.compile(r"(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*")
@@ -24,11 +22,14 @@ _LABEL_PREFIX = re.compile(r"(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-
 
 def validate_cluster(cluster: RayCluster, settings: Settings = DEFAULTS) -> Problem | None:
     metadata = name_faults(cluster.name, longest=LONGEST_NAME)
-    return problem("RayCluster", metadata=metadata, spec=spec_faults(cluster, settings))
+    return problem(cluster, metadata=metadata, spec=spec_faults(cluster, settings))
 
 
 def spec_faults(cluster: RayCluster, settings: Settings) -> Iterator[str]:
     """Fields are named from the cluster spec down, since jobs and services hold one under other names."""
+    if excess := size.excess(cluster.spec):
+        yield excess
+        return
     yield from _group_faults("headGroupSpec", cluster.spec.head_group_spec)
     for group in cluster.spec.worker_group_specs:
         where = f"workerGroupSpecs[{group.group_name}]"
@@ -43,18 +44,23 @@ def spec_faults(cluster: RayCluster, settings: Settings) -> Iterator[str]:
         yield f"upgradeStrategy is not allowed in the cluster of a {spec.origin(cluster)}"
 
 
+def is_label(key: str, value: str) -> bool:
+    prefix, slash, name = key.rpartition("/")
+    valid_key = _LABEL_PART.fullmatch(name) and (not slash or _LABEL_PREFIX.fullmatch(prefix))
+    return bool(valid_key and (not value or _LABEL_PART.fullmatch(value)))
+
+
 def _group_faults(where: str, group: GroupSpec) -> Iterator[str]:
     if not group.template.spec.containers:
         yield f"{where}.template.spec.containers is empty, and Ray needs one"
+    yield from size.quantity_faults(where, group)
     for parameter in ("num-cpus", "num-gpus", "memory", "resources"):
         if group.resources and group.ray_start_params.get(parameter):
             yield f"{where}.resources and rayStartParams.{parameter} cannot both be set"
     if "labels" in group.ray_start_params:
         yield f"{where}.rayStartParams.labels is not allowed: use the group's own labels field"
     for key, value in group.labels.items():
-        prefix, slash, name = key.rpartition("/")
-        valid_key = _LABEL_PART.fullmatch(name) and (not slash or _LABEL_PREFIX.fullmatch(prefix))
-        if not valid_key or (value and not _LABEL_PART.fullmatch(value)):
+        if not is_label(key, value):
             yield f"{where}.labels has {key}={value}, which is not a valid Kubernetes label"
 
 
@@ -97,8 +103,6 @@ def _roster_faults(cluster_spec: RayClusterSpec) -> Iterator[str]:
             yield f"workerGroupSpecs[{name}].groupName is used by {uses} groups"
         if name == names.HEAD_GROUP:
             yield f"workerGroupSpecs[{name}].groupName is the name of the head's group"
-    if len(groups) > MOST_GROUPS:
-        yield f"workerGroupSpecs has {len(groups)} groups, and the limit is {MOST_GROUPS}"
     if (workers := sum(pod_count(group, replica_target(group)) for group in groups)) > MOST_WORKERS:
         yield f"workerGroupSpecs: replicas add up to {workers} pods, and the limit is {MOST_WORKERS}"
 

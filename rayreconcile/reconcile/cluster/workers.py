@@ -50,9 +50,10 @@ def resize_group(
     wanted = pod_count(group, target) // hosts
     deletes: list[Action] = []
     kept: list[Replica] = []
+    doomed = set(group.scale_strategy.workers_to_delete)
     for replica in _replicas(pods, hosts):
         # After a refused create the gap is ours, and filling it beats tearing the replica down in a loop.
-        if reason := _defect(replica, group, hosts, gaps_allowed=bool(observed.failures)):
+        if reason := _defect(replica, doomed, hosts, gaps_allowed=bool(observed.failures)):
             deletes += delete_workers(group.group_name, replica, reason)
         else:
             kept.append(replica)
@@ -109,11 +110,11 @@ def _replicas(pods: Sequence[Pod], hosts: int) -> list[Replica]:
     return list(replicas.values())
 
 
-def _defect(replica: Replica, group: WorkerGroupSpec, hosts: int, *, gaps_allowed: bool) -> str | None:
+def _defect(replica: Replica, doomed: set[str], hosts: int, *, gaps_allowed: bool) -> str | None:
     for pod in replica:
         if is_dead(pod):
             return cause_of_death(pod)
-        if pod.name in group.scale_strategy.workers_to_delete:
+        if pod.name in doomed:
             return "named in workersToDelete"
     fillable = gaps_allowed and len(replica) < hosts and REPLICA_NAME in replica[0].labels
     return None if len(replica) == hosts or fillable else f"a replica must have {hosts} hosts"

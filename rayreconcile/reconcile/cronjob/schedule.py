@@ -7,6 +7,8 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from itertools import product
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from rayreconcile.limits import LONGEST_SCHEDULE
+
 _SHORTHANDS = {
     "@yearly": "0 0 1 1 *",
     "@annually": "0 0 1 1 *",
@@ -97,6 +99,8 @@ def time_zone(name: str, default: tzinfo) -> tzinfo:
 
 def parse_schedule(text: str, zone: tzinfo) -> Schedule:
     """Raises `ValueError`, which names the fault."""
+    if len(text) > LONGEST_SCHEDULE:
+        raise ValueError(f"it has {len(text)} characters, and the limit is {LONGEST_SCHEDULE}")
     if "TZ" in text:
         raise ValueError("give the zone in timeZone")
     words = _SHORTHANDS.get(text.strip(), text).split()

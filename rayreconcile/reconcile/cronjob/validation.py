@@ -15,7 +15,7 @@ LONGEST_NAME = 36
 
 def validate_cronjob(cronjob: RayCronJob, settings: Settings = DEFAULTS) -> Problem | None:
     """KubeRay has one reason for all faults of this kind, those of the name included."""
-    return problem("RayCronJob", metadata=(), spec=_faults(cronjob, settings))
+    return problem(cronjob, metadata=(), spec=_faults(cronjob, settings))
 
 
 def _faults(cronjob: RayCronJob, settings: Settings) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import json
 
 from rayreconcile.actions import Action, SubmitJob
-from rayreconcile.manifests import load_yaml
+from rayreconcile.manifests import load_embedded_yaml
 from rayreconcile.reconcile.cluster.spec import ray_container
 from rayreconcile.reconcile.job import outcomes
 from rayreconcile.reconcile.job.attempt import Attempt, Step
@@ -19,7 +19,7 @@ SUBMITTED_TO = "rayreconcile/submitted-to"
 def job_request(spec: RayJobSpec, job_id: str) -> Json:
     """The body of Ray's submit call. The spec must be valid."""
     optional = {
-        "runtime_env": load_yaml(spec.runtime_env_yaml),
+        "runtime_env": load_embedded_yaml(spec.runtime_env_yaml),
         "metadata": dict(spec.metadata),
         "entrypoint_num_cpus": spec.entrypoint_num_cpus,
         "entrypoint_num_gpus": spec.entrypoint_num_gpus,

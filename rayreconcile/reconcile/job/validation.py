@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from rayreconcile.manifests import ManifestError, load_yaml
+from rayreconcile.manifests import ManifestError, load_embedded_yaml
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import validation as cluster_validation
 from rayreconcile.reconcile.job.state import Mode
@@ -26,9 +26,7 @@ _AMOUNTS = TypeAdapter(dict[str, float] | None, config=ConfigDict(strict=True, a
 
 
 def validate_job(job: RayJob, settings: Settings = DEFAULTS) -> Problem | None:
-    return problem(
-        "RayJob", metadata=name_faults(job.name, longest=LONGEST_NAME), spec=spec_faults(job, settings)
-    )
+    return problem(job, metadata=name_faults(job.name, longest=LONGEST_NAME), spec=spec_faults(job, settings))
 
 
 def spec_faults(job: RayJob, settings: Settings) -> Iterator[str]:
@@ -161,9 +159,9 @@ def _request_faults(spec: RayJobSpec) -> Iterator[str]:
         yield 'entrypointResources must be a JSON object of numbers, such as {"disk": 1}'
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=16)
 def _runtime_env_fault(text: str) -> str:
     try:
-        return "" if isinstance(load_yaml(text), dict | None) else "runtimeEnvYAML must be a mapping"
+        return "" if isinstance(load_embedded_yaml(text), dict | None) else "runtimeEnvYAML must be a mapping"
     except ManifestError as error:
         return f"runtimeEnvYAML cannot be read: {error}"

@@ -12,7 +12,7 @@ LONGEST_NAME = 47
 
 
 def validate_service(service: RayService, settings: Settings = DEFAULTS) -> Problem | None:
-    return problem("RayService", metadata=metadata_faults(service), spec=_spec_faults(service, settings))
+    return problem(service, metadata=metadata_faults(service), spec=_spec_faults(service, settings))
 
 
 def metadata_faults(service: RayService) -> Iterator[str]:

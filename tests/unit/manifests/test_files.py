@@ -1,7 +1,7 @@
 import pytest
 
+from rayreconcile.limits import MAX_SIZE
 from rayreconcile.manifests import ManifestError, read_documents
-from rayreconcile.manifests.errors import MAX_SIZE
 
 PODS = [{"apiVersion": "v1", "kind": "Pod", "note": note} for note in ("é", "b")]
 TEXT = "apiVersion: v1\nkind: Pod\nnote: é\n---\napiVersion: v1\nkind: Pod\nnote: b\n"

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rayreconcile.limits import MAX_DEPTH, MAX_SIZE
 from rayreconcile.manifests import ManifestError, load_yaml, load_yaml_documents
-from rayreconcile.manifests.errors import MAX_DEPTH, MAX_SIZE
 from tests.support.yaml_cases import REFUSED, VALUES
 
 

@@ -1,0 +1,21 @@
+"""The most that one object may ask for, so that it cannot hurt the others. `docs/limits.md` explains each."""
+
+MOST_WORKERS = 50_000
+MOST_GROUPS = 1_000
+MOST_HOSTS = 10_000
+MOST_SHARED_BYTES = 4 * 2**20
+"""The settings that go into the pods of every group, times the number of groups."""
+LARGEST_QUANTITY = 2**63 - 1
+LONGEST_SCHEDULE = 1_000
+
+LONGEST_EMBEDDED_YAML = 256 * 2**10
+"""Characters in `serveConfigV2` or `runtimeEnvYAML`."""
+MAX_SIZE = 16 * 2**20
+"""Bytes in a file, and characters in any other text."""
+MAX_DEPTH = 100
+"""Mappings and lists inside one another."""
+MAX_ALIASED = 250_000
+"""Values that aliases may add to one text. A string counts once more for every 64 characters."""
+
+LARGEST_REPLY = 8 * 2**20
+"""Bytes in a reply from Ray."""

@@ -53,7 +53,7 @@ def _run(found: Survey) -> list[Action]:
     return [
         *report(found, waiting_for=hold.reason if hold else ""),
         *_warnings(found),
-        *stamp_inherited(found.pods, found.revisions),
+        *stamp_inherited(found.pods, found.revisions, auth.auth_mode(found.cluster, found.settings)),
         *deletes,
         *ensure_support(found),
         *needs.actions,

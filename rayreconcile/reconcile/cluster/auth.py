@@ -63,7 +63,8 @@ def choose_mode(cluster: RayCluster, pods: Members, settings: Settings) -> AuthM
     if stated and pods.head is None:
         return stated
     if pods.live:
-        return _recorded(pods.live[0]) or _recorded(cluster) or stated or _left_by_kuberay(cluster.spec)
+        noted = None if pods.inherited else _recorded(cluster)
+        return _recorded(pods.live[0]) or noted or stated or _left_by_kuberay(cluster.spec)
     if is_true(cluster.status.conditions, "RayClusterProvisioned"):
         return auth_mode(cluster, settings)
     return mode_for_new_cluster(cluster.spec, settings)

@@ -26,6 +26,11 @@ class Members:
         return self.heads[0] if self.heads else None
 
     @property
+    def inherited(self) -> bool:
+        """KubeRay made the head or has stamped it since, so what we noted before may be out of date."""
+        return bool(self.head and self.head.annotations.get(names.OPERATOR_VERSION) != names.OUR_VERSION)
+
+    @property
     def live(self) -> list[Pod]:
         return [*self.heads, *(pod for pods in self.workers.values() for pod in pods)]
 

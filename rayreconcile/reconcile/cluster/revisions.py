@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from rayreconcile.actions import Action, Delete, Patch
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
+from rayreconcile.reconcile.cluster.auth import AUTH_MODE, AuthMode
 from rayreconcile.reconcile.cluster.members import Members, group_of, is_head
 from rayreconcile.reconcile.fingerprint import fingerprint
 from rayreconcile_api.base import Json, Model
@@ -56,16 +57,22 @@ def head_stamp(head_revision: str) -> dict[str, str]:
 
 def outdated(pods: Members, revisions: Mapping[str, str]) -> list[Pod]:
     """Pods of a removed group, and pods that are not stamped yet, are not outdated."""
+    if pods.inherited:
+        return []
     current = ((pod, revisions.get(group_of(pod))) for pod in pods.live)
     return [pod for pod, latest in current if latest and pod.annotations.get(REVISION, latest) != latest]
 
 
-def stamp_inherited(pods: Members, revisions: Mapping[str, str]) -> list[Action]:
-    """Takes the pods that KubeRay made to be current, so that only later edits count against them."""
+def stamp_inherited(pods: Members, revisions: Mapping[str, str], mode: AuthMode) -> list[Action]:
+    """Takes the pods that KubeRay ran to be current, so that only later edits count against them."""
     patches: list[Action] = []
-    for pod in pods.live:
-        if latest := pod.annotations.get(REVISION) or revisions.get(group_of(pod)):
-            stamp = head_stamp(latest) if is_head(pod) else {REVISION: latest}
+    # The head goes last, because its stamp says that the workers' can be believed.
+    for pod in sorted(pods.live, key=is_head):
+        kept = None if pods.inherited else pod.annotations.get(REVISION)
+        if latest := kept or revisions.get(group_of(pod)):
+            stamp = {REVISION: latest}
+            if is_head(pod):
+                stamp = head_stamp(latest) | {AUTH_MODE: pod.annotations.get(AUTH_MODE, mode)}
             if not stamp.items() <= pod.annotations.items():
                 patches.append(Patch(pod.ref, {"metadata": {"annotations": stamp}}, lane="stamps"))
     return patches[:STAMPS_PER_PASS]

@@ -2,6 +2,7 @@ import pytest
 
 from rayreconcile.reconcile.cluster.auth import AUTH_MODE, auth_mode
 from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
+from rayreconcile.reconcile.names import OPERATOR_VERSION
 from tests.support.clusters import (
     after,
     container,
@@ -9,6 +10,7 @@ from tests.support.clusters import (
     decide,
     env,
     head,
+    patches,
     pond,
     template,
     warnings,
@@ -58,7 +60,7 @@ def test_a_new_cluster(cluster, expected):
     assert outcome(cluster) == expected
 
 
-KUBERAYS = head(annotations={AUTH_MODE: None})
+KUBERAYS = head(annotations={AUTH_MODE: None, OPERATOR_VERSION: "v1.7.0"})
 RUNNING_CLUSTERS = {
     "a newer rayVersion switches nothing on": (pond(**NEW), [head()], ("none", "disabled", False)),
     "not even while the head is replaced": (pond(**NEW), [worker("a")], ("none", "disabled", False)),
@@ -68,6 +70,11 @@ RUNNING_CLUSTERS = {
     "KubeRay's token": (pond(authOptions={"mode": "token"}), [KUBERAYS], TOKEN),
     "KubeRay's empty options": (pond(authOptions={}), [KUBERAYS], NOTHING),
     "KubeRay's new Ray has its own means": (pond(**NEW), [KUBERAYS], ("manual", None, False)),
+    "KubeRay's head outranks what we noted before it": (
+        pond(authOptions={"mode": "token"}, metadata={"annotations": {AUTH_MODE: "manual"}}),
+        [KUBERAYS],
+        TOKEN,
+    ),
     "envFrom is never overridden": (
         pond(head={"template": template(envFrom=[{"secretRef": {"name": "s"}}])}, **NEW),
         [head()],
@@ -84,6 +91,12 @@ def test_a_running_cluster(cluster, pods, expected):
 def test_the_mode_is_recorded_before_any_pod():
     first, *_ = decide(pond(**NEW))
     assert (first.changes, first.lane) == ({"metadata": {"annotations": {AUTH_MODE: "token"}}}, "")
+
+
+def test_kuberays_head_is_stamped_with_its_mode_so_that_it_keeps_it():
+    (stamp,) = patches(decide(pond(), KUBERAYS), "Pod")
+    assert outcome(pond(authOptions={"mode": "token"}), head(**stamp["metadata"])) == NOTHING
+    assert stamp["metadata"]["annotations"][AUTH_MODE] == "none"
 
 
 def test_an_edit_that_must_wait_is_reported():

@@ -62,10 +62,19 @@ def test_kuberays_pods_are_stamped_and_kept():
     pods = (head(annotations=theirs), worker("a", annotations={REVISION: None}), worker("b", 1))
     actions = decide(pond(**RECREATE), *pods)
     assert pod_changes(actions) == []
-    for_head, for_worker = (each["metadata"]["annotations"] for each in patches(actions, "Pod"))
+    for_worker, for_head = (each["metadata"]["annotations"] for each in patches(actions, "Pod"))
     assert for_head.items() <= PODS[0].annotations.items()
     assert for_head[OPERATOR_VERSION] != "v1.7.0"
     assert for_worker == {REVISION: PODS[1].annotations[REVISION]}
+
+
+def test_edits_that_kuberay_took_as_they_were_restart_nothing_on_our_return():
+    restamped = head(annotations={KUBERAY_HASH: "THEIRS", OPERATOR_VERSION: "v1.7.0"})
+    cluster = pond(authOptions={"mode": "token"}, **RECREATE)
+    actions = decide(cluster, restamped, *PODS[1:])
+    assert pod_changes(actions) == []
+    current = [pod.annotations[REVISION] for pod in (*[worker("a", 0, cluster)] * 2, head(cluster))]
+    assert [each["metadata"]["annotations"][REVISION] for each in patches(actions, "Pod")] == current
 
 
 def test_stored_revisions_keep_their_meaning():

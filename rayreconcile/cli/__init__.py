@@ -6,6 +6,7 @@ from importlib import import_module
 _COMMANDS = {
     "operator": "Run the operator against a Kubernetes cluster",
     "dev": "Run Kubernetes, the operator and Ray on this machine",
+    "plan": "Check manifests, and show what the operator would do",
     "crds": "Print the custom resource definitions",
 }
 _EXTRAS = {"dev": ("rattler", "ray", "rich")}

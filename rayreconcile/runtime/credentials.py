@@ -30,6 +30,8 @@ class Access:
     authorization: str = ""
     server_name: str | None = None
     proxy: str | None = None
+    namespace: str = ""
+    """That of the kubeconfig's context."""
 
 
 class Source(Protocol):
@@ -81,6 +83,7 @@ class Kubeconfig:
             found.api_key.get("BearerToken", "").strip(),
             found.tls_server_name,
             found.proxy,
+            self._loader.current_context["context"].get("namespace") or "",
         )
 
     def __str__(self) -> str:

@@ -143,7 +143,9 @@ class Ray:
 
     def _submitters(self) -> Iterator[tuple[Json, str, dict[str, str]]]:
         for pod in self._objects.manifests(Pod.resource):
-            running = {each["name"] for each in pod["status"].get("containerStatuses", ()) if each["started"]}
+            running = {
+                each["name"] for each in pod["status"].get("containerStatuses", ()) if each.get("started")
+            }
             for container in pod["spec"]["containers"] if "deletionTimestamp" not in pod["metadata"] else ():
                 variables = {each["name"]: each.get("value", "") for each in container.get("env", ())}
                 if container["name"] in running and "RAY_JOB_SUBMISSION_ID" in variables:

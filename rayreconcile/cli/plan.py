@@ -1,0 +1,145 @@
+"""`rayreconcile plan`: what the operator would do, from files or on a live cluster."""
+
+import logging
+import os
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from rayreconcile.cli.flags import Flag, HelpRequest, UsageError, boolean, one_of, parse, usage
+from rayreconcile.cli.startup import FLAGS as OPERATOR_FLAGS
+from rayreconcile.cli.startup import StartupError, interpret
+from rayreconcile.controllers.options import OperatorOptions
+from rayreconcile.controllers.schedulers import chosen_scheduler
+from rayreconcile.plan import report
+from rayreconcile.plan.admission import NAMESPACE
+from rayreconcile.plan.inputs import Inputs, read_inputs, stated
+from rayreconcile.plan.offline import Files
+from rayreconcile.plan.rehearsal import RestlessError
+from rayreconcile.plan.results import Plan
+from rayreconcile.runtime.errors import ApiError, FatalError
+
+
+def _namespace(text: str) -> str:
+    if not NAMESPACE.fullmatch(text):
+        raise ValueError("expected the name of one namespace")
+    return text
+
+
+FLAGS = (
+    Flag("filename", str, "-f: a file, a folder, or - for standard input. Repeatable.", repeated=True),
+    Flag("recursive", boolean, "-R: also read the folders within a folder."),
+    Flag("output", one_of("yaml", "json"), "-o: print whole objects, as yaml or json."),
+    Flag("live", boolean, "Read a real cluster, and say what would change in it. Nothing is written."),
+    Flag("namespace", _namespace, "-n: the one to read, and that of objects which name none."),
+    Flag("all-namespaces", boolean, "-A: with --live, read every namespace."),
+)
+_SHORT = {"f": "filename", "R": "recursive", "o": "output", "n": "namespace", "A": "all-namespaces"}
+_MORE_HELP = """
+It also takes the operator's flags, such as --feature-gates: see `rayreconcile operator --help`.
+The exit status is 0 if all is valid, 1 if not, and 2 for a bad command line."""
+
+
+def main(argv: list[str]) -> int:
+    try:
+        argv = list(map(_long_form, argv))
+        flags = _own_flags(argv)
+        startup = interpret(argv, os.environ, FLAGS)
+        for note in startup.notes:
+            if note.level >= logging.WARNING:
+                print(f"warning: {note.message}", file=sys.stderr)
+        inputs = read_inputs(flags.get("filename", ()), recursive=flags.get("recursive", False))
+        _refuse_other_namespaces(inputs, flags.get("namespace"))
+        plans = (_live if flags.get("live") else _offline)(inputs, flags, startup.options)
+    except HelpRequest:
+        print(usage("plan", FLAGS), _MORE_HELP, sep="\n")
+        return 0
+    except UsageError as error:
+        print(f"{usage('plan', FLAGS)}\n\nrayreconcile plan: {error}", file=sys.stderr)
+        return 2
+    except (ApiError, FatalError, RestlessError, StartupError) as error:
+        print(f"rayreconcile plan: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    # As in `rayreconcile plan | head`, a reader that has seen enough is no error.
+    with suppress(BrokenPipeError):
+        _show(plans, flags, len(inputs.others))
+    return 1 if any(plan.errors for plan in plans) else 0
+
+
+def _long_form(argument: str) -> str:
+    """kubectl's short flags, as in `-f FILE`, `-n=team` and `-oyaml`."""
+    match = re.fullmatch(r"-([fRonA])(=.*)?|-(o)(yaml|json)", argument, re.DOTALL)
+    if match is None:
+        return argument
+    return f"--output={match[4]}" if match[3] else f"--{_SHORT[match[1]]}{match[2] or ''}"
+
+
+def _own_flags(argv: Sequence[str]) -> Mapping[str, Any]:
+    flags, rest = parse([*FLAGS, *OPERATOR_FLAGS], argv)
+    live, everywhere = flags.get("live"), flags.get("all-namespaces")
+    mistakes = {
+        f"unexpected argument {''.join(rest[:1])!r}: put -f before each file, or name their folder": any(
+            rest
+        ),
+        "give -f FILE, --live, or both": not (live or flags.get("filename")),
+        "-o cannot be used with --live": live and flags.get("output"),
+        "-A needs --live, and cannot be used with -f or -n": everywhere
+        and (flags.get("filename") or flags.get("namespace")),
+    }
+    for message, made in mistakes.items():
+        if made:
+            raise UsageError(message)
+    return flags
+
+
+def _refuse_other_namespaces(inputs: Inputs, namespace: str | None) -> None:
+    for entry in list(inputs.entries) if namespace else ():
+        if (own := stated(entry.manifest, "namespace")) not in ("", namespace):
+            inputs.entries.remove(entry)
+            error = f"metadata.namespace: is {own}, but -n says {namespace}"
+            inputs.refused.append(replace(entry.new_plan(own), errors=[error]))
+
+
+def _offline(inputs: Inputs, flags: Mapping[str, Any], options: OperatorOptions) -> list[Plan]:
+    settings = replace(options.settings, scheduler=chosen_scheduler(options), cert_manager=True)
+    return Files(inputs, settings, flags.get("namespace", "default")).plans()
+
+
+def _live(inputs: Inputs, flags: Mapping[str, Any], options: OperatorOptions) -> list[Plan]:
+    # Imported only now, so that checking files loads no HTTP client.
+    from rayreconcile.controllers.discovery import discover_settings
+    from rayreconcile.plan.live import Live
+    from rayreconcile.plan.reading import connected
+
+    with connected(options.kubeconfig) as source:
+        live = Live(source, source.run(discover_settings(source.client, options)))
+        namespace = flags.get("namespace")
+        if flags.get("filename"):
+            return live.after(inputs, namespace or source.default_namespace())
+        if flags.get("all-namespaces"):
+            return live.as_it_is(options.namespaces or [None])
+        return live.as_it_is([namespace] if namespace else options.namespaces or [source.default_namespace()])
+
+
+def _show(plans: Sequence[Plan], flags: Mapping[str, Any], others: int) -> None:
+    """Errors come last, where a long log shows them, and objects only if there is no error."""
+    style, live = flags.get("output"), flags.get("live", False)
+    for plan in plans:
+        if style:
+            for remark in report.remarks(plan):
+                print(report.located(plan, remark), file=sys.stderr)
+        elif plan.changes or not plan.errors:
+            print(report.as_text(plan, live=live))
+    if style and not any(plan.errors for plan in plans):
+        print(report.as_objects(plans, style), end="")
+    sys.stdout.flush()
+    for plan in plans:
+        for error in plan.errors:
+            print(f"error: {report.located(plan, error)}", file=sys.stderr)
+    if not style:
+        print(report.summary(plans, others), flush=True)

@@ -1,0 +1,1 @@
+"""`rayreconcile plan`: runs the real reconcilers in memory, and says what they did."""

@@ -1,0 +1,118 @@
+"""Refuses what the API server would refuse, and then what the operator would."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from pydantic import ValidationError
+
+from rayreconcile.crds.schema import kind_schema
+from rayreconcile.crds.v1alpha1 import older_schema
+from rayreconcile.plan.inputs import MODELS, OLD_VERSION
+from rayreconcile.plan.schema import Checker, Fault
+from rayreconcile.reconcile.cluster.validation import is_label, validate_cluster
+from rayreconcile.reconcile.cronjob.validation import validate_cronjob
+from rayreconcile.reconcile.job.validation import validate_job
+from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.service.serve import config_fault
+from rayreconcile.reconcile.service.validation import validate_service
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile_api.base import Json
+from rayreconcile_api.v1 import RayCluster, RayCronJob, RayJob, RayService
+from rayreconcile_api.v1.common import API_VERSION
+
+_STRING = {"type": "string"}
+_STRINGS = {"type": "object", "additionalProperties": _STRING}
+_METADATA = {
+    "type": "object",
+    "properties": {
+        **dict.fromkeys(("name", "generateName", "namespace"), _STRING),
+        **dict.fromkeys(("labels", "annotations"), _STRINGS),
+        "finalizers": {"type": "array", "items": _STRING},
+    },
+}
+_OF_STORED_OBJECTS = frozenset(
+    {"uid", "resourceVersion", "generation", "selfLink", "managedFields", "ownerReferences"}
+    | {"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"}
+)
+NAMESPACE = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
+_ANNOTATION_BYTES = 256 * 1024
+_VALIDATORS: dict[type, Any] = {
+    RayCluster: validate_cluster,
+    RayJob: validate_job,
+    RayService: validate_service,
+    RayCronJob: validate_cronjob,
+}
+
+
+def as_written(manifest: Json) -> Json:
+    """Without what an object gains by being stored, as one that was saved from a cluster has."""
+    written = {key: value for key, value in manifest.items() if key != "status"}
+    if isinstance(metadata := manifest.get("metadata"), dict):
+        written["metadata"] = {key: value for key, value in metadata.items() if key not in _OF_STORED_OBJECTS}
+    return written
+
+
+def admit(manifest: Json, settings: Settings, *, stored: Json | None = None) -> tuple[Json, list[str]]:
+    """The object as it would be stored, and every error in it."""
+    admitted, faults = server_verdict(manifest, stored)
+    # A field that was refused is missing from what the operator sees, which is no second error.
+    refused = {each.path.rpartition(".")[2].partition("[")[0] for each in faults}
+    if any(each.message.startswith("has groupName") for each in faults):
+        refused = refused - {"workerGroupSpecs"} | {"groupName"}
+    later = operator_faults(admitted, settings, quiet=bool(faults))
+    fresh = (each for each in later if refused.isdisjoint(re.findall(r"\w+", each)))
+    return admitted, [*map(str, faults), *fresh]
+
+
+def server_verdict(manifest: Json, stored: Json | None = None) -> tuple[Json, list[Fault]]:
+    checker, kind = Checker(), manifest["kind"]
+    admitted = checker.conform(as_written(manifest), _schema(kind, manifest["apiVersion"]), old=stored)
+    if manifest["apiVersion"] == OLD_VERSION:  # It is read back as v1, which has more defaults.
+        admitted = Checker().conform(admitted | {"apiVersion": API_VERSION}, _schema(kind, API_VERSION))
+    metadata = admitted.setdefault("metadata", {})
+    unnamed = not (metadata.get("name") or metadata.get("generateName"))
+    if unnamed and not any(each.path in ("metadata", "metadata.name") for each in checker.faults):
+        checker.faults.append(Fault("metadata.name", "is required"))
+    metadata["name"] = metadata.get("name") or f"{metadata.get('generateName', '')}xxxxx"
+    return admitted, [*checker.faults, *_metadata_faults(metadata)]
+
+
+def operator_faults(manifest: Json, settings: Settings, *, quiet: bool = False) -> Iterator[str]:
+    """`quiet` is for an object that is known to be malformed."""
+    model = MODELS[manifest["kind"]]
+    try:
+        resource: Any = model.model_validate(manifest)
+    except ValidationError as error:
+        for each in () if quiet else error.errors():
+            yield f"{'.'.join(map(str, each['loc']))}: {each['msg']}"
+        return
+    if problem := _VALIDATORS[model](resource, settings):
+        elsewhere = skip_if_managed_elsewhere(getattr(resource.spec, "managed_by", None))
+        # The operator that does run it has gates of its own.
+        yield from (each for each in problem.faults if not (elsewhere and "feature gate" in each))
+    if model is RayService and (text := resource.spec.serve_config_v2) and (fault := config_fault(text)):
+        yield fault
+
+
+@cache
+def _schema(kind: str, api_version: str) -> Json:
+    schema = kind_schema(MODELS[kind])
+    if api_version == OLD_VERSION:
+        schema = older_schema(kind, schema) or schema
+    return schema | {"properties": schema["properties"] | {"metadata": _METADATA}}
+
+
+def _metadata_faults(metadata: Json) -> Iterator[Fault]:
+    if metadata.get("namespace") and not NAMESPACE.fullmatch(metadata["namespace"]):
+        yield Fault("metadata.namespace", "must be at most 63 of a-z, 0-9 and -, with no - at either end")
+    for key, value in metadata.get("labels", {}).items():
+        if not is_label(key, value):
+            yield Fault("metadata.labels", f"{key}={value} is not a valid Kubernetes label")
+    annotations = metadata.get("annotations", {})
+    for key in annotations:
+        if not is_label(key.lower(), ""):
+            yield Fault("metadata.annotations", f"{key} is not a valid key")
+    if sum(len(f"{key}{value}".encode()) for key, value in annotations.items()) > _ANNOTATION_BYTES:
+        yield Fault("metadata.annotations", f"are larger than {_ANNOTATION_BYTES // 1024} KiB together")

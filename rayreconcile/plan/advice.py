@@ -1,0 +1,58 @@
+"""Warnings that need no rehearsal: about a valid resource that will hardly do what its author wants."""
+
+from collections.abc import Iterator
+
+from rayreconcile.reconcile.cluster.spec import groups
+from rayreconcile.reconcile.job.advice import entrypoint_warnings
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile_api.templates import Container
+from rayreconcile_api.v1 import RayCluster, RayClusterSpec, RayCronJob, RayJob, RayJobSpec, RayService
+from rayreconcile_api.v1.common import RayObject
+
+
+def job_spec(resource: RayObject) -> RayJobSpec | None:
+    if isinstance(resource, RayCronJob):
+        return resource.spec.job_template
+    return resource.spec if isinstance(resource, RayJob) else None
+
+
+def cluster_spec(resource: RayObject) -> RayClusterSpec | None:
+    """That of the cluster which the resource is, or makes."""
+    if job := job_spec(resource):
+        return None if job.cluster_selector else job.ray_cluster_spec
+    if isinstance(resource, RayService):
+        return resource.spec.ray_cluster_config
+    return resource.spec if isinstance(resource, RayCluster) else None
+
+
+def advise(resource: RayObject, settings: Settings) -> Iterator[str]:
+    if isinstance(resource, RayCronJob) and not settings.gates.ray_cron_job:
+        yield "The operator ignores RayCronJobs without --feature-gates=RayCronJob=true"
+    if isinstance(resource, RayService) and not resource.spec.serve_config_v2:
+        yield "serveConfigV2 is empty, so the service will never be ready"
+    if job := job_spec(resource):
+        yield from entrypoint_warnings(job, settings)
+    if spec := cluster_spec(resource):
+        yield from _on_groups(spec)
+
+
+def _on_groups(spec: RayClusterSpec) -> Iterator[str]:
+    for group in spec.worker_group_specs:
+        name, replicas = group.group_name, group.replicas
+        if replicas is not None and replicas > group.max_replicas:
+            yield f"The group {name} gets {group.max_replicas} replicas, its maxReplicas, and not {replicas}"
+        if replicas and replicas < group.min_replicas:
+            yield f"The group {name} gets {group.min_replicas} replicas, its minReplicas, and not {replicas}"
+    for name, each in groups(spec):
+        for container in each.template.spec.containers:
+            for fault in _container_faults(container):
+                yield f"Kubernetes will refuse the pods of {name}: the container {container.name} {fault}"
+
+
+def _container_faults(container: Container) -> Iterator[str]:
+    if not container.image:
+        yield "has no image"
+    size = container.resources
+    for resource in sorted(size.limits.keys() & size.requests.keys()):
+        if size.request(resource) > size.limit(resource):
+            yield f"requests more {resource} than its limit"

@@ -1,0 +1,129 @@
+"""What the operator would do to a live cluster: now, or once some files are applied."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from pydantic import ValidationError
+
+from rayreconcile.controllers.snapshot import controller_uid
+from rayreconcile.plan.admission import admit, operator_faults
+from rayreconcile.plan.advice import advise, cluster_spec, job_spec
+from rayreconcile.plan.applying import applied
+from rayreconcile.plan.changes import describe
+from rayreconcile.plan.families import Families
+from rayreconcile.plan.inputs import MODELS, Entry, Inputs
+from rayreconcile.plan.offline import check, warn_of_repeats
+from rayreconcile.plan.reading import Source
+from rayreconcile.plan.recall import recall_ray
+from rayreconcile.plan.rehearsal import Rehearsal
+from rayreconcile.plan.results import Plan
+from rayreconcile.plan.standing import standing
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.errors import ApiError, UndecodableError
+from rayreconcile_api.base import Json, Resource
+from rayreconcile_api.v1 import RayCluster
+from rayreconcile_api.v1.common import RayObject
+
+_CRDS = Resource("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions")
+
+
+@dataclass
+class Live:
+    source: Source
+    settings: Settings
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+    _families: dict[str, Families] = field(default_factory=dict)
+
+    def as_it_is(self, namespaces: Sequence[str | None]) -> list[Plan]:
+        """The cluster of a job or a service is told of under its owner. None stands for every namespace."""
+        resources = [model.resource for model in MODELS.values()]
+        found = [each for one in namespaces for kind in resources for each in self.source.list(kind, one)]
+        owners = {each["metadata"]["uid"] for each in found}
+        plans = []
+        for stored in sorted(found, key=lambda each: each["metadata"]["namespace"]):
+            if stored["kind"] != "RayCluster" or controller_uid(stored) not in owners:
+                metadata = stored["metadata"]
+                plans.append(plan := Plan(f"{stored['kind']} {metadata['namespace']}/{metadata['name']}"))
+                plan.errors += operator_faults(stored, self.settings)
+                self._rehearse(plan, stored, None)
+        return plans
+
+    def after(self, inputs: Inputs, namespace: str) -> list[Plan]:
+        plans = [self._after(entry, namespace) for entry in inputs.entries]
+        warn_of_repeats(plans)
+        return [*inputs.refused, *plans]
+
+    def _after(self, entry: Entry, namespace: str) -> Plan:
+        plan, manifest = check(entry, self.settings, namespace)
+        usable = not any(each.startswith(("metadata:", "metadata.name")) for each in plan.errors)
+        stored = (
+            self.source.get(entry.model.resource, entry.namespace(namespace), entry.name) if usable else None
+        )
+        if stored:
+            manifest, plan.errors = admit(applied(stored, entry.manifest), self.settings, stored=stored)
+        if not plan.errors:
+            plan.warnings += self._on_omitted_replicas(manifest) if stored else ()
+            self._rehearse(plan, stored, manifest)
+        return plan
+
+    def _rehearse(self, plan: Plan, stored: Json | None, wanted: Json | None) -> None:
+        """An edit comes second, as it does when the operator has already taken the resource over."""
+        manifest = wanted or stored
+        assert manifest
+        model = MODELS[manifest["kind"]]
+        try:
+            resource = model.model_validate(manifest)
+            rehearsal, family = self._set_stage(resource, stored)
+            record = rehearsal.begin([manifest, *(each for each in family if each["kind"] == "RayCluster")])
+            if stored:
+                recall_ray(rehearsal, model.model_validate(stored))
+                rehearsal.settle()
+            if wanted:
+                rehearsal.edit(stored, wanted) if stored else rehearsal.create(wanted)
+                rehearsal.settle()
+        except ValidationError as error:
+            plan.errors = plan.errors or [str(UndecodableError.describing("a stored", error.title, error))]
+            return
+        plan.changes += describe(record, family, rehearsal.current(resource))
+        plan.notes += [] if stored else ["It does not exist yet"]
+        plan.notes += standing(rehearsal, resource)
+        plan.warnings += [*advise(resource, self.settings), *record.warnings]
+
+    def _set_stage(self, resource: RayObject, stored: Json | None) -> tuple[Rehearsal, list[Json]]:
+        namespace = resource.namespace
+        if namespace not in self._families:
+            self._families[namespace] = Families(self.source, namespace, self.settings)
+        families = self._families[namespace]
+        rehearsal = Rehearsal(self.settings, self.now, families.lookup)
+        family, job = families.of(stored) if stored else [], job_spec(resource)
+        selected = job and families.lookup(
+            RayCluster.resource, namespace, job.cluster_selector.get(names.CLUSTER, "")
+        )
+        for each in (*family, *(families.of(selected) if selected else ())):
+            rehearsal.stage.take_in(each)
+        return rehearsal, family
+
+    def _on_omitted_replicas(self, manifest: Json) -> Iterator[str]:
+        """The rehearsal assumes our CRDs. This is the one edit that KubeRay's store otherwise."""
+        spec = cluster_spec(MODELS[manifest["kind"]].model_validate(manifest))
+        omitted = [
+            each.group_name for each in (spec.worker_group_specs if spec else ()) if each.replicas is None
+        ]
+        if omitted and self._defaults_replicas():
+            yield (
+                f"The installed CRDs are KubeRay's, which would set the replicas of {', '.join(omitted)} to 0."
+                " This plan holds once ours are installed: rayreconcile crds --help"
+            )
+
+    def _defaults_replicas(self) -> bool:
+        try:
+            definition = self.source.get(_CRDS, "", "rayclusters.ray.io")
+        except ApiError as error:
+            if error.code == 403:
+                return False
+            raise
+        versions = definition["spec"]["versions"] if definition else ()
+        specs = (each["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"] for each in versions)
+        return any("default" in each["workerGroupSpecs"]["items"]["properties"]["replicas"] for each in specs)

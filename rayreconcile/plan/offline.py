@@ -1,0 +1,141 @@
+"""What would be made of the resources in some files, on an empty cluster."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from rayreconcile.plan.admission import admit
+from rayreconcile.plan.advice import advise, cluster_spec, job_spec
+from rayreconcile.plan.applying import LAST_APPLIED
+from rayreconcile.plan.inputs import OLD_VERSION, Entry, Inputs, stated
+from rayreconcile.plan.redaction import HIDDEN, redacted
+from rayreconcile.plan.rehearsal import Record, Rehearsal
+from rayreconcile.plan.results import Made, Plan
+from rayreconcile.plan.sizes import cluster_groups, submitter_groups
+from rayreconcile.plan.standing import standing
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.requests import merged
+from rayreconcile_api.base import Json, Resource
+from rayreconcile_api.kubernetes import Secret, ServiceAccount
+from rayreconcile_api.v1 import RayCluster, RayCronJob
+from rayreconcile_api.v1.common import RayObject
+
+# Fixed, so that the same files always give the same output.
+_NOW = datetime(2030, 1, 1, tzinfo=UTC)
+_HOLDERS_OF_SUSPEND = ("rayClusterConfig", "jobTemplate")
+
+
+@dataclass(frozen=True)
+class Files:
+    inputs: Inputs
+    settings: Settings
+    namespace: str
+    """For objects that name none."""
+
+    def plans(self) -> list[Plan]:
+        plans = [self._plan(entry) for entry in self.inputs.entries]
+        warn_of_repeats(plans)
+        return [*self.inputs.refused, *plans]
+
+    def _plan(self, entry: Entry) -> Plan:
+        plan, manifest = check(entry, self.settings, self.namespace)
+        if plan.errors:
+            return plan
+        if (running := _resumed(manifest)) != manifest:
+            plan.notes.append("It is suspended. This is what it gets when it is resumed")
+        resource = entry.model.model_validate(running)
+        plan.warnings += advise(resource, self.settings)
+        rehearsal = Rehearsal(self.settings, _NOW, self._lookup)
+        plan.notes += self._prepare(rehearsal, resource)
+
+        record = rehearsal.begin([running])
+        rehearsal.create(_harmless(running))
+        rehearsal.settle()
+        if isinstance(resource, RayCronJob) and self.settings.gates.ray_cron_job:
+            plan.notes.append(f"This is one run of the schedule {resource.spec.schedule}")
+            rehearsal.skip_to_deadline()
+            rehearsal.settle()
+        plan.warnings += record.warnings
+        plan.notes += standing(rehearsal, resource)
+        plan.made = _made(record)
+        for cluster in rehearsal.clusters():
+            plan.groups += cluster_groups(cluster, self.settings)
+        plan.groups += submitter_groups(plan.made)
+        return plan
+
+    def _prepare(self, rehearsal: Rehearsal, resource: RayObject) -> Iterator[str]:
+        """Makes what the resource would otherwise wait for. Yields what that takes for granted."""
+        job, namespace = job_spec(resource), resource.namespace
+        selected = job.cluster_selector.get(names.CLUSTER, "") if job else ""
+        if entry := self.inputs.find("RayCluster", namespace, selected, self.namespace):
+            plan, manifest = check(entry, self.settings, self.namespace)
+            if not plan.errors:
+                yield from self._prepare(rehearsal, RayCluster.model_validate(manifest))
+                rehearsal.begin([manifest])
+                rehearsal.create(_harmless(_resumed(manifest)))
+                rehearsal.settle()
+        spec = cluster_spec(resource)
+        account = spec.head_group_spec.template.spec.service_account_name if spec else ""
+        needed = spec and spec.enable_in_tree_autoscaling and account
+        if needed and not self._lookup(ServiceAccount.resource, namespace, account):
+            rehearsal.stage.take_in(_bare(ServiceAccount.resource, namespace, account))
+            yield f"Its pods wait for the ServiceAccount {account}, which is not in these files"
+
+    def _lookup(self, resource: Resource, namespace: str, name: str) -> Json | None:
+        """Only whether these exist matters to the operator, so nothing else of them is read."""
+        for each in self.inputs.others if resource in (Secret.resource, ServiceAccount.resource) else ():
+            home = stated(each, "namespace") or self.namespace
+            if (each["kind"], home, stated(each, "name")) == (resource.kind, namespace, name):
+                return _bare(resource, namespace, name)
+        return None
+
+
+def check(entry: Entry, settings: Settings, namespace: str) -> tuple[Plan, Json]:
+    """For a resource that is new: a plan with its errors, and the object as it would be stored."""
+    plan = entry.new_plan(namespace)
+    manifest, plan.errors = admit(entry.manifest, settings)
+    manifest["metadata"]["namespace"] = entry.namespace(namespace)
+    if entry.manifest["apiVersion"] == OLD_VERSION:
+        plan.warnings.append(f"{OLD_VERSION} is deprecated and lacks newer fields; use ray.io/v1")
+    return plan, manifest
+
+
+def warn_of_repeats(plans: list[Plan]) -> None:
+    uses = Counter(plan.resource for plan in plans)
+    for plan in {plan.resource: plan for plan in plans}.values():
+        if uses[plan.resource] > 1 and not plan.resource.endswith("xxxxx"):
+            plan.warnings.append(f"It is given {uses[plan.resource]} times, and kubectl would keep this one")
+
+
+def _resumed(manifest: Json) -> Json:
+    def resumed(spec: Json) -> Json:
+        inner = {key: resumed(spec[key]) for key in _HOLDERS_OF_SUSPEND if key in spec}
+        return spec | inner | ({"suspend": False} if spec.get("suspend") else {})
+
+    return manifest | {"spec": resumed(manifest["spec"])} if "spec" in manifest else manifest
+
+
+def _harmless(manifest: Json) -> Json:
+    """Secrets go before the rehearsal, so that nothing derived from one can be shown either."""
+    annotations = manifest["metadata"].get("annotations", {})
+    note = {"metadata": {"annotations": {LAST_APPLIED: None}}} if LAST_APPLIED in annotations else {}
+    result: Json = redacted(merged(manifest, note))
+    return result
+
+
+def _bare(resource: Resource, namespace: str, name: str) -> Json:
+    metadata = {"name": name, "namespace": namespace}
+    return {"apiVersion": resource.api_version, "kind": resource.kind, "metadata": metadata}
+
+
+def _made(record: Record) -> list[Made]:
+    made = []
+    for create in record.created:
+        tokens = {"stringData": dict.fromkeys(create.random_keys, HIDDEN)} if create.random_keys else {}
+        made.append(Made(create.manifest | tokens))
+        metadata = create.manifest["metadata"]
+        if create.subject == "HeadPod":
+            made += record.workers[metadata["labels"][names.CLUSTER]]
+    return made

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
+from rayreconcile.reconcile.cluster.queueing import queue_warnings
 from rayreconcile.reconcile.ownership import add_finalizer, skip_if_managed_elsewhere
 from rayreconcile.reconcile.service import (
     applied,
@@ -51,11 +52,11 @@ def reconcile_service(
     if found.problem:
         # What serves goes on serving, and a queue may be waiting for its suspension.
         plan = Plan({site.name: found.keep(site) for site in roles.sites})
-        return [found.problem.event, *report(found, plan), *_upkeep(found, plan)]
+        return [found.problem.event, *_record(found, plan), *_upkeep(found, plan)]
     if roles.rolling_back and roles.active is None:
         lost = RecordEvent("Warning", "RollbackImpossible", "The cluster to roll back to is gone")
         return [lost, *_run(_recast(found))]
-    return _run(_recast(found))
+    return [*queue_warnings(desired, desired.spec.ray_cluster_config), *_run(_recast(found))]
 
 
 def _recast(found: Survey) -> Survey:
@@ -78,7 +79,16 @@ def _run(found: Survey) -> list[Action]:
     if deadline and found.observed.now >= deadline:
         return timeout.give_up(found.service, found.observed, waiting_for(found, plan))
     wake = [WakeAt(deadline)] if deadline else []
-    return [*report(found, plan), *_create(found), *_upkeep(found, plan), *plan.actions, *wake]
+    return [*_record(found, plan), *_create(found), *_upkeep(found, plan), *plan.actions, *wake]
+
+
+def _record(found: Survey, plan: Plan) -> Iterator[Action]:
+    """Notes come before the status that shows them, or a crash between the two would turn it back."""
+    for site in found.observed.sites:  # Also the one that its last step has just left without a role.
+        yield from serve.announce(site, found.known(site))
+    for site in found.roles.sites:
+        yield from applied.remember(site, found.known(site))
+    yield from report(found, plan)
 
 
 def _create(found: Survey) -> list[Action]:
@@ -86,20 +96,16 @@ def _create(found: Survey) -> list[Action]:
     name = found.roles.awaited
     if not name or name != found.service.status.pending_service_status.ray_cluster_name:
         return []
-    return [
-        create_cluster(
-            found.service, name, grown_by_autoscaler=found.incremental and bool(found.roles.active)
-        )
-    ]
+    in_steps = found.incremental and found.roles.active is not None
+    if in_steps and gateway.routed(found.observed, name):  # It would inherit a lost namesake's requests.
+        return []
+    return [create_cluster(found.service, name, grown_by_autoscaler=in_steps)]
 
 
 def _upkeep(found: Survey, plan: Plan) -> Iterator[Action]:
     service, observed = found.service, found.observed
     for site in found.roles.sites:
-        known = found.known(site)
         yield from update_cluster(service, site.cluster, only_suspension=not found.follows_spec(site))
-        yield from serve.announce(site, applied.recorded(site.cluster), known)
-        yield from applied.remember(site, known)
         yield from plan.progress[site.name].actions
         yield from label_head(service, site, observed.now)
     stored = (service.status.active_service_status, service.status.pending_service_status)

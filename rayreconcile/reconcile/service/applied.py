@@ -5,7 +5,7 @@ import hashlib
 import json
 import zlib
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from rayreconcile.actions import Action, ApplyServeConfig
 from rayreconcile.reconcile.service.notes import annotate, as_note, noted
@@ -35,13 +35,17 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
+def config_id(text_digest: str, capacity: int | None) -> str:
+    return text_digest if capacity is None else f"{text_digest}-{capacity}"
+
+
 def recall(site: Site, stated_capacity: int | None) -> Applied | None:
     """Ray's own account fills in for a note that is missing, as after KubeRay, or that was overtaken."""
     if isinstance(sent := site.serve.accepted, ApplyServeConfig):
         return Applied(digest(sent.text), sent.capacity, sent.body.get("config_id"), sent.text)
     written, report = recorded(site.cluster), site.report
     if report and (written is None or report.denies(written.echo)):
-        return _reported(report, stated_capacity) or written
+        return _resized(written, report) or _reported(report, stated_capacity) or written
     return written
 
 
@@ -59,6 +63,14 @@ def recorded(cluster: RayCluster) -> Applied | None:
             with suppress(ValueError, zlib.error):
                 text = zlib.decompressobj().decompress(base64.b64decode(packed), LARGEST_TEXT).decode()
                 return Applied(name, capacity, echo, text)
+    return None
+
+
+def _resized(written: Applied | None, report: ServeReport) -> Applied | None:
+    """Only the capacity has changed since the note. Its text is whole, and Ray's account is not."""
+    capacity = None if report.target_capacity is None else round(report.target_capacity)
+    if written and report.applied_config_id == config_id(written.digest, capacity):
+        return replace(written, capacity=capacity, echo=report.applied_config_id)
     return None
 
 

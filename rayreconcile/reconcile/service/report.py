@@ -42,7 +42,10 @@ def report(found: Survey, plan: Plan) -> list[Action]:
         "pendingServiceStatus": _block(found, plan, roles.pending) if roles.pending else awaited,
     }
     conditions = [_ready(found, plan, count), *_upgrade(found, plan)]
-    conditions += [] if found.problem else [_config_applied(found, plan), _spec_applied(found, plan)]
+    if not found.problem:
+        if any(each.reason == serve.ASKING for each in plan.progress.values()):
+            conditions = [_with_stored_message(found, each) for each in conditions]
+        conditions += [_config_applied(found, plan), _spec_applied(found, plan)]
     return write_status(found.service, conditions, found.observed.now, fields)
 
 
@@ -125,6 +128,12 @@ def _upgrade(found: Survey, plan: Plan) -> Iterator[Condition]:
         yield condition(ROLLING_BACK, True, "DesiredClusterSpecChanged", waiting)
 
 
+def _with_stored_message(found: Survey, new: Condition) -> Condition:
+    """An answer that is on its way, as after each restart, is no news."""
+    stored = find_condition(found.service.status.conditions, new.type)
+    return stored if stored and (stored.status, stored.reason) == (new.status, new.reason) else new
+
+
 def _config_problem(found: Survey) -> tuple[str, str] | None:
     text, goal = found.service.spec.serve_config_v2, found.roles.goal
     if fault := serve.config_fault(text):
@@ -149,6 +158,8 @@ def _config_applied(found: Survey, plan: Plan) -> Condition:
     ):
         return stored
     if progress.reason == serve.APPLIED:
+        if failed := serve.failed_deployment(goal):
+            return condition(CONFIG_APPLIED, False, "DeployFailed", failed)
         return condition(CONFIG_APPLIED, True, serve.APPLIED, f"{goal.name} has accepted serveConfigV2")
     reason = serve.APPLYING if progress.reason == serve.ASKING else progress.reason
     return condition(CONFIG_APPLIED, False, reason, _waiting(progress.waiting))

@@ -38,8 +38,12 @@ def finalize(service: RayService, observed: ServiceState) -> list[Action]:
 
 
 def delete_clusters(clusters: list[RayCluster], reason: str) -> list[Action]:
-    live = (each for each in clusters if not each.terminating)
-    return [Delete(each.ref, subject="RayCluster", reason=reason, lane=each.name) for each in live]
+    """In the foreground: a cluster then lasts as long as its pods, which a suspension must wait for."""
+    return [
+        Delete(each.ref, subject="RayCluster", reason=reason, lane=each.name, foreground=True)
+        for each in clusters
+        if not each.terminating
+    ]
 
 
 def _expire(service: RayService, cluster: RayCluster, now: datetime) -> list[Action]:

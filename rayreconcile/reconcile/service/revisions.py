@@ -3,7 +3,9 @@
 A revision is taken from the service's spec and never from the cluster's, which others edit.
 """
 
+import json
 from enum import Enum
+from functools import lru_cache
 
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.fingerprint import fingerprint
@@ -28,7 +30,12 @@ class Relation(Enum):
 
 def revision(config: RayClusterSpec, groups: int | None = None) -> str:
     """Covers what takes a new cluster to change, in the head and so many worker groups. It is stored."""
-    wire = _without(config.to_wire(), "suspend", "upgradeStrategy")
+    return _revision(config.model_dump_json(by_alias=True, exclude_unset=True, exclude_none=True), groups)
+
+
+@lru_cache(maxsize=16)  # One pass compares a spec many times.
+def _revision(config: str, groups: int | None) -> str:
+    wire = _without(json.loads(config), "suspend", "upgradeStrategy")
     workers = [_without(each, *_SIZE_FIELDS) for each in wire.get("workerGroupSpecs", [])[:groups]]
     for group in (wire.get("headGroupSpec", {}), *workers):
         for field in PLACEMENT_FIELDS:

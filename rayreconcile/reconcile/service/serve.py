@@ -1,19 +1,23 @@
 """Brings one cluster to a Serve config, and says how far it is."""
 
+import json
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from rayreconcile.actions import Action, ApplyServeConfig, RecordEvent, WakeAt
-from rayreconcile.manifests import ManifestError, load_yaml
+from rayreconcile.manifests import ManifestError, load_embedded_yaml
 from rayreconcile.reconcile.answers import NotAsked, Unreachable
 from rayreconcile.reconcile.cluster.readiness import HEAD_READY
-from rayreconcile.reconcile.service.applied import Applied, digest
-from rayreconcile.reconcile.service.queries import DEFAULT_APPLICATION, ServeReport
+from rayreconcile.reconcile.service.applied import Applied, config_id, digest, recorded
+from rayreconcile.reconcile.service.queries import DEFAULT_APPLICATION, ApplicationReport, ServeReport
 from rayreconcile.reconcile.service.state import Site
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import find_condition
 
 RESEND_PAUSE = timedelta(seconds=10)
+# A traceback ends with its point.
+CAUSE_CHARACTERS = 1000
 
 APPLIED, APPLYING, ASKING = "Applied", "Applying", "Asking"
 INVALID, REJECTED = "InvalidServeConfig", "ServeConfigRejected"
@@ -31,14 +35,27 @@ class Progress:
         return self.reason not in (APPLIED, APPLYING, ASKING)
 
 
+@lru_cache(maxsize=16)  # One pass looks at a text many times.
+def _as_json(text: str) -> str:
+    return json.dumps(load_embedded_yaml(text))
+
+
+@lru_cache(maxsize=16)
 def config_fault(text: str) -> str:
     try:
-        config = load_yaml(text)
+        config = _as_json(text)
     except ManifestError as error:
         return f"serveConfigV2 is not YAML: {error}"
-    if config is None:
+    if config == "null":
         return "serveConfigV2 is empty"
-    return "" if isinstance(config, dict) else "serveConfigV2 must be a mapping that lists applications"
+    return "" if config.startswith("{") else "serveConfigV2 must be a mapping that lists applications"
+
+
+def failed_deployment(site: Site) -> str:
+    """Ray accepts a config before it has tried to import the code."""
+    applications = sorted(site.report.applications.items()) if site.report else ()
+    failed = (_describe(site.name, *each) for each in applications if each[1].status == "DEPLOY_FAILED")
+    return next(failed, "")
 
 
 def rejection(site: Site, text: str) -> str:
@@ -67,7 +84,7 @@ def tend(site: Site, known: Applied | None, text: str, capacity: int | None, now
     return _send(site, replace(command, in_place_of=text if refused else ""))
 
 
-def announce(site: Site, before: Applied | None, known: Applied | None) -> list[Action]:
+def announce(site: Site, known: Applied | None) -> list[Action]:
     """The events for what became of the latest command."""
     if (failure := site.serve.failure) and isinstance(sent := failure.action, ApplyServeConfig):
         only_capacity = known is not None and known.digest == digest(sent.text)
@@ -75,7 +92,7 @@ def announce(site: Site, before: Applied | None, known: Applied | None) -> list[
         return [
             RecordEvent("Warning", f"FailedToUpdate{subject}", f"{site.name}: {failure.message}", "Update")
         ]
-    if not (site.serve.accepted and known) or known == before:
+    if not (site.serve.accepted and known) or known == (before := recorded(site.cluster)):
         return []
     if before and before.digest == known.digest:
         message = f"Set the target capacity of {site.name} to {known.capacity or 0}%"
@@ -117,8 +134,7 @@ def _silence(site: Site) -> Progress:
 
 def _body(text: str, capacity: int | None) -> Json:
     override = {} if capacity is None else {"target_capacity": capacity}
-    config_id = digest(text) + ("" if capacity is None else f"-{capacity}")
-    body: Json = {"config_id": config_id} | load_yaml(text) | override
+    body: Json = {"config_id": config_id(digest(text), capacity)} | json.loads(_as_json(text)) | override
     return body
 
 
@@ -135,8 +151,10 @@ def _bears_out(report: ServeReport, known: Applied, body: Json) -> bool:
 def _not_running(cluster_name: str, report: ServeReport) -> str:
     if not report.applications:
         return f"{cluster_name} has no applications"
-    for name, application in sorted(report.applications.items()):
-        if application.status != "RUNNING":
-            cause = f": {application.message}" if application.message else ""
-            return f"application {name} on {cluster_name} is {application.status}{cause}"
-    return ""
+    applications = sorted(report.applications.items())
+    return next((_describe(cluster_name, *each) for each in applications if each[1].status != "RUNNING"), "")
+
+
+def _describe(cluster_name: str, name: str, application: ApplicationReport) -> str:
+    cause = f": {application.message[-CAUSE_CHARACTERS:]}" if application.message else ""
+    return f"application {name} on {cluster_name} is {application.status}{cause}"

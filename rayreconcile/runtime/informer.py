@@ -105,6 +105,7 @@ class Informer:
                 self.heard_at = time.monotonic()
         if self.store.version == began_from and time.monotonic() - began_at < 1:
             raise ApiError("the watch ended at once")
+        self.heard_at = time.monotonic()  # A server need not send bookmarks.
 
     def _apply(self, change: str, seen: Object) -> None:
         if change == "BOOKMARK":

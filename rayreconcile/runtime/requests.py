@@ -60,10 +60,13 @@ def request_for(action: Write) -> Request:
 
 def without_secrets(message: str, request: Request) -> str:
     """An admission policy may quote the Secret that it refuses."""
-    if isinstance(request.body, dict):
-        for value in filter(None, request.body.get("stringData", {}).values()):
-            for spelling in (base64.b64encode(value.encode()).decode(), value):
-                message = message.replace(spelling, "[redacted]")
+    if not isinstance(request.body, dict) or request.body.get("kind") != "Secret":
+        return message
+    values = [each.encode() for each in request.body.get("stringData", {}).values()]
+    values += map(base64.b64decode, request.body.get("data", {}).values())
+    for value in filter(None, values):
+        for spelling in (base64.b64encode(value), value):
+            message = message.replace(spelling.decode(errors="replace"), "[redacted]")
     return message
 
 

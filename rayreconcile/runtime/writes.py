@@ -27,9 +27,18 @@ def _pause(state: RetryCallState) -> float:
 
 
 def _count_retry(state: RetryCallState) -> None:
-    client, request = state.args
+    client, request, _ = state.args
     error = state.outcome.exception() if state.outcome else None
     client.telemetry.requests.retried(request, error.code if isinstance(error, ApiError) else None)
+
+
+async def send_patiently(client: Client, request: Request) -> bytes:
+    """Repeating is safe: every create has a name, and every other write a UID or a version."""
+    # Setting tenacity up costs a fifth of a request, and nearly every request succeeds at once.
+    try:
+        return await client.send(request)
+    except ApiError as error:
+        return await _send_again(client, request, [error])
 
 
 @retry(
@@ -39,8 +48,9 @@ def _count_retry(state: RetryCallState) -> None:
     before_sleep=_count_retry,
     reraise=True,
 )
-async def send_patiently(client: Client, request: Request, /) -> bytes:
-    """Repeating is safe: every create has a name, and every other write a UID or a version."""
+async def _send_again(client: Client, request: Request, first_failure: list[ApiError], /) -> bytes:
+    if first_failure:
+        raise first_failure.pop()
     return await client.send(request)
 
 
@@ -74,10 +84,7 @@ def uncertain(failure: Failure) -> bool:
 
 async def refresh(cache: Cache, target: Ref) -> Object | None:
     body = await cache.client.read(target)
-    if body is None:
-        return None
-    cache.written(target, body)
-    return Object.model_validate_json(body)
+    return None if body is None else cache.written(target, body)
 
 
 async def _create(cache: Cache, action: Create, request: Request) -> Outcome:
@@ -126,9 +133,12 @@ async def _replace(cache: Cache, target: Ref, patch: Request) -> Outcome:
         return "stale"
     body = merged(json.loads(current), patch.body)
     update = replace(patch, method="PUT", body=body, content_type="application/json")
-    return _applied(cache, target, await send_patiently(cache.client, update))
+    try:
+        return _applied(cache, target, await send_patiently(cache.client, update))
+    except ApiError as error:
+        error.args = (without_secrets(str(error), update),)
+        raise
 
 
 def _applied(cache: Cache, target: Ref, reply: bytes) -> Applied:
-    cache.written(target, reply)
-    return Applied(Object.model_validate_json(reply).metadata.resource_version)
+    return Applied(cache.written(target, reply).metadata.resource_version)

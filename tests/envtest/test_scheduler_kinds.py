@@ -10,6 +10,7 @@ from rayreconcile.testing.control_plane import ControlPlane
 from rayreconcile.testing.node import SimulatedNode
 from rayreconcile.testing.waiting import eventually
 from tests.support.chart import install_account
+from tests.support.definitions import FREE_SCHEDULING_GROUP, untyped_definition
 from tests.support.gangs import GANG
 from tests.support.live_cluster import LivePond, quiet
 from tests.support.operator import OperatorProcess
@@ -17,9 +18,7 @@ from tests.support.operator import OperatorProcess
 
 @pytest.fixture(scope="module")
 def bare():
-    # CRDs can serve a group only where the server does not.
-    flags = ["--runtime-config=scheduling.k8s.io/v1=false", "--disable-admission-plugins=Priority"]
-    with ControlPlane(api_server_flags=flags) as plane, SimulatedNode(plane.api):
+    with ControlPlane(api_server_flags=FREE_SCHEDULING_GROUP) as plane, SimulatedNode(plane.api):
         plane.install_crds(definitions())
         yield plane
 
@@ -42,26 +41,6 @@ def launch(bare, pond, tmp_path, show_on_failure):
             return stack.enter_context(OperatorProcess(install_account(bare, scheduler), log, *flags))
 
         yield process
-
-
-def untyped_definition(kind, api_version):
-    """Stores objects of a kind whose real schema we do not have."""
-    (group, version), plural = api_version.split("/"), f"{kind.lower()}s"
-    schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {
-            "name": f"{plural}.{group}",
-            "annotations": {"api-approved.kubernetes.io": "unapproved"},
-        },
-        "spec": {
-            "group": group,
-            "scope": "Namespaced",
-            "names": {"kind": kind, "plural": plural},
-            "versions": [{"name": version, "served": True, "storage": True, "schema": schema}],
-        },
-    }
 
 
 @pytest.mark.parametrize("flag", ["--batch-scheduler=volcano", "--enable-batch-scheduler"])

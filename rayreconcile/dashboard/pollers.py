@@ -19,7 +19,6 @@ from rayreconcile.endpoints import Endpoint, Query, Value
 from rayreconcile.reconcile.answers import Answer, Answered, NotAsked, Unreachable, answer_from
 from rayreconcile.runtime.client import TokenBucket
 from rayreconcile.runtime.controller import Reader
-from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.subscriptions import Subscriptions
 
 QUICKEST_SECONDS = 0.1
@@ -159,6 +158,6 @@ class _Poller:
 async def _attempt(channel: Channel, command: Command) -> Failure | None:
     try:
         reply = await channel(command.call)
-    except (ApiError, TypeError) as error:
-        return Failure(command, str(error), permanent=isinstance(error, TypeError))
+    except Exception as error:  # It must not stop the other pollers. A TypeError is a body that is no JSON.
+        return Failure(command, str(error) or repr(error), permanent=isinstance(error, TypeError))
     return command.failure(reply)

@@ -17,10 +17,15 @@ from tests.support import clusters
 from tests.support.clusters import NOW, after, at, pond_manifest, stored
 
 SHARED = {"clusterSelector": {"ray.io/cluster": "pond"}, "rayClusterSpec": None}
+AWKWARD = """$HOME $(HOME) $$ `echo no` "double" 'single' back\\slash <a&b>; é 日本\nnext line"""
 
 
-def tally_manifest(*, metadata=None, cluster=None, **spec):
-    """A field given as None is left out. `cluster` is merged into `rayClusterSpec`."""
+def tally_manifest(*, metadata=None, cluster=None, spec=None, **fields):
+    """A field given as None is left out. `cluster` is merged into `rayClusterSpec`.
+
+    `metadata` is the object's. That of the Ray job is given as `spec={"metadata": ...}`.
+    """
+    spec = fields | (spec or {})
     usual = {
         "jobId": "tally-1",
         "entrypoint": "python tally.py",
@@ -29,6 +34,13 @@ def tally_manifest(*, metadata=None, cluster=None, **spec):
     }
     metadata = {"name": "tally"} | (metadata or {})
     return {"apiVersion": "ray.io/v1", "kind": "RayJob", "metadata": metadata, "spec": merged(usual, spec)}
+
+
+def nightly_manifest(schedule, *, metadata=None, **spec):
+    template = tally_manifest(submissionMode="HTTPMode", cluster={"workerGroupSpecs": []})["spec"]
+    metadata = {"name": "nightly"} | (metadata or {})
+    spec = {"schedule": schedule, "jobTemplate": template} | spec
+    return {"apiVersion": "ray.io/v1", "kind": "RayCronJob", "metadata": metadata, "spec": spec}
 
 
 def tally(stage="", *, status=None, metadata=None, **spec):
@@ -68,7 +80,7 @@ def ray(status, message=""):
 
 
 def observe(job, settings=DEFAULTS, **observed):
-    """Unless told otherwise: a ready cluster, its head, the job's Service, and a submitter where one is due."""
+    """Unless told otherwise: a ready cluster, its head and Services, and a submitter where one is due."""
     usual = {"now": NOW}
     if job.status.ray_cluster_name:
         cluster = observed["cluster"] if "cluster" in observed else cluster_of(job, settings)
@@ -98,3 +110,18 @@ def effects(actions):
         for each in actions
         if isinstance(each, Create | Patch | Delete | Command)
     ]
+
+
+def rules(*rows):
+    """The fields for deletion rules, each given as its policy, outcome and delay."""
+
+    def rule(policy, ending, delay):
+        field = "jobDeploymentStatus" if ending == "Failed" else "jobStatus"
+        return {"policy": policy, "condition": {field: ending, "ttlSeconds": delay}}
+
+    return {"shutdownAfterJobFinishes": None, "deletionStrategy": {"deletionRules": [rule(*r) for r in rows]}}
+
+
+def legacy(on_success, on_failure):
+    strategy = {"onSuccess": {"policy": on_success}, "onFailure": {"policy": on_failure}}
+    return {"shutdownAfterJobFinishes": None, "deletionStrategy": strategy}

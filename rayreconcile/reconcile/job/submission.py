@@ -21,8 +21,8 @@ def job_request(spec: RayJobSpec, job_id: str) -> Json:
     optional = {
         "runtime_env": load_embedded_yaml(spec.runtime_env_yaml),
         "metadata": dict(spec.metadata),
-        "entrypoint_num_cpus": spec.entrypoint_num_cpus,
-        "entrypoint_num_gpus": spec.entrypoint_num_gpus,
+        "entrypoint_num_cpus": max(spec.entrypoint_num_cpus, 0),
+        "entrypoint_num_gpus": max(spec.entrypoint_num_gpus, 0),
         "entrypoint_resources": json.loads(spec.entrypoint_resources or "{}"),
     }
     given = {key: value for key, value in optional.items() if value}

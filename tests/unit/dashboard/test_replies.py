@@ -1,0 +1,88 @@
+"""How a reply to a question about a job is read, and which proxy the question takes."""
+
+import json
+
+import pytest
+
+from rayreconcile.dashboard.proxies import proxy_for
+from rayreconcile.endpoints import Endpoint, Reply
+from rayreconcile.reconcile.answers import Answered, Unknown, Unreachable, answer_from
+from rayreconcile.reconcile.job.queries import MESSAGE_CHARACTERS, JobQuery, JobReport, SessionQuery
+from tests.support.clusters import at
+
+ENDPOINT = Endpoint("head:8265", "")
+QUERY = JobQuery(ENDPOINT, "tally")
+
+
+def ok(**fields):
+    return Reply(200, json.dumps(fields).encode())
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        (Reply(404, b"Job tally does not exist"), Unknown()),
+        (ok(status="PENDING", message=None, start_time=0, more=1), Answered(JobReport("PENDING"))),
+        (
+            ok(status="FAILED", message="no", start_time=1893456000999, end_time=1893456005000),
+            Answered(JobReport("FAILED", "no", at(0), at(5))),
+        ),
+        (ok(status="FAILED", message="x" * 10**6), Answered(JobReport("FAILED", "x" * MESSAGE_CHARACTERS))),
+    ],
+)
+def test_an_answer(reply, expected):
+    assert answer_from(QUERY, reply) == expected
+
+
+NO_ANSWERS = {
+    "a missing Service": Reply(404, b'{"kind":"Status","status":"Failure","message":"services not found"}'),
+    "an error that looks like a job": Reply(503, b'{"status":"FAILED"}'),
+    "the API server's own status": ok(status="Failure"),
+    "a refusal": Reply(403, b"Forbidden"),
+    "a redirect": Reply(302),
+    "nothing": Reply(200),
+    "a page": Reply(200, b"<html>"),
+    "a list": Reply(200, b"[]"),
+    "a cut": Reply(200, b'{"status":"SUCCEEDED"'),
+    "bytes": Reply(500, b"\xff" * 10**6),
+    "endless nesting": Reply(200, b'{"status":"RUNNING","x":' + b"[" * 10**5),
+    "an impossible time": ok(status="RUNNING", start_time=1e300),
+    "a secret in the wrong place": ok(status="hunter2"),
+}
+
+
+@pytest.mark.parametrize("reply", NO_ANSWERS.values(), ids=NO_ANSWERS.keys())
+def test_anything_else_is_no_answer(reply):
+    answer = answer_from(QUERY, reply)
+    assert isinstance(answer, Unreachable)
+    assert 0 < len(answer.message) < 1100
+    assert "hunter2" not in answer.message
+
+
+@pytest.mark.parametrize(("reply", "name"), [(ok(session_name="one"), "one"), (ok(), ""), (Reply(404), "")])
+def test_an_old_ray_has_no_session(reply, name):
+    assert answer_from(SessionQuery(ENDPOINT), reply) == Answered(name)
+
+
+def test_an_id_stays_one_segment_of_the_path():
+    assert JobQuery(ENDPOINT, "a/b?c#d %é").call.path == "/api/jobs/a%2Fb%3Fc%23d%20%25%C3%A9"
+
+
+@pytest.mark.parametrize(
+    ("address", "exceptions", "proxied"),
+    [
+        ("head.team.svc:8265", "", True),
+        ("head.team.svc:8265", "other, .SVC", False),
+        ("head.team.svc:8265", "team.svc", False),
+        ("head.team.svc:8265", "eam.svc", True),
+        ("head.team.svc:8265", "team.svc:80", True),
+        ("head.team.svc:8265", "*", False),
+        ("10.1.2.3:8000", "10.0.0.0/8", False),
+        ("[fd00::1]:8000", "10.0.0.0/8", True),
+        ("127.0.0.1:8265", "", False),
+    ],
+)
+def test_the_proxy_variables(address, exceptions, proxied):
+    environ = {"HTTP_PROXY": "proxy:3128", "NO_PROXY": exceptions}
+    assert proxy_for(address, environ) == ("http://proxy:3128" if proxied else None)
+    assert proxy_for(address, {}) is None

@@ -1,5 +1,6 @@
 """`rayreconcile operator`."""
 
+import gc
 import os
 import signal
 import sys
@@ -43,6 +44,10 @@ def _serve(options: OperatorOptions) -> int:
 
     from rayreconcile.controllers.operator import run_operator
     from rayreconcile.runtime.errors import FatalError
+
+    # The modules and the caches are long-lived and hold no garbage, so searching them often is waste.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
     log = structlog.get_logger("setup")
     try:

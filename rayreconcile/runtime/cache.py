@@ -60,10 +60,13 @@ class Cache:
     def listen(self, model: type[Object], listener: Callable[[Key], None]) -> None:
         self._listeners.setdefault(model, []).append(listener)
 
-    def written(self, target: Ref, reply: bytes) -> None:
+    def written(self, target: Ref, reply: bytes) -> Object:
+        """Returns the reply, of which at least the metadata is decoded."""
+        stored = None
         for informer in self._informers_of(target):
             if informer.keeps(stored := informer.decoder.object(reply)):
                 informer.store.written(stored)
+        return stored or Object.model_validate_json(reply)
 
     def deleted(self, target: Ref) -> None:
         for informer in self._informers_of(target):

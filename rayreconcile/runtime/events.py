@@ -25,7 +25,7 @@ from rayreconcile.runtime.requests import (
 from rayreconcile.runtime.writes import send_patiently
 from rayreconcile_api.meta import Ref
 
-BACKLOG = 1000
+BACKLOG = 10_000
 REMEMBERED = 4096
 BURST = 25
 REFILL_SECONDS = 300

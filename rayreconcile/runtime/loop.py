@@ -3,7 +3,7 @@
 import math
 import time
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import anyio
@@ -14,7 +14,7 @@ from rayreconcile.runtime.cache import Cache, CacheReader
 from rayreconcile.runtime.controller import AnyController
 from rayreconcile.runtime.errors import ApiError, UndecodableError
 from rayreconcile.runtime.executor import Executor, Memory, Result, logger_for
-from rayreconcile.runtime.queue import WorkQueue, backoff
+from rayreconcile.runtime.queue import Pace, WorkQueue, backoff
 from rayreconcile.runtime.store import Key, Unreadable, key_of
 from rayreconcile.runtime.subscriptions import Follower
 from rayreconcile.runtime.telemetry.passes import PassMeter
@@ -28,6 +28,7 @@ class _Tracked:
     memory: Memory
     follower: Follower
     failed_passes: int = 0
+    pace: Pace = field(default_factory=Pace)
 
 
 class ControlLoop:
@@ -75,8 +76,12 @@ class ControlLoop:
         return len(self.queue.held) < self._concurrency
 
     def _wake(self, key: Key) -> None:
-        self.queue.add(key)
-        self._meter.queued(key, time.monotonic())
+        now, tracked = time.monotonic(), self._tracked.get(key)
+        if tracked and now < tracked.pace.rested_at:
+            self.queue.add_at(key, tracked.pace.rested_at)
+        else:
+            self.queue.add(key)
+        self._meter.queued(key, now)
         self._stirred.set()
 
     async def _process(self, key: Key) -> None:
@@ -144,4 +149,7 @@ class ControlLoop:
         )
         observed = await self.controller.observe(desired, reader)
         self._cache.subscriptions.keep_only(tracked.follower, reader.topics)
-        return self.controller.reconcile(desired, observed)
+        began = time.thread_time()
+        actions = self.controller.reconcile(desired, observed)
+        tracked.pace.spent(time.thread_time() - began, time.monotonic())
+        return actions

@@ -8,11 +8,28 @@ from rayreconcile.runtime.store import Key
 
 FIRST_BACKOFF_SECONDS = 0.005
 LONGEST_BACKOFF_SECONDS = 1000
+REST_PER_CPU_SECOND = 9
+LONGEST_REST_SECONDS = 1
 
 
 def backoff(failures: int) -> float:
     """The pause after this many failed passes in a row."""
     return min(FIRST_BACKOFF_SECONDS * 2.0 ** min(failures - 1, 32), LONGEST_BACKOFF_SECONDS)
+
+
+class Pace:
+    """Rests an object that is dear to decide about, so that a stream of changes cannot fill the core."""
+
+    __slots__ = ("_last_cost", "rested_at")
+
+    def __init__(self) -> None:
+        self.rested_at = 0.0
+        self._last_cost = 0.0
+
+    def spent(self, cpu_seconds: float, now: float) -> None:
+        # One dear pass says little: it may have met a garbage collection, or a model's first use.
+        cost, self._last_cost = min(cpu_seconds, self._last_cost), cpu_seconds
+        self.rested_at = now + min(REST_PER_CPU_SECOND * cost, LONGEST_REST_SECONDS)
 
 
 class WorkQueue:

@@ -9,7 +9,8 @@ from rayreconcile.actions import Create, Delete, Effect, Failure, Patch, WriteSt
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Ref
 
-LARGEST_BATCH = 32
+LARGEST_BATCH = 16
+"""More would not make a busy API server faster, and every other object's requests would wait behind them."""
 
 
 @dataclass(frozen=True)

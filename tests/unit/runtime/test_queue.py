@@ -3,7 +3,7 @@ import math
 import pytest
 
 from rayreconcile.runtime.client import TokenBucket
-from rayreconcile.runtime.queue import WorkQueue, backoff
+from rayreconcile.runtime.queue import Pace, WorkQueue, backoff
 from rayreconcile.runtime.subscriptions import Follower, Subscriptions
 
 
@@ -72,3 +72,21 @@ def test_only_what_the_last_pass_read_wakes_an_object():
     for topic in "abc":
         subscriptions.announce(topic)
     assert (woken, subscriptions.followed("a"), subscriptions.followed("b")) == ([True], True, False)
+
+
+RESTS = {
+    "cheap passes rest for no time worth naming": ([0.001, 0.001], 0.009),
+    "one dear pass earns no rest": ([0.5], 0),
+    "nor does it after a cheap one": ([0.001, 0.5], 0.009),
+    "dear passes get a tenth of the core": ([0.02, 0.02], 0.18),
+    "the rest ends with the first cheap pass": ([0.02, 0.02, 0.001], 0.009),
+    "no change waits for more than a second": ([3, 3], 1),
+}
+
+
+@pytest.mark.parametrize(("costs", "rest"), RESTS.values(), ids=RESTS)
+def test_an_object_rests_in_proportion_to_its_cost(costs, rest):
+    pace = Pace()
+    for cost in costs:
+        pace.spent(cost, now=100)
+    assert pace.rested_at - 100 == pytest.approx(rest)

@@ -30,7 +30,7 @@ def run(effects, failing=(), stale=()):
 
 def test_runs_of_pods_start_slowly_and_stay_bounded():
     _, batches = run([create(str(number)) for number in range(100)])
-    assert [len(batch) for batch in batches] == [1, 2, 4, 8, 16, 32, 32, 5]
+    assert [len(batch) for batch in batches] == [1, 2, 4, 8, 16, 16, 16, 16, 16, 5]
 
 
 def test_everything_else_goes_one_by_one():

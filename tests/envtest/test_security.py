@@ -130,3 +130,10 @@ def test_an_image_without_openssl_says_so(waiter):
         ["/bin/sh", *waiter[1:]], env={"PATH": ""}, capture_output=True, text=True, timeout=60
     )
     assert (result.returncode, "needs openssl" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("name", ["50%", "a/b"])
+def test_a_group_name_that_no_policy_can_bear_is_reported(operator, pond, name):
+    operator(POLICIES)
+    pond.create(group(name), networkPolicy={})
+    assert "DNS label" in pond.expect_condition("SpecValid", "False")["message"]

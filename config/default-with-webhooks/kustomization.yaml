@@ -1,0 +1,18 @@
+# Needs cert-manager. The namespace must exist.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: ray-system
+resources: [../default, ../webhook]
+patches:
+  - path: deployment.yaml
+replacements:
+  - source: {kind: Service, name: webhook-service, fieldPath: metadata.namespace}
+    targets:
+      - select: {kind: Certificate}
+        fieldPaths: [spec.dnsNames.0]
+        options: {delimiter: ., index: 1}
+      - select: {kind: ValidatingWebhookConfiguration}
+        fieldPaths: ["metadata.annotations.[cert-manager.io/inject-ca-from]"]
+        options: {delimiter: /, index: 0}
+      - select: {kind: ValidatingWebhookConfiguration}
+        fieldPaths: [webhooks.*.clientConfig.service.namespace]

@@ -1,0 +1,15 @@
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata:
+  name: selfsigned-issuer
+spec:
+  selfSigned: {}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata:
+  name: serving-cert
+spec:
+  secretName: webhook-server-cert
+  dnsNames: [webhook-service.NAMESPACE.svc]
+  issuerRef: {kind: Issuer, name: selfsigned-issuer}

@@ -1,0 +1,10 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: webhook-service
+spec:
+  selector:
+    app.kubernetes.io/name: kuberay
+    app.kubernetes.io/component: kuberay-operator
+  ports:
+    - {port: 443, targetPort: webhook-server, protocol: TCP}

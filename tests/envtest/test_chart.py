@@ -1,0 +1,129 @@
+"""What the chart renders."""
+
+import itertools
+
+import pytest
+import yaml
+
+from rayreconcile.cli.startup import interpret
+from tests.support.chart import CONFIG, HelmError, container, documents, only, render, scheduler_values
+
+ALL = "create delete get list patch update watch"
+NO_PATCH = "create delete get list update watch"
+RAY = ("rayclusters", "rayjobs", "rayservices", "raycronjobs")
+KUBERAY_ROLE = [
+    ("ray.io", " ".join(RAY), ALL),
+    ("ray.io", " ".join(f"{each}/status" for each in RAY), "get patch update"),
+    ("ray.io", " ".join(f"{each}/finalizers" for each in RAY), "update"),
+    ("", "pods services persistentvolumeclaims pods/status", ALL),
+    ("", "pods/resize", "patch"),
+    ("", "pods/proxy services/status services/proxy", "get patch update"),
+    ("", "services/proxy", "create"),
+    ("", "secrets", NO_PATCH),
+    ("", "serviceaccounts", "create delete get list watch"),
+    ("batch", "jobs", ALL),
+    ("networking.k8s.io", "ingresses", ALL),
+    ("networking.k8s.io", "networkpolicies", NO_PATCH),
+    ("route.openshift.io", "routes", ALL),
+    ("rbac.authorization.k8s.io", "roles", NO_PATCH),
+    ("rbac.authorization.k8s.io", "rolebindings", "create delete get list watch"),
+    ("gateway.networking.k8s.io", "gateways httproutes", NO_PATCH),
+    ("cert-manager.io", "certificates issuers", "create get list watch"),
+    ("cert-manager.io", "certificates", "update"),
+    ("discovery.k8s.io", "endpointslices", "get list watch"),
+    ("coordination.k8s.io", "leases", "create get list update"),
+    ("events.k8s.io", "events", "create patch"),
+]
+KUBERAY_SCHEDULER_RULES = {
+    "": [],
+    "volcano": [("scheduling.volcano.sh", "podgroups", NO_PATCH)],
+    "scheduler-plugins": [("scheduling.x-k8s.io", "podgroups", "create get list watch")],
+    "kubernetes-was": [("scheduling.k8s.io", "podgroups workloads", ALL)],
+}
+
+
+def rights(objects):
+    """Those of the operator's own roles."""
+    roles = [each for each in objects if each["kind"].endswith("Role")]
+    rules = [
+        rule for role in roles if role["metadata"]["name"].startswith("kuberay") for rule in role["rules"]
+    ]
+    return {
+        each
+        for rule in rules
+        for each in itertools.product(rule["apiGroups"], rule["resources"], rule["verbs"])
+    }
+
+
+@pytest.mark.parametrize(
+    ("scheduler", "extra"), KUBERAY_SCHEDULER_RULES.items(), ids=list(KUBERAY_SCHEDULER_RULES)
+)
+def test_our_rights_are_within_those_of_kuberay(scheduler, extra):
+    allowed = {
+        (group, resource, verb)
+        for group, resources, verbs in KUBERAY_ROLE + extra
+        for resource, verb in itertools.product(resources.split(), verbs.split())
+    }
+    charted = rights(render(scheduler_values(scheduler)))
+    plain = rights(each for path in (CONFIG / "rbac").iterdir() for each in documents(path.read_text()))
+    assert set() < plain <= charted <= allowed
+    assert (charted == plain) == (not extra)
+
+
+VALUES = {
+    "watchNamespace": ["a", "b"],
+    "leaderElectionEnabled": False,
+    "useKubernetesProxy": True,
+    "metrics": {"enabled": False},
+    "reconcileConcurrency": 4,
+    "kubeClient": {"qps": 2.5, "burst": 1_000_000},
+    "batchScheduler": {"name": "yunikorn"},
+    "featureGates": [{"name": "RayCronJob", "enabled": True}],
+    "logging": {"stdoutEncoder": "console", "baseDir": "/var/log/ray", "fileName": "operator.log"},
+}
+
+
+@pytest.mark.parametrize("in_file", [False, True], ids=["flags", "file"])
+def test_values_reach_the_operator(in_file, tmp_path):
+    objects = render(VALUES | {"configuration": {"enabled": in_file, "defaultPodLabels": {"paid": "no"}}})
+    if in_file:
+        (tmp_path / "config.yaml").write_text(only(objects, "ConfigMap")["data"]["config.yaml"])
+    arguments = [each.replace("/etc/kuberay", str(tmp_path)) for each in container(objects)["args"]]
+    startup = interpret(arguments, {})
+    options = startup.options
+    assert (options.namespaces, options.concurrency, options.qps, options.burst) == (
+        ("a", "b"),
+        4,
+        2.5,
+        10**6,
+    )
+    assert (options.leader_election, options.use_kubernetes_proxy, options.enable_metrics) == (
+        False,
+        True,
+        False,
+    )
+    assert (options.batch_scheduler, options.settings.gates.ray_cron_job) == ("yunikorn", True)
+    assert options.settings.default_pod_labels == ({"paid": "no"} if in_file else {})
+    assert (startup.logs.encoder, startup.logs.file) == ("console", "/var/log/ray/operator.log")
+    assert "/var/log/ray" in [each["mountPath"] for each in container(objects)["volumeMounts"]]
+    assert [note.message for note in startup.notes if "Ignoring" in note.message] == []
+
+
+def test_roles_go_to_each_watched_namespace():
+    objects = render({"singleNamespaceInstall": True, "watchNamespace": ["a", "b"]})
+    bound = [each["metadata"].get("namespace") for each in objects if each["kind"].endswith("RoleBinding")]
+    assert sorted(bound) == ["a", "b", "ray-system"]
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ("batchScheduler: {enabled: true, name: volcano}", "set only one of"),
+        ("batchScheduler: {name: default}", "choose one of volcano, yunikorn"),
+        ("reconcileConcurrency: 0", "a whole number above 0"),
+        ("kubeClient: {qps: fast}", "a number of 0 or more"),
+    ],
+)
+def test_what_would_not_start_is_not_rendered(values, message):
+    with pytest.raises(HelmError, match=message):
+        render(yaml.safe_load(values))

@@ -1,0 +1,90 @@
+"""The shipped webhook configuration, through the real API server."""
+
+import socket
+import ssl
+from base64 import b64encode
+
+import pytest
+import trustme
+import yaml
+
+from rayreconcile.testing.api import ApiError, KubectlError
+from rayreconcile.testing.processes import free_port
+from rayreconcile.testing.waiting import eventually
+from tests.support.chart import CONFIG
+from tests.support.clusters import group, pond_manifest
+from tests.support.jobs import tally_manifest
+from tests.support.services import greeter_manifest
+
+
+class Webhooks:
+    def __init__(self, api, namespace, folder):
+        self.api, self.namespace, self.port = api, namespace, free_port()
+        self.flag = f"--webhook-bind-address=127.0.0.1:{self.port}"
+        self.env = {"ENABLE_WEBHOOKS": "true", "TMPDIR": str(folder)}
+        self.certificates = folder / "k8s-webhook-server/serving-certs"
+
+    def issue(self):
+        self.authority = trustme.CA()
+        issued = self.authority.issue_cert("127.0.0.1")
+        self.certificates.mkdir(parents=True, exist_ok=True)
+        issued.cert_chain_pems[0].write_to_path(self.certificates / "tls.crt")
+        issued.private_key_pem.write_to_path(self.certificates / "tls.key")
+
+    def register(self):
+        """For this namespace alone, and by URL, since no Service is routed here."""
+        configuration = yaml.safe_load((CONFIG / "webhook/configuration.yaml").read_text())
+        for each in configuration["webhooks"]:
+            each["namespaceSelector"] = {"matchLabels": {"kubernetes.io/metadata.name": self.namespace}}
+            each["clientConfig"] = {
+                "url": f"https://127.0.0.1:{self.port}{each['clientConfig']['service']['path']}",
+                "caBundle": b64encode(self.authority.cert_pem.bytes()).decode(),
+            }
+        self.api.create(configuration | {"metadata": {"name": self.namespace}})
+        eventually(lambda: self.refusal(pond_manifest(metadata={"name": "1st"})))
+
+    def refusal(self, manifest):
+        try:
+            path = self.api.path(manifest["kind"], namespace=self.namespace)
+            self.api.request("POST", f"{path}?dryRun=All", manifest)
+        except ApiError as error:
+            return str(error)
+        return ""
+
+
+@pytest.fixture
+def webhooks(api, namespace, tmp_path):
+    yield Webhooks(api, namespace, tmp_path)
+    api.delete("ValidatingWebhookConfiguration", namespace)
+
+
+def test_faults_are_refused_and_the_rest_runs(api, namespace, operator, webhooks, pond):
+    api.create(pond_manifest(group(minReplicas=5), metadata={"name": "older"}), namespace)
+    webhooks.issue()
+    operator(webhooks.flag, env=webhooks.env)
+    webhooks.register()
+
+    for manifest, longest in ((pond_manifest, 53), (tally_manifest, 47), (greeter_manifest, 47)):
+        assert webhooks.refusal(manifest(metadata={"name": "x" * longest})) == ""
+        refusal = webhooks.refusal(manifest(metadata={"name": "x" * (longest + 1)}))
+        assert refusal.startswith("422: ")
+        assert f"may have {longest}" in refusal
+    assert webhooks.refusal(tally_manifest(metadata={"name": "", "generateName": "tally-"})) == ""
+    with pytest.raises(KubectlError, match=r'"pond" is invalid: spec: .*minReplicas \(5\) is above'):
+        api.kubectl("create", "-n", namespace, "-f-", stdin=yaml.dump(pond_manifest(group(minReplicas=5))))
+
+    pond.start()
+    with pytest.raises(ApiError, match=r"422: .*minReplicas"):
+        pond.set_group(minReplicas=5)
+    api.patch("RayCluster", "older", namespace, {"metadata": {"labels": {"still": "editable"}}})
+
+    webhooks.issue()
+    trusting = ssl.create_default_context(cadata=webhooks.authority.cert_pem.bytes().decode())
+    with socket.create_connection(("127.0.0.1", webhooks.port)) as plain:
+        trusting.wrap_socket(plain, server_hostname="127.0.0.1").close()
+
+
+def test_a_missing_certificate_is_one_line(operator, webhooks):
+    process = operator(webhooks.flag, env=webhooks.env, wait=False)
+    assert process.wait() == 1
+    assert f"tls.crt and tls.key in {webhooks.certificates}" in process.logs()[-1]["msg"]

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo generate check-generated test unit lint
+.PHONY: bench demo generate check-generated test unit lint
 
 demo: $(INSTALLED)
 	$(BIN)/rayreconcile dev --until-jobs-finish -f config/samples/rayjob.yaml
@@ -12,6 +12,9 @@ test: $(INSTALLED)
 
 unit: $(INSTALLED)
 	$(BIN)/pytest tests/unit
+
+bench: $(INSTALLED)
+	$(BIN)/python -m tests.bench $(BENCH)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -1,0 +1,136 @@
+"""What is asked of each side. A workload's `run` returns its own figures, `seconds` among them."""
+
+import asyncio
+import json
+import time
+from dataclasses import dataclass
+
+from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
+from rayreconcile.reconcile.cluster.services import head_service
+from rayreconcile.reconcile.settings import DEFAULTS
+from rayreconcile_api.v1 import RayCluster
+
+
+def cluster_spec(workers):
+    def template(name):
+        resources = {"limits": {"cpu": "1", "memory": "2Gi"}}
+        return {
+            "spec": {"containers": [{"name": name, "image": "rayproject/ray:2.52.0", "resources": resources}]}
+        }
+
+    group = {"groupName": "small", "replicas": workers, "minReplicas": 0, "maxReplicas": workers}
+    return {
+        "rayVersion": "2.52.0",
+        "headGroupSpec": {"rayStartParams": {}, "template": template("ray-head")},
+        "workerGroupSpecs": [group | {"rayStartParams": {}, "template": template("ray-worker")}],
+    }
+
+
+def is_ready(cluster):
+    status, wanted = cluster.get("status", {}), cluster["spec"]["workerGroupSpecs"][0]["replicas"]
+    return status.get("state") == "ready" and status.get("readyWorkerReplicas") == wanted
+
+
+def has_succeeded(job):
+    status = job.get("status", {})
+    return (status.get("jobDeploymentStatus"), status.get("jobStatus")) == ("Complete", "SUCCEEDED")
+
+
+async def timed(creations, tally, count):
+    began = time.monotonic()
+    await asyncio.gather(*creations)
+    await tally.reach(count)
+    return {"seconds": time.monotonic() - began}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Workload:
+    namespace: str = "default"
+
+    def path(self, plural):
+        root = "/apis/ray.io/v1" if plural.startswith("ray") else "/api/v1"
+        return f"{root}/namespaces/{self.namespace}/{plural}"
+
+    def manifest(self, kind, name, spec):
+        metadata = {"name": name, "namespace": self.namespace}
+        return {"apiVersion": "ray.io/v1", "kind": kind, "metadata": metadata, "spec": spec}
+
+    def cluster(self, name, workers):
+        return self.manifest("RayCluster", name, cluster_spec(workers))
+
+    async def create(self, stage, manifest):
+        return await stage.user.send("POST", self.path(f"{manifest['kind'].lower()}s"), manifest)
+
+
+@dataclass(frozen=True)
+class Clusters(Workload):
+    count: int
+    workers: int
+    idle_seconds: float = 0
+    """How long to go on watching our operator once they are ready. It is then restarted."""
+
+    def manifests(self):
+        return [self.cluster(f"c{n}-of-{self.count}", self.workers) for n in range(self.count)]
+
+    async def run(self, stage):
+        creations = [self.create(stage, each) for each in self.manifests()]
+        return await timed(creations, stage.tally(self.path("rayclusters"), is_ready), self.count)
+
+    async def floor(self, stage):
+        """Creates the clusters, Services and pods, all built beforehand, and waits for the pods."""
+
+        async def create_all(cluster, children):
+            uid = json.loads(await self.create(stage, cluster))["metadata"]["uid"]
+            for _, child in children:
+                child["metadata"]["ownerReferences"][0]["uid"] = uid
+            await asyncio.gather(*(stage.floor.send("POST", path, child) for path, child in children))
+
+        creations = [create_all(each, self._children(each)) for each in self.manifests()]
+        return await timed(creations, stage.ready_pods, self.count * (self.workers + 1))
+
+    def _children(self, manifest):
+        cluster = RayCluster.model_validate(manifest)
+        pods = [head_pod(cluster), *[worker_pod(cluster, cluster.spec.worker_group_specs[0])] * self.workers]
+        return [
+            (self.path("services"), head_service(cluster, DEFAULTS)),
+            *((self.path("pods"), each) for each in pods),
+        ]
+
+
+@dataclass(frozen=True)
+class Neighbour(Workload):
+    """Times a cluster of 3 workers that arrives when a tenth of a large one's workers run."""
+
+    workers: int
+
+    async def run(self, stage):
+        def reached(cluster):
+            return cluster["metadata"]["name"] == "small" and is_ready(cluster)
+
+        small = stage.tally(self.path("rayclusters"), reached)
+        await self.create(stage, self.cluster("large", self.workers))
+        await stage.ready_pods.reach(self.workers // 10)
+        figures = await timed([self.create(stage, self.cluster("small", 3))], small, 1)
+        return figures | {"pods_by_then": len(stage.ready_pods.names)}
+
+
+@dataclass(frozen=True)
+class Jobs(Workload):
+    """Each runs for a second, on a cluster of its own with 3 workers."""
+
+    count: int
+
+    async def run(self, stage):
+        spec = {"entrypoint": "sleep 1", "submissionMode": "HTTPMode", "rayClusterSpec": cluster_spec(3)}
+        creations = [self.create(stage, self.manifest("RayJob", f"j{n}", spec)) for n in range(self.count)]
+        return await timed(creations, stage.tally(self.path("rayjobs"), has_succeeded), self.count)
+
+
+TIMED = {
+    "clusters-100": Clusters(100, workers=3),
+    "clusters-1000": Clusters(1000, workers=3, idle_seconds=30),
+    "workers-1000": Clusters(1, workers=1000),
+    "jobs-100": Jobs(100),
+    "job-1": Jobs(1),
+}
+WORKLOADS = TIMED | {"neighbour": Neighbour(1000)}

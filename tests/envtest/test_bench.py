@@ -1,0 +1,33 @@
+"""The benchmark's harness, on workloads too small to say anything about speed."""
+
+import shutil
+from xml.etree import ElementTree
+
+from tests.bench import report
+from tests.bench.measure import measure
+from tests.bench.results import Results
+from tests.bench.sides import FLOOR, OURS, ROOT, available_sides
+from tests.bench.workloads import Clusters, Jobs, Neighbour
+
+
+def test_runs_are_measured_saved_and_published(control_plane, namespace, tmp_path):
+    flags = (f"--watch-namespace={namespace}", "--enable-leader-election=false")
+    rows = {
+        ("clusters-1000", OURS): Clusters(2, workers=1, idle_seconds=0.1, namespace=namespace),
+        ("job-1", OURS): Jobs(1, namespace=namespace),
+        ("neighbour", OURS): Neighbour(10, namespace=namespace),
+        ("workers-1000", FLOOR): Clusters(1, workers=2, namespace=namespace),
+    }
+    for (name, side), workload in rows.items():
+        figures = measure(control_plane, workload, side, (*available_sides()[side], *flags), {})
+        Results(tmp_path / "runs.jsonl").add({"workload": name, "side": side, **figures})
+
+    results = Results(tmp_path / "runs.jsonl")
+    (clusters,) = results.of("clusters-1000", OURS)
+    assert clusters["sorts"]["create pods 201"] == 4
+    assert results.median("job-1", OURS, "seconds") >= 1
+    page = shutil.copy(ROOT / "docs/performance.md", tmp_path / "performance.md")
+    report.publish(results, page)
+    assert "| 1,000 settled clusters: writes after a restart | at most 0 | 0 | holds |" in page.read_text()
+    assert "| `job-1`: time over the faster KubeRay's | at most 0.7 |  | not measured |" in page.read_text()
+    assert "workers-1000" in "".join(ElementTree.parse(page.with_suffix(".svg")).getroot().itertext())

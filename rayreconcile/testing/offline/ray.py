@@ -31,6 +31,7 @@ class Head:
     jobs: dict[str, Json] = field(default_factory=dict)
     serve_config: Json | None = None
     changes: int = 0
+    serve_status: str = "RUNNING"
 
     def submit(self, job_id: str) -> None:
         self.changes += 1
@@ -75,7 +76,7 @@ class Head:
         if (config := self.serve_config) is None:
             return {"applications": {}}
         applications = {
-            each.get("name", "default"): {"status": "RUNNING", "deployed_app_config": each}
+            each.get("name", "default"): {"status": self.serve_status, "deployed_app_config": each}
             for each in config["applications"]
         }
         echo = {

@@ -1,0 +1,76 @@
+"""What a resource must have come to, some time after the last fault."""
+
+from collections import Counter
+
+from rayreconcile.controllers.snapshot import controller_uid
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster
+from tests.model.invariants import has_ended, holds, label, target, terminating
+
+
+def unmet(world, subject) -> str:
+    """What is still wrong, if anything."""
+    if subject is None:
+        pods = world.server.objects.manifests(Pod.resource)
+        return (
+            "pods outlive it" if any(pod["spec"]["containers"][0]["name"] != "other" for pod in pods) else ""
+        )
+    if terminating(subject):
+        return "it cannot be deleted"
+    stage = subject.get("status", {}).get("jobDeploymentStatus")
+    if stage in ("Complete", "Failed"):
+        return "its cluster remains" if _clusters(world, subject) else ""
+    if subject["spec"].get("suspend"):
+        vacated = holds(subject, "Suspended", "RayClusterSuspended") and not world.judge.pods_of(subject)
+        return "" if vacated else "it is not suspended"
+    return {"RayCluster": _of_cluster, "RayJob": _of_job, "RayService": _of_service}[subject["kind"]](
+        world, subject
+    )
+
+
+def _of_cluster(world, manifest):
+    spec, pods = RayCluster.model_validate(manifest).spec, world.judge.pods_of(manifest)
+    present = Counter(label(pod, "group") for pod in pods if not (terminating(pod) or has_ended(pod)))
+    wanted = Counter(
+        {"headgroup": 1} | {group.group_name: target(group) for group in spec.worker_group_specs}
+    )
+    if spec.enable_in_tree_autoscaling:  # Only Ray may choose among surplus workers.
+        wanted |= {group.group_name: present[group.group_name] for group in spec.worker_group_specs}
+    if present != wanted or len(pods) != wanted.total():
+        return f"it has {dict(present)} among {len(pods)} pods, and not {dict(wanted)}"
+    status = manifest.get("status", {})
+    counted = status.get("readyWorkerReplicas", 0) == len(pods) - 1 and holds(manifest, "HeadPodReady")
+    return "" if counted else f"its status is {status}"
+
+
+def _of_job(world, job):
+    status = job.get("status", {})
+    if (status.get("jobDeploymentStatus"), status.get("jobStatus")) != ("Running", "RUNNING"):
+        return f"its status is {status}"
+    head = world.ray.head_of("default", {"ray.io/cluster": status["rayClusterName"]})
+    if not head or head.jobs.get(status["jobId"], {}).get("status") != "RUNNING":
+        return "Ray does not run it"
+    return _of_only_cluster(world, job)
+
+
+def _of_service(world, service):
+    if not holds(service, "Ready") or holds(service, "UpgradeInProgress"):
+        return f"its status is {service.get('status')}"
+    if lack := _of_only_cluster(world, service):
+        return lack
+    [cluster] = _clusters(world, service)
+    if cluster["spec"]["headGroupSpec"] != service["spec"]["rayClusterConfig"]["headGroupSpec"]:
+        return "its cluster is out of date"
+    config = world.ray.head_of("default", {"ray.io/cluster": cluster["metadata"]["name"]}).serve_config
+    current = config and config["applications"][0]["import_path"] in service["spec"]["serveConfigV2"]
+    return "" if current else "Ray serves another config"
+
+
+def _of_only_cluster(world, owner):
+    clusters = _clusters(world, owner)
+    return _of_cluster(world, clusters[0]) if len(clusters) == 1 else f"it has {len(clusters)} clusters"
+
+
+def _clusters(world, owner):
+    clusters = world.server.objects.manifests(RayCluster.resource)
+    return [each for each in clusters if controller_uid(each) == owner["metadata"]["uid"]]

@@ -1,0 +1,71 @@
+"""Ways to break each guard that the invariants rest on."""
+
+from dataclasses import replace
+from pkgutil import resolve_name
+from unittest.mock import patch
+
+from tests.model.invariants import MULTIKUEUE
+
+
+def disabled(name, result=None):
+    return patch(f"rayreconcile.{name}", lambda *_, **__: result)
+
+
+def altered(name, change):
+    """`change` gets the real function, and then its arguments."""
+    real = resolve_name(f"rayreconcile.{name}")
+    return patch(f"rayreconcile.{name}", lambda *arguments, **_: change(real, *arguments))
+
+
+def _without_uid(real, action):
+    request = real(action)
+    return (
+        replace(request, body=request.body | {"preconditions": {}}) if request.method == "DELETE" else request
+    )
+
+
+def _in_the_background(real, action):
+    return real(replace(action, foreground=False) if getattr(action, "foreground", False) else action)
+
+
+def _blind_to_pods(real, attempt):
+    return real(replace(attempt, observed=replace(attempt.observed, pods=())))
+
+
+def _keeping_the_missing(real, store, listed, version):
+    real(store, [*store, *listed], version)
+
+
+BREAKAGES = {
+    "a pass reads its own writes": lambda: disabled("runtime.store.Store.written"),
+    "a create without a reply is looked up": lambda: disabled("runtime.executor.uncertain", False),
+    "a delete names its UID": lambda: altered("runtime.writes.request_for", _without_uid),
+    "a write names its version": lambda: disabled("runtime.requests._guard", []),
+    "a failure stops what follows": lambda: disabled("runtime.sequencing.Sequence._stopped", False),
+    "a change wakes its readers": lambda: disabled("runtime.subscriptions.Subscriptions.announce"),
+    "a new list shows what has gone": lambda: altered("runtime.store.Store.replace", _keeping_the_missing),
+    "labels do not make a pod ours": lambda: patch("rayreconcile_api.meta.Object.owns", lambda *_: True),
+    "a new head waits for the old": lambda: disabled("reconcile.cluster.head.await_former_head"),
+    "replicas keep within their bounds": lambda: altered(
+        "reconcile.cluster.replicas.replica_target", lambda _, group, *__: group.replicas
+    ),
+    "a cluster waits for terminating pods": lambda: altered(
+        "reconcile.cluster.survey.next_phase",
+        lambda real, cluster, pods: real(cluster, replace(pods, leaving=[])),
+    ),
+    "a job waits for the pods of its cluster": lambda: altered(
+        "reconcile.job.teardown.dismantle", _blind_to_pods
+    ),
+    "an owner of pods goes after them": lambda: altered("runtime.writes.request_for", _in_the_background),
+    "the head is recorded before a submission": lambda: disabled(
+        "reconcile.job.running.submitted_to_another_head", False
+    ),
+    "a submitter knows its session": lambda: altered(
+        "reconcile.job.starting.create_submitter", lambda real, attempt, _: real(attempt, "")
+    ),
+    "a sidecar's head is not replaced": lambda: disabled("reconcile.cluster.head.may_replace_head", True),
+    "managedBy is obeyed": lambda: patch("rayreconcile.reconcile.ownership.OUR_MANAGER", MULTIKUEUE),
+    "a status is compared before it is written": lambda: altered(
+        "reconcile.cluster.status.merge_conditions", lambda real, _, *rest: real((), *rest)
+    ),
+}

@@ -1,0 +1,126 @@
+"""What must always hold. It is judged from the server's objects, and shares no logic with the operator."""
+
+from collections import Counter
+from itertools import groupby
+
+from rayreconcile.controllers.snapshot import controller_uid
+from rayreconcile_api.kubernetes import Pod
+
+ONE_HEAD = "at most one live head"
+WITHIN_TARGET = "no pod is created beyond the target"
+ONLY_OURS = "no pod is deleted that we do not own"
+ONE_SUBMISSION = "one submission for each attempt"
+VACATED = "never Suspended with a pod left"
+HANDS_OFF = "no write to an externally managed object"
+CURRENT = "a status is written only over the spec that it describes"
+QUIET = "quiet once the faults stop"
+CONVERGES = "the spec is met once the faults stop"
+NO_CRASH = "no pass raises"
+
+MULTIKUEUE = "kueue.x-k8s.io/multikueue"
+
+
+class ViolationError(AssertionError):
+    """Its text begins with the invariant."""
+
+
+def label(manifest, name):
+    return manifest["metadata"].get("labels", {}).get(f"ray.io/{name}")
+
+
+def terminating(manifest):
+    return "deletionTimestamp" in manifest["metadata"]
+
+
+def has_ended(pod):
+    return pod["status"]["phase"] in ("Succeeded", "Failed")
+
+
+def holds(manifest, *conditions):
+    stated = manifest.get("status", {}).get("conditions", ())
+    return any(each["type"] in conditions and each["status"] == "True" for each in stated)
+
+
+def target(group):
+    return max(group.min_replicas, min(group.replicas, group.max_replicas)) * group.num_of_hosts
+
+
+class Judge:
+    def __init__(self, server, ray, logs):
+        self.decided_on = {}
+        """By UID, the version of each cluster that its latest pass saw. No operator can know a later one."""
+        self._server, self._ray, self._logs = server, ray, logs
+        self._broken = []
+
+    def review(self, request, written):
+        """Hears of each change that the operator makes, at the moment that it is stored."""
+        if written["kind"] == "Pod" and request.method == "POST":
+            self._review_new_pod(written)
+        if written["kind"] == "Pod" and request.method == "DELETE":
+            self._require(controller_uid(written) in self.decided_on, ONLY_OURS, written)
+        if request.path.endswith("/status"):
+            self._review_status(written)
+        for each in self._lineage(written):
+            self._require(each.get("spec", {}).get("managedBy") != MULTIKUEUE, HANDS_OFF, written)
+
+    def pronounce(self):
+        self._review_submissions()
+        self._broken += (f"{NO_CRASH}: {each['error']}" for each in self._logs if "exc_info" in each)
+        self._logs.clear()
+        if self._broken:
+            raise ViolationError(self._broken[0])
+
+    def pods_of(self, owner):
+        """Also through its clusters and its submitter, even if those are gone."""
+        pods, uid = self._server.objects.manifests(Pod.resource), owner["metadata"]["uid"]
+        return [pod for pod in pods if any(each["metadata"]["uid"] == uid for each in self._lineage(pod))]
+
+    def submissions(self):
+        return Counter(job_id for head in self._ray.heads.values() for job_id in head.jobs)
+
+    def _review_status(self, written):
+        described = written["status"]["observedGeneration"]
+        self._require(described == written["metadata"]["generation"], CURRENT, written)
+        if holds(written, "Suspended", "RayClusterSuspended"):
+            self._require(not self.pods_of(written), VACATED, written)
+
+    def _review_new_pod(self, pod):
+        cluster = self.decided_on[controller_uid(pod)]
+        pods = self._server.objects.manifests(Pod.resource)
+        peers = [
+            each
+            for each in pods
+            if controller_uid(each) == cluster.uid and label(each, "group") == label(pod, "group")
+        ]
+        if label(pod, "node-type") == "head":
+            # One that is being deleted runs on until its grace period is over.
+            self._require(sum(not self._is_over(each) for each in peers) == 1, ONE_HEAD, pod)
+            return
+        groups = (each for each in cluster.spec.worker_group_specs if each.group_name == label(pod, "group"))
+        most = 0 if cluster.spec.suspend else sum(map(target, groups))
+        self._require(sum(not terminating(each) for each in peers) <= most, WITHIN_TARGET, pod)
+
+    def _is_over(self, pod):
+        return has_ended(pod) or pod["metadata"].get("deletionTimestamp", "9999") <= self._server.timestamp()
+
+    def _review_submissions(self):
+        submitted = self.submissions()
+        self._broken += (f"{ONE_SUBMISSION}: {job_id}" for job_id, times in submitted.items() if times > 1)
+        versions = (each.manifest for each in self._server.log if each.manifest["kind"] == "RayJob")
+        stages = [
+            (job["metadata"]["uid"], job.get("status", {}).get("jobDeploymentStatus"))
+            for job in versions
+            if "managedBy" not in job["spec"]
+        ]
+        attempts = sum(stage in (None, "Retrying", "Suspended") for (_, stage), _ in groupby(stages))
+        if len(submitted) > attempts:
+            self._broken.append(f"{ONE_SUBMISSION}: {list(submitted)} in {attempts} attempts")
+
+    def _lineage(self, manifest):
+        while manifest:
+            yield manifest
+            manifest = self._server.last_versions.get(controller_uid(manifest))
+
+    def _require(self, condition, invariant, culprit):
+        if not condition:
+            self._broken.append(f"{invariant}: {culprit['kind']} {culprit['metadata']['name']}")

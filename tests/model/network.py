@@ -1,0 +1,97 @@
+"""What lies between one operator process and the world: it delays, refuses and loses messages."""
+
+import asyncio
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from rayreconcile.runtime.client import Client
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.requests import EVENTS
+from rayreconcile.runtime.telemetry import Telemetry
+from rayreconcile.runtime.tenure import Tenure
+from tests.model.server import selects, target_of
+
+LATENCY = 0.005
+SLOW_SECONDS = 3
+MISHAPS = ("crash", "lose reply", "slow", 429, 500)
+
+
+@dataclass
+class Weather:
+    """The faults in force. They outlast a process."""
+
+    mishaps: list = field(default_factory=list)
+    """What befalls each of the next writes, to Kubernetes or to Ray. None spares one."""
+    frozen: set = field(default_factory=set)
+    """The kinds whose watches deliver nothing."""
+    expired: set = field(default_factory=set)
+    """The kinds whose watches are about to end with 410."""
+    ray_is_cut_off: bool = False
+
+
+class Network(Client):
+    def __init__(self, world):
+        self.tenure, self.telemetry = Tenure(), Telemetry()
+        self.crashed = asyncio.Event()
+        self._world, self._server, self._weather = world, world.server, world.weather
+
+    async def send(self, request, query=None, *, timeout=None):
+        if f"/{EVENTS.api_version}/" in request.path:
+            self._world.events.append(request.body.get("note", ""))
+            return b"{}"
+
+        def arrive():
+            return json.dumps(self._world.serve(request, query or {})).encode()
+
+        return await self._carry(arrive, writes=request.method != "GET")
+
+    def channel(self, endpoint):
+        async def send(call):
+            if self._weather.ray_is_cut_off:
+                raise ApiError("no route to Ray")
+            arrive = partial(self._world.serve_ray, endpoint, call)
+            return await self._carry(arrive, writes=call.method != "GET")
+
+        return send
+
+    async def stream(self, path, query, *, silence):
+        kind, seen = target_of(path).resource.kind, query["resourceVersion"]
+        ends_at = asyncio.get_running_loop().time() + query["timeoutSeconds"]
+        while asyncio.get_running_loop().time() < ends_at:
+            news = self._server.news(kind)
+            if kind in self._weather.expired:
+                self._weather.expired.remove(kind)
+                raise ApiError("too old resource version", code=410)
+            if kind not in self._weather.frozen:
+                changes, seen = self._server.log[seen:], self._server.version
+                yield [
+                    each.line()
+                    for each in changes
+                    if each.manifest["kind"] == kind and selects(query, each.manifest)
+                ]
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(ends_at):
+                    await news.wait()
+            await asyncio.sleep(2 * LATENCY)
+
+    async def _carry(self, arrive, *, writes):
+        mishap = self._weather.mishaps.pop(0) if writes and self._weather.mishaps else None
+        await asyncio.sleep(SLOW_SECONDS if mishap == "slow" else LATENCY)
+        await self._hang_if_crashed()
+        if isinstance(mishap, int):
+            raise ApiError("refused", code=mishap)
+        try:
+            return arrive()
+        finally:
+            if mishap == "crash":
+                self.crashed.set()
+            await asyncio.sleep(LATENCY)
+            await self._hang_if_crashed()
+            if mishap == "lose reply":
+                raise ApiError("no answer")
+
+    async def _hang_if_crashed(self):
+        if self.crashed.is_set():
+            await asyncio.Event().wait()

@@ -1,0 +1,200 @@
+"""One resource's life: the things that can happen to it, and what it must come to in the end."""
+
+from contextlib import suppress
+
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.requests import merged
+from rayreconcile.testing import kubelet
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster
+from tests.model.ending import unmet
+from tests.model.invariants import (
+    CONVERGES,
+    MULTIKUEUE,
+    QUIET,
+    ViolationError,
+    has_ended,
+    label,
+    terminating,
+)
+from tests.model.world import new_world
+from tests.support.clusters import group, pond_manifest
+
+_CLUSTER_FIELD = {"RayCluster": "", "RayJob": "/rayClusterSpec", "RayService": "/rayClusterConfig"}
+_LANDLORD = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "landlord"}}
+
+
+def _holding(kind, **spec):
+    cluster = pond_manifest(group(replicas=1))
+    return cluster | {"kind": kind, "spec": spec | {_CLUSTER_FIELD[kind][1:]: cluster["spec"]}}
+
+
+def _job(mode):
+    return _holding(
+        "RayJob", entrypoint="true", submissionMode=mode, shutdownAfterJobFinishes=True, backoffLimit=2
+    )
+
+
+SUBJECTS = {
+    "cluster": pond_manifest(),
+    "autoscaled cluster": pond_manifest(enableInTreeAutoscaling=True),
+    "multi-host cluster": pond_manifest(group(replicas=1, numOfHosts=2)),
+    "HTTPMode job": _job("HTTPMode"),
+    "K8sJobMode job": _job("K8sJobMode"),
+    "SidecarMode job": _job("SidecarMode"),
+    "service": _holding("RayService", serveConfigV2="applications: [{name: app, import_path: 'app:one'}]"),
+}
+
+
+def tell(subject, history):
+    """Each step is the name of one of `Story`'s methods, and its arguments."""
+    with new_world() as world:
+        world.reviewed = True
+        story = Story(world, SUBJECTS[subject])
+        for name, *arguments in history:
+            getattr(story, name)(*arguments)
+            world.server.announce(None)
+        story.end()
+
+
+class Story:
+    """The subject has a twin that MultiKueue manages, which gets the same edits."""
+
+    def __init__(self, world, manifest):
+        self._world, self._server, self._weather = world, world.server, world.weather
+        twin = merged(manifest, {"metadata": {"name": "twin"}, "spec": {"managedBy": MULTIKUEUE}})
+        self._manifests = (manifest, twin)
+        self._cluster_path = f"/spec{_CLUSTER_FIELD[manifest['kind']]}"
+        self._landlord = self._server.create(_LANDLORD)
+        self.create()
+
+    def wait(self, seconds):
+        self._world.run(seconds)
+
+    def create(self):
+        for manifest in self._manifests:
+            with suppress(ApiError):
+                self._server.create(manifest)
+
+    def delete(self):
+        for stored in self._stored():
+            self._server.delete(stored)
+
+    def scale(self, replicas):
+        self._edit(f"{self._cluster_path}/workerGroupSpecs/0/replicas", replicas)
+
+    def rename_group(self, name):
+        self._edit(f"{self._cluster_path}/workerGroupSpecs/0/groupName", name)
+
+    def change_image(self, image):
+        self._edit(f"{self._cluster_path}/headGroupSpec/template/spec/containers/0/image", image)
+
+    def suspend(self, suspended):
+        self._edit("/spec/suspend", suspended)
+
+    def change_application(self, name):
+        self._edit("/spec/serveConfigV2", f"applications: [{{name: app, import_path: 'app:{name}'}}]")
+
+    def autoscale(self, change):
+        """As Ray's autoscaler does: it names the worker that is to go."""
+        for cluster in self._server.objects.manifests(RayCluster.resource)[:1]:
+            doomed = [pod["metadata"]["name"] for pod in self._pods("worker")[: max(-change, 0)]]
+            fields = {
+                "replicas": max(cluster["spec"]["workerGroupSpecs"][0]["replicas"] + change, 0),
+                "scaleStrategy": {"workersToDelete": doomed},
+            }
+            path = "/spec/workerGroupSpecs/0/"
+            self._server.patch(
+                cluster, [{"op": "add", "path": path + k, "value": v} for k, v in fields.items()]
+            )
+
+    def lose_pod(self, role, how):
+        for pod in self._pods(role)[:1]:
+            if how == "fails":
+                with self._world.kubernetes.containers(pod) as states:
+                    kubelet.finish(pod, states, 1)
+            else:
+                self._server.delete(pod, at_once=how == "vanishes")
+
+    def plant_stranger(self, role, how):
+        """Somebody else's pod with the labels of one of ours, beside it or under its name."""
+        for pod in self._pods(role)[:1]:
+            name = pod["metadata"]["name"] if how == "in its place" else f"stranger-{self._server.version}"
+            if how == "in its place":
+                self._server.delete(pod, at_once=True)
+            owner = {"apiVersion": "v1", "kind": "ConfigMap", "name": "landlord", "controller": True}
+            owners = [owner | {"uid": self._landlord["metadata"]["uid"]}]
+            metadata = {"name": name, "labels": pod["metadata"]["labels"], "ownerReferences": owners}
+            spec = {"containers": [{"name": "other"}], "schedulingGates": [{"name": "never"}]}
+            self._server.create({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec})
+
+    def hold_pods(self, when):
+        kubernetes = self._world.kubernetes
+        kubernetes.starts_pods, kubernetes.stops_pods = when != "starting", when != "stopping"
+
+    def end_jobs(self, status):
+        for head in self._world.ray.heads.values():
+            for job_id in head.jobs:
+                head.end(job_id, status)
+
+    def freeze(self, kind):
+        self._weather.frozen.add(kind)
+
+    def thaw(self):
+        while self._weather.frozen:
+            self._server.announce(self._weather.frozen.pop())
+
+    def expire(self, kind):
+        self._weather.expired.add(kind)
+        self._server.announce(kind)
+
+    def befall(self, mishap, spared, times):
+        """The mishap strikes some of the next writes, after sparing the first few."""
+        self._weather.mishaps[:] = [None] * spared + [mishap] * times
+
+    def cut_off_ray(self, cut):
+        self._weather.ray_is_cut_off = cut
+
+    def crash(self):
+        self._world.network.crashed.set()
+
+    def end(self):
+        self.wait(5)
+        self.thaw()
+        self.befall(None, 0, 0)
+        self.hold_pods("never")
+        self.cut_off_ray(False)
+        self._server.announce(None)
+        self._converge()
+        self._world.writes.clear()
+        self.wait(20)
+        self.crash()
+        self.wait(5)
+        if self._world.writes:
+            raise ViolationError(f"{QUIET}: {self._world.writes[0]}")
+
+    def _converge(self):
+        """Pauses after repeated failures last up to five minutes, and a retired cluster one more."""
+        for _ in range(30):
+            before = len(self._world.writes)
+            self.wait(15)
+            lack = unmet(self._world, self._server.objects.find(self._manifests[0]))
+            if not lack and len(self._world.writes) == before:
+                return
+        raise ViolationError(f"{CONVERGES}: {lack}" if lack else f"{QUIET}: {self._world.writes[-1]}")
+
+    def _stored(self):
+        return list(filter(None, map(self._server.objects.find, self._manifests)))
+
+    def _edit(self, path, value):
+        for stored in self._stored():
+            self._server.patch(stored, [{"op": "add", "path": path, "value": value}])
+
+    def _pods(self, role):
+        return [
+            pod
+            for pod in self._server.objects.manifests(Pod.resource)
+            if (label(pod, "node-type") or "submitter") == role
+            and pod["metadata"]["ownerReferences"][0]["kind"] != "ConfigMap"
+            and not (terminating(pod) or has_ended(pod))
+        ]

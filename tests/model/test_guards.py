@@ -1,0 +1,82 @@
+"""The model can fail: with any one guard broken, it reports a history that is harmless otherwise."""
+
+import pytest
+
+from tests.model import invariants as rule
+from tests.model.guards import BREAKAGES
+from tests.model.histories import PAUSES, repertoire
+from tests.model.story import tell
+
+SETTLE = ("wait", 2)
+LINGER = ("hold_pods", "stopping")
+LOSE_HEAD = ("lose_pod", "head", "vanishes")
+SUSPEND = [SETTLE, LINGER, ("suspend", True)]
+# Ray gets the job, and its head is lost before the operator has heard so.
+LOST_UNSEEN = [("wait", 0.4), ("cut_off_ray", True), SETTLE, LOSE_HEAD, SETTLE]
+
+CASES = {
+    "a pass reads its own writes": (rule.WITHIN_TARGET, "cluster", [SETTLE, ("freeze", "Pod"), ("scale", 3)]),
+    "a create without a reply is looked up": (
+        rule.WITHIN_TARGET,
+        "cluster",
+        [SETTLE, ("freeze", "Pod"), ("befall", "lose reply", 1, 4), ("scale", 3), ("wait", 12)],
+    ),
+    "a delete names its UID": (
+        rule.ONLY_OURS,
+        "cluster",
+        [SETTLE, ("freeze", "Pod"), ("plant_stranger", "worker", "in its place"), ("scale", 0)],
+    ),
+    "a write names its version": (
+        rule.CURRENT,
+        "cluster",
+        [SETTLE, ("freeze", "RayCluster"), ("scale", 3), ("lose_pod", "worker", "fails")],
+    ),
+    "a failure stops what follows": (
+        rule.WITHIN_TARGET,
+        "cluster",
+        [SETTLE, ("befall", 500, 1, 4), ("lose_pod", "worker", "fails")],
+    ),
+    "a change wakes its readers": (rule.CONVERGES, "cluster", [SETTLE, ("lose_pod", "worker", "fails")]),
+    "a new list shows what has gone": (
+        rule.CONVERGES,
+        "cluster",
+        [SETTLE, ("freeze", "Pod"), LOSE_HEAD, ("expire", "Pod")],
+    ),
+    "labels do not make a pod ours": (
+        rule.ONLY_OURS,
+        "cluster",
+        [SETTLE, ("plant_stranger", "worker", "beside it")],
+    ),
+    "a new head waits for the old": (
+        rule.ONE_HEAD,
+        "cluster",
+        [SETTLE, LINGER, ("lose_pod", "head", "is evicted")],
+    ),
+    "replicas keep within their bounds": (rule.WITHIN_TARGET, "cluster", [("scale", 5)]),
+    "a cluster waits for terminating pods": (rule.VACATED, "cluster", SUSPEND),
+    "a job waits for the pods of its cluster": (rule.VACATED, "HTTPMode job", SUSPEND),
+    "an owner of pods goes after them": (rule.VACATED, "service", SUSPEND),
+    "the head is recorded before a submission": (rule.ONE_SUBMISSION, "HTTPMode job", LOST_UNSEEN),
+    "a submitter knows its session": (
+        rule.ONE_SUBMISSION,
+        "K8sJobMode job",
+        [SETTLE, ("cut_off_ray", True), LOSE_HEAD],
+    ),
+    "a sidecar's head is not replaced": (
+        rule.ONE_SUBMISSION,
+        "SidecarMode job",
+        [SETTLE, ("befall", "slow", 0, 1), LOSE_HEAD],
+    ),
+    "managedBy is obeyed": (rule.HANDS_OFF, "cluster", []),
+    "a status is compared before it is written": (rule.QUIET, "cluster", []),
+}
+
+
+@pytest.mark.parametrize("guard", BREAKAGES)
+def test_a_broken_guard_is_caught(guard):
+    invariant, subject, history = CASES[guard]
+    drawable = {step for steps in repertoire(subject) for step in steps} | {("wait", each) for each in PAUSES}
+    assert set(history) <= drawable
+    tell(subject, history)
+    with BREAKAGES[guard](), pytest.raises(rule.ViolationError, match=invariant):
+        tell(subject, history)

@@ -1,0 +1,88 @@
+"""An object past a limit is told so, stays within its own bounds, and can be repaired or deleted."""
+
+import json
+
+import pytest
+
+from rayreconcile.reconcile.cluster.validation import validate_cluster
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster
+from tests.model.invariants import holds
+from tests.model.world import EVERY_FEATURE, new_world
+from tests.support.clusters import group, pond
+from tests.support.oversized import CLUSTER_SPECS, cases, complaints, holding
+
+CASES = {f"{manifest['kind']} {manifest['metadata']['name']}": (manifest, why) for manifest, why in cases()}
+CPU = "workerGroupSpecs/0/template/spec/containers/0/resources/requests/cpu"
+CPU_IN = {"RayCluster": f"/spec/{CPU}", "RayJob": f"/spec/rayClusterSpec/{CPU}"}
+CPU_IN["RayService"] = f"/spec/rayClusterConfig/{CPU}"
+
+
+@pytest.fixture
+def world():
+    with new_world(EVERY_FEATURE) as running:
+        yield running
+
+
+def edit(world, manifest, path, value):
+    world.server.patch(world.server.objects.find(manifest), [{"op": "add", "path": path, "value": value}])
+    world.run(2)
+    return world.server.objects.find(manifest)
+
+
+def pod_names(world):
+    return [pod["metadata"]["name"] for pod in world.server.objects.manifests(Pod.resource)]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_it_is_told_why_and_can_be_deleted(world, case):
+    manifest, why = CASES[case]
+    world.server.create(manifest)
+    world.run(2.5)
+    stored = world.server.objects.find(manifest)
+    assert why in complaints(stored, world.events)
+    assert len(json.dumps(stored.get("status"))) < 50_000
+    # A service's cluster starts without a usable Serve config.
+    assert len(pod_names(world)) == (3 if "serveConfigV2" in complaints(stored, ()) else 0)
+    world.server.delete(stored)
+    world.run(1)
+    assert world.server.objects.manifests() == []
+
+
+@pytest.mark.parametrize("kind", CPU_IN)
+@pytest.mark.parametrize("then", ["repaired", "suspended", "deleted"])
+def test_what_runs_is_kept_when_an_edit_cannot_be_decoded(world, kind, then):
+    manifest = holding(kind, "pond", **({"shutdownAfterJobFinishes": True} if kind == "RayJob" else {}))
+    world.server.create(manifest)
+    world.run(2)
+    before = pod_names(world)
+    stored = edit(world, manifest, CPU_IN[kind], "1e1.5")
+    assert "requests.cpu" in complaints(stored, ())
+    assert pod_names(world) == before != []
+
+    if then == "repaired":
+        assert "requests.cpu" not in complaints(edit(world, manifest, CPU_IN[kind], "1"), ())
+        assert pod_names(world) == before
+    elif then == "suspended":
+        assert holds(edit(world, manifest, "/spec/suspend", True), "Suspended", "RayClusterSuspended")
+    else:
+        world.server.delete(stored)
+        world.run(2)
+        assert world.server.objects.manifests() == []
+
+
+def test_an_undecodable_object_of_another_manager_is_left_alone(world):
+    spec = CLUSTER_SPECS["undecodable"][0]
+    world.server.create(holding("RayCluster", "pond", spec, managedBy="kueue.x-k8s.io/multikueue"))
+    world.run(2)
+    assert world.writes == []
+
+
+def test_an_undecodable_status_is_no_fault_of_the_spec():
+    cluster = RayCluster.salvage(pond().to_wire() | {"status": {"state": "ready", "desiredCPU": "1e9999"}})
+    assert (cluster.status.state, validate_cluster(cluster)) == ("ready", None)
+
+
+def test_a_cluster_at_the_limits_is_valid():
+    groups = [group(f"g{n}", replicas=40, maxReplicas=2**31 - 1) for n in range(999)]
+    assert validate_cluster(pond(*groups, group(replicas=1, numOfHosts=10_000))) is None

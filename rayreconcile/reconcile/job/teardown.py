@@ -46,7 +46,9 @@ def dismantle(attempt: Attempt) -> list[Action] | None:
     """None once the last pod is gone, which is when a queue may hand the quota on."""
     cluster, observed = attempt.observed.cluster, attempt.observed
     ours = attempt.job.owns(cluster) if cluster else not attempt.selected_name
-    if not (observed.submitter or (ours and (cluster or any(pod.controller for pod in observed.pods)))):
+    owners = {(owner.kind, owner.name) for pod in observed.pods if (owner := pod.controller)}
+    pods_left = ("RayCluster", attempt.status.ray_cluster_name) in owners
+    if not (observed.submitter or (ours and (cluster or pods_left))):
         return None
     return [*delete_cluster(attempt), *delete_submitter(attempt)]
 

@@ -58,6 +58,12 @@ CASES = {
         {"cluster": None, "submitter": submitter(**GOING)},
         ["Suspending"],
     ),
+    "another's pod with the cluster's label is not waited for": (
+        "Suspending",
+        {},
+        {"cluster": None, "pods": (clusters.worker("stranger"),)},
+        ["Suspended"],
+    ),
     "the last pod is gone": ("Suspending", {}, {"cluster": None}, ["Suspended"]),
     "that is stored even if the flag is cleared": (
         "Suspending",

@@ -262,5 +262,5 @@ def test_an_unreadable_cluster_affects_only_itself(api, namespace, operator, pon
     api.create(odd, namespace)
     operator()
     pond.start()
-    [event] = eventually(lambda: pond.events("Unreadable"))
+    [event] = eventually(lambda: pond.events("InvalidRayClusterSpec"))
     assert "limits.cpu" in event["message"]

@@ -58,6 +58,7 @@ ANNOTATIONS = (
     *("ray.io/enable-serve-service", "ray.io/overwrite-container-cmd", "ray.io/external-storage-namespace"),
     *("rayreconcile/pod-failures", "rayreconcile/auth-mode", "rayreconcile/submitted-to"),
 )
+_LEFT_ALONE = ("managedBy", "finalizers")  # Both rightly leave the object to somebody else.
 # Most of a schema describes the parts of a pod that are passed on unread.
 _READ_IN_A_POD = ("containers", "initContainers", "volumes", "restartPolicy", "resources", "overhead")
 _READ_IN_A_CONTAINER = ("name", "image", "command", "args", "env", "ports", "resources", "volumeMounts")
@@ -97,7 +98,7 @@ def _mutated(value, schema, random):
 def _worth_changing(properties):
     read = _READ_IN_A_POD if "containers" in properties else _READ_IN_A_CONTAINER
     narrowed = "containers" in properties or "livenessProbe" in properties
-    return [name for name in properties if name != "managedBy" and (not narrowed or name in read)]
+    return [name for name in properties if name not in _LEFT_ALONE and (not narrowed or name in read)]
 
 
 def _least(schema, random):

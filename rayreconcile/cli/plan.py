@@ -1,5 +1,6 @@
 """`rayreconcile plan`: what the operator would do, from files or on a live cluster."""
 
+import io
 import logging
 import os
 import re
@@ -117,17 +118,20 @@ def _live(inputs: Inputs, flags: Mapping[str, Any], options: OperatorOptions) ->
     from rayreconcile.plan.reading import connected
 
     with connected(options.kubeconfig) as source:
-        live = Live(source, source.run(discover_settings(source.client, options)))
-        namespace = flags.get("namespace")
+        settings = source.run(discover_settings(source.client, options))
+        namespace = flags.get("namespace") or source.default_namespace()
+        live = Live(source, Files(inputs, settings, namespace))
         if flags.get("filename"):
-            return live.after(inputs, namespace or source.default_namespace())
-        if flags.get("all-namespaces"):
-            return live.as_it_is(options.namespaces or [None])
-        return live.as_it_is([namespace] if namespace else options.namespaces or [source.default_namespace()])
+            return live.after_edits()
+        if options.namespaces and "namespace" not in flags:
+            return live.as_it_is(options.namespaces)
+        return live.as_it_is([None if flags.get("all-namespaces") else namespace])
 
 
 def _show(plans: Sequence[Plan], flags: Mapping[str, Any], others: int) -> None:
     """Errors come last, where a long log shows them, and objects only if there is no error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # As standard error does, for a locale that lacks a letter.
+        sys.stdout.reconfigure(errors="backslashreplace")
     style, live = flags.get("output"), flags.get("live", False)
     for plan in plans:
         if style:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.spec import groups
 from rayreconcile.reconcile.job.advice import entrypoint_warnings
 from rayreconcile.reconcile.settings import Settings
@@ -23,6 +24,11 @@ def cluster_spec(resource: RayObject) -> RayClusterSpec | None:
     if isinstance(resource, RayService):
         return resource.spec.ray_cluster_config
     return resource.spec if isinstance(resource, RayCluster) else None
+
+
+def selected_cluster(resource: RayObject) -> str:
+    job = job_spec(resource)
+    return job.cluster_selector.get(names.CLUSTER, "") if job else ""
 
 
 def advise(resource: RayObject, settings: Settings) -> Iterator[str]:

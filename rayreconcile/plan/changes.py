@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rayreconcile.actions import ApplyServeConfig, Create, Delete, Effect, Patch, StopJob, SubmitJob
+from rayreconcile.plan.redaction import redacted
 from rayreconcile.plan.rehearsal import Record
 from rayreconcile.plan.spelling import counted
 from rayreconcile.reconcile import names
+from rayreconcile.reconcile.service.retirement import DELETE_AFTER
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import RayJob
 from rayreconcile_api.v1.common import RayObject
@@ -68,7 +70,11 @@ def _headlines(record: Record, family: list[Json], current: RayObject | None) ->
             current.status.job_deployment_status,
         )
         if stage and stage != old:
-            cause = f": {current.status.message}" if current.status.reason and current.status.message else ""
+            cause = (
+                f": {redacted(current.status.message)}"
+                if current.status.reason and current.status.message
+                else ""
+            )
             yield f"takes the job from {old or 'New'} to {stage}{cause}"
 
 
@@ -80,6 +86,8 @@ def _sentence(effect: Effect, stored: Json | None) -> _Sentence | None:
             return _Sentence(f"creates {effect.resource.kind} {effect.target.name}")
         case Delete():
             return _deletion(effect, stored)
+        case Patch(changes={"metadata": {"annotations": notes}}) if notes.get(DELETE_AFTER):
+            return _Sentence(f"deletes RayCluster {effect.target.name} after {notes[DELETE_AFTER]}")
         case Patch():
             return _edit(effect)
         case SubmitJob():
@@ -87,7 +95,8 @@ def _sentence(effect: Effect, stored: Json | None) -> _Sentence | None:
         case StopJob():
             return _Sentence("stops the job in Ray")
         case ApplyServeConfig(query):
-            return _Sentence(f"sends the Serve config to {query.endpoint.address.partition('.')[0]}")
+            cluster = query.endpoint.address.partition(".")[0].removesuffix("-head-svc")
+            return _Sentence(f"sends the Serve config to {cluster}")
     return None
 
 

@@ -125,7 +125,7 @@ def _type_faults(document: Json) -> Iterator[str]:
     meant = kind if kind in MODELS else near_miss(kind, MODELS)
     group = version.partition("/")[0].lower()
     if kind not in MODELS and group == "ray.io":
-        yield f"kind: ray.io has no kind {kind}{suggesting(meant)}"
+        yield f"kind: ray.io has no kind {kind!r}{suggesting(meant)}"
     # Another project may well have a kind of the same name, but hardly in such a group.
     ours = "." not in group or near_miss(group, ["ray.io"])
     served = (API_VERSION,) if MODELS.get(kind) is RayCronJob else (API_VERSION, OLD_VERSION)

@@ -7,19 +7,18 @@ from datetime import UTC, datetime
 from pydantic import ValidationError
 
 from rayreconcile.controllers.snapshot import controller_uid
-from rayreconcile.plan.admission import admit, operator_faults
-from rayreconcile.plan.advice import advise, cluster_spec, job_spec
+from rayreconcile.plan.admission import NAMESPACE, admit, operator_faults
+from rayreconcile.plan.advice import advise, cluster_spec, selected_cluster
 from rayreconcile.plan.applying import applied
 from rayreconcile.plan.changes import describe
 from rayreconcile.plan.families import Families
-from rayreconcile.plan.inputs import MODELS, Entry, Inputs
-from rayreconcile.plan.offline import check, warn_of_repeats
+from rayreconcile.plan.inputs import MODELS, Entry
+from rayreconcile.plan.offline import Files, check, warn_of_repeats
 from rayreconcile.plan.reading import Source
 from rayreconcile.plan.recall import recall_ray
 from rayreconcile.plan.rehearsal import Rehearsal
 from rayreconcile.plan.results import Plan
 from rayreconcile.plan.standing import standing
-from rayreconcile.reconcile import names
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.errors import ApiError, UndecodableError
 from rayreconcile_api.base import Json, Resource
@@ -32,9 +31,14 @@ _CRDS = Resource("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customr
 @dataclass
 class Live:
     source: Source
-    settings: Settings
+    files: Files
+    """The edits, if any, and the settings."""
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
     _families: dict[str, Families] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> Settings:
+        return self.files.settings
 
     def as_it_is(self, namespaces: Sequence[str | None]) -> list[Plan]:
         """The cluster of a job or a service is told of under its owner. None stands for every namespace."""
@@ -50,17 +54,16 @@ class Live:
                 self._rehearse(plan, stored, None)
         return plans
 
-    def after(self, inputs: Inputs, namespace: str) -> list[Plan]:
-        plans = [self._after(entry, namespace) for entry in inputs.entries]
+    def after_edits(self) -> list[Plan]:
+        plans = list(map(self._after, self.files.inputs.entries))
         warn_of_repeats(plans)
-        return [*inputs.refused, *plans]
+        return [*self.files.inputs.refused, *plans]
 
-    def _after(self, entry: Entry, namespace: str) -> Plan:
-        plan, manifest = check(entry, self.settings, namespace)
-        usable = not any(each.startswith(("metadata:", "metadata.name")) for each in plan.errors)
-        stored = (
-            self.source.get(entry.model.resource, entry.namespace(namespace), entry.name) if usable else None
-        )
+    def _after(self, entry: Entry) -> Plan:
+        plan, manifest = check(entry, self.settings, self.files.namespace)
+        namespace, stored = entry.namespace(self.files.namespace), None
+        if NAMESPACE.fullmatch(namespace):
+            stored = self.source.get(entry.model.resource, namespace, entry.name)
         if stored:
             manifest, plan.errors = admit(applied(stored, entry.manifest), self.settings, stored=stored)
         if not plan.errors:
@@ -80,11 +83,13 @@ class Live:
             if stored:
                 recall_ray(rehearsal, model.model_validate(stored))
                 rehearsal.settle()
-            if wanted:
-                rehearsal.edit(stored, wanted) if stored else rehearsal.create(wanted)
-                rehearsal.settle()
+            if stored and wanted:
+                rehearsal.edit(stored, wanted)
+            elif wanted:
+                rehearsal.create(wanted)
+            rehearsal.settle()
         except ValidationError as error:
-            plan.errors = plan.errors or [str(UndecodableError.describing("a stored", error.title, error))]
+            plan.errors = plan.errors or [str(UndecodableError.describing("its", error.title, error))]
             return
         plan.changes += describe(record, family, rehearsal.current(resource))
         plan.notes += [] if stored else ["It does not exist yet"]
@@ -96,13 +101,15 @@ class Live:
         if namespace not in self._families:
             self._families[namespace] = Families(self.source, namespace, self.settings)
         families = self._families[namespace]
-        rehearsal = Rehearsal(self.settings, self.now, families.lookup)
-        family, job = families.of(stored) if stored else [], job_spec(resource)
-        selected = job and families.lookup(
-            RayCluster.resource, namespace, job.cluster_selector.get(names.CLUSTER, "")
+        rehearsal = Rehearsal(
+            self.settings, self.now, lambda *sought: families.lookup(*sought) or self.files.lookup(*sought)
         )
+        family = families.of(stored) if stored else []
+        selected = families.lookup(RayCluster.resource, namespace, selected_cluster(resource))
         for each in (*family, *(families.of(selected) if selected else ())):
             rehearsal.stage.take_in(each)
+        if not selected:
+            self.files.make_selected_cluster(rehearsal, resource)
         return rehearsal, family
 
     def _on_omitted_replicas(self, manifest: Json) -> Iterator[str]:
@@ -113,8 +120,8 @@ class Live:
         ]
         if omitted and self._defaults_replicas():
             yield (
-                f"The installed CRDs are KubeRay's, which would set the replicas of {', '.join(omitted)} to 0."
-                " This plan holds once ours are installed: rayreconcile crds --help"
+                f"KubeRay's CRDs are installed, and would set the replicas of {', '.join(omitted)} to 0."
+                " This plan holds once they are replaced: see rayreconcile crds --help"
             )
 
     def _defaults_replicas(self) -> bool:

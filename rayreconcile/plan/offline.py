@@ -1,12 +1,12 @@
 """What would be made of the resources in some files, on an empty cluster."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from rayreconcile.plan.admission import admit
-from rayreconcile.plan.advice import advise, cluster_spec, job_spec
+from rayreconcile.plan.advice import advise, cluster_spec, selected_cluster
 from rayreconcile.plan.applying import LAST_APPLIED
 from rayreconcile.plan.inputs import OLD_VERSION, Entry, Inputs, stated
 from rayreconcile.plan.redaction import HIDDEN, redacted
@@ -24,6 +24,7 @@ from rayreconcile_api.v1.common import RayObject
 
 # Fixed, so that the same files always give the same output.
 _NOW = datetime(2030, 1, 1, tzinfo=UTC)
+_POSSIBLE_NAME = re.compile(r"[a-z0-9][-.a-z0-9]*")
 _HOLDERS_OF_SUSPEND = ("rayClusterConfig", "jobTemplate")
 
 
@@ -47,8 +48,9 @@ class Files:
             plan.notes.append("It is suspended. This is what it gets when it is resumed")
         resource = entry.model.model_validate(running)
         plan.warnings += advise(resource, self.settings)
-        rehearsal = Rehearsal(self.settings, _NOW, self._lookup)
-        plan.notes += self._prepare(rehearsal, resource)
+        rehearsal = Rehearsal(_without_secrets(self.settings), _NOW, self.lookup)
+        self.make_selected_cluster(rehearsal, resource)
+        plan.notes += self._assume_account(rehearsal, resource)
 
         record = rehearsal.begin([running])
         rehearsal.create(_harmless(running))
@@ -61,29 +63,33 @@ class Files:
         plan.notes += standing(rehearsal, resource)
         plan.made = _made(record)
         for cluster in rehearsal.clusters():
-            plan.groups += cluster_groups(cluster, self.settings)
+            plan.groups += cluster_groups(cluster, rehearsal.settings)
         plan.groups += submitter_groups(plan.made)
         return plan
 
-    def _prepare(self, rehearsal: Rehearsal, resource: RayObject) -> Iterator[str]:
-        """Makes what the resource would otherwise wait for. Yields what that takes for granted."""
-        job, namespace = job_spec(resource), resource.namespace
-        selected = job.cluster_selector.get(names.CLUSTER, "") if job else ""
-        if entry := self.inputs.find("RayCluster", namespace, selected, self.namespace):
-            plan, manifest = check(entry, self.settings, self.namespace)
-            if not plan.errors:
-                yield from self._prepare(rehearsal, RayCluster.model_validate(manifest))
-                rehearsal.begin([manifest])
-                rehearsal.create(_harmless(_resumed(manifest)))
-                rehearsal.settle()
-        spec = cluster_spec(resource)
-        account = spec.head_group_spec.template.spec.service_account_name if spec else ""
-        needed = spec and spec.enable_in_tree_autoscaling and account
-        if needed and not self._lookup(ServiceAccount.resource, namespace, account):
-            rehearsal.stage.take_in(_bare(ServiceAccount.resource, namespace, account))
-            yield f"Its pods wait for the ServiceAccount {account}, which is not in these files"
+    def make_selected_cluster(self, rehearsal: Rehearsal, resource: RayObject) -> None:
+        """That of a job's `clusterSelector`, if these files have it."""
+        entry = self.inputs.find("RayCluster", resource.namespace, selected_cluster(resource), self.namespace)
+        if entry is None:
+            return
+        plan, manifest = check(entry, self.settings, self.namespace)
+        if not plan.errors:
+            self._assume_account(rehearsal, RayCluster.model_validate(manifest))
+            rehearsal.begin([manifest])
+            rehearsal.create(_harmless(_resumed(manifest)))
+            rehearsal.settle()
 
-    def _lookup(self, resource: Resource, namespace: str, name: str) -> Json | None:
+    def _assume_account(self, rehearsal: Rehearsal, resource: RayObject) -> list[str]:
+        """The operator would make no pod without it. Returns a note if these files lack it."""
+        spec, namespace = cluster_spec(resource), resource.namespace
+        autoscaling = spec is not None and spec.enable_in_tree_autoscaling
+        account = spec.head_group_spec.template.spec.service_account_name if spec and autoscaling else ""
+        if not _POSSIBLE_NAME.fullmatch(account) or self.lookup(ServiceAccount.resource, namespace, account):
+            return []
+        rehearsal.stage.take_in(_bare(ServiceAccount.resource, namespace, account))
+        return [f"Its pods wait for the ServiceAccount {account}, which is not in these files"]
+
+    def lookup(self, resource: Resource, namespace: str, name: str) -> Json | None:
         """Only whether these exist matters to the operator, so nothing else of them is read."""
         for each in self.inputs.others if resource in (Secret.resource, ServiceAccount.resource) else ():
             home = stated(each, "namespace") or self.namespace
@@ -123,6 +129,17 @@ def _harmless(manifest: Json) -> Json:
     note = {"metadata": {"annotations": {LAST_APPLIED: None}}} if LAST_APPLIED in annotations else {}
     result: Json = redacted(merged(manifest, note))
     return result
+
+
+def _without_secrets(settings: Settings) -> Settings:
+    fields = ("head_sidecar_containers", "worker_sidecar_containers", "default_container_envs")
+    hidden: Json = {
+        field: tuple(each.model_validate(redacted(each.to_wire())) for each in getattr(settings, field))
+        for field in fields
+    }
+    return replace(
+        settings, **hidden, default_pod_annotations=redacted(dict(settings.default_pod_annotations))
+    )
 
 
 def _bare(resource: Resource, namespace: str, name: str) -> Json:

@@ -12,7 +12,8 @@ _IS_SECRET = re.compile(rf"{_SECRET_NAME}$", re.IGNORECASE)
 # As in a shell, a flag, YAML or JSON. What starts with `$` only refers to a value.
 _ASSIGNED = re.compile(
     rf"""(?P<name>{_SECRET_NAME}\\?["']?(?:=|:[ \t]+|:(?=\\?["']))|--[\w-]{{0,40}}{_SECRET_NAME}[ ](?!-))"""
-    r"""(?:(?P<quote>\\?["'])(?!\$)(?:\\.|[^\\\n])+?(?P=quote)|[^\s"'\\$|>{\[&*][^\s"']*?(?=[,;}\]]*(?:[\s"']|$)))""",
+    r"""(?:(?P<quote>\\?["'])(?!\$)(?:\\.|[^\\\n])+?(?P=quote)"""
+    r"""|(?!(?:true|false|null)\b)[^\s"'\\$|>{\[&*][^\s"']*?(?=[,;}\]]*(?:[\s"']|$)))""",
     re.IGNORECASE,
 )
 _IN_URL = re.compile(r"(?<=://)([^\s:/@]*:)(?!\$)[^\s/]+(?=@)")

@@ -8,7 +8,6 @@ from decimal import Decimal
 import yaml
 
 from rayreconcile.manifests.scalars import resolve
-from rayreconcile.plan.redaction import redacted
 from rayreconcile.plan.results import Group, Made, Plan
 from rayreconcile.plan.spelling import counted
 from rayreconcile.reconcile.resources import TPU, Resources, gpus, total
@@ -44,8 +43,8 @@ def located(plan: Plan, message: str) -> str:
 
 
 def printable(line: str) -> str:
-    """A file's text must neither leak a password nor steer the terminal."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in redacted(line))
+    """A file's text must not steer the terminal."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
 
 
 def summary(plans: Sequence[Plan], others: int) -> str:
@@ -58,7 +57,7 @@ def summary(plans: Sequence[Plan], others: int) -> str:
         counted(warnings, "warning"),
     ]
     lines = [f"{', '.join(parts)}."]
-    lines += [f"{counted(others, 'object')} of other kinds went unchecked."] if others else []
+    lines += [f"Not checked: {counted(others, 'object')} of another kind."] if others else []
     if sum(bool(each.groups) for each in valid) > 1:
         groups = [group for each in valid for group in each.groups]
         amounts = zip(("CPU", "memory", "GPU"), _amounts(_total(groups)), strict=False)
@@ -69,10 +68,10 @@ def summary(plans: Sequence[Plan], others: int) -> str:
 
 def as_objects(plans: Sequence[Plan], style: str) -> str:
     # The trip through JSON separates what objects share, which YAML would write as aliases.
-    objects = json.loads(json.dumps([_object(each) for plan in plans for each in plan.made]))
+    objects = json.loads(json.dumps([_object(each) for plan in plans for each in plan.made], sort_keys=True))
     if style == "json":
         return json.dumps({"apiVersion": "v1", "kind": "List", "items": objects}, indent=2) + "\n"
-    return str(yaml.dump_all(objects, Dumper=_Dumper, explicit_start=True, sort_keys=False, width=110))
+    return str(yaml.dump_all(objects, Dumper=_Dumper, explicit_start=True, width=110))
 
 
 class _Dumper(yaml.CSafeDumper):

@@ -76,7 +76,7 @@ class Checker:
             value = self._mapping(value, schema, path, old if isinstance(old, dict) else {})
         elif isinstance(value, list):
             value = self._list(value, schema, path)
-        elif fault := next(_scalar_faults(value, schema), None):
+        elif fault := next(_scalar_faults(value, schema), ""):
             return self._refuse(path, fault)
         for rule in schema.get("x-kubernetes-validations", ()):
             if not RULES[rule["rule"]](value, old):

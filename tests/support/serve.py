@@ -1,4 +1,4 @@
-"""A stand-in for Serve's part of the dashboard. `tests/ray/test_service.py` holds it to real Ray's answers."""
+"""A stand-in for Serve's part of the dashboard. `tests/ray/test_service.py` compares it with real Ray."""
 
 from dataclasses import dataclass, field
 
@@ -52,6 +52,13 @@ class Serve:
 
 def serve_of(head) -> Serve:
     return head.state.setdefault("serve", Serve())
+
+
+def keep_to_usual_ports(head):
+    def refuse_others(request):
+        return None if request.url.port in (8000, 8265) else web.Response(status=502, text="nothing listens")
+
+    head.override = refuse_others
 
 
 @route("GET", PATH)

@@ -27,7 +27,7 @@ GATEWAY_KINDS = ("Gateway", "HTTPRoute")
 
 
 class World:
-    """Each cluster has a head, and no other pod. As from the real pollers, a first answer comes a pass late."""
+    """A cluster has a head and no other pod. As from the real pollers, a first answer is a pass late."""
 
     def __init__(self, *groups, settings=DEFAULTS, **fields):
         self.now = NOW
@@ -118,7 +118,7 @@ class World:
         self._operator.forget()
 
     def run(self, seconds=0, *, until=lambda: False):
-        """Passes until nothing more happens in that time. Only a deadline that was asked for moves the clock."""
+        """Passes until nothing more happens in that time. The clock stops only at deadlines asked for."""
         end = self.now + timedelta(seconds=seconds)
         for _ in range(500):
             if until():

@@ -83,10 +83,11 @@ def _run(found: Survey) -> list[Action]:
 
 
 def _record(found: Survey, plan: Plan) -> Iterator[Action]:
-    """Notes come before the status that shows them, or a crash between the two would turn it back."""
+    """Notes follow the guarded edits, which they would outdate, and precede the status that shows them."""
     for site in found.observed.sites:  # Also the one that its last step has just left without a role.
         yield from serve.announce(site, found.known(site))
     for site in found.roles.sites:
+        yield from update_cluster(found.service, site.cluster, only_suspension=not found.follows_spec(site))
         yield from applied.remember(site, found.known(site))
     yield from report(found, plan)
 
@@ -105,7 +106,6 @@ def _create(found: Survey) -> list[Action]:
 def _upkeep(found: Survey, plan: Plan) -> Iterator[Action]:
     service, observed = found.service, found.observed
     for site in found.roles.sites:
-        yield from update_cluster(service, site.cluster, only_suspension=not found.follows_spec(site))
         yield from plan.progress[site.name].actions
         yield from label_head(service, site, observed.now)
     stored = (service.status.active_service_status, service.status.pending_service_status)

@@ -37,10 +37,10 @@ def finalize(service: RayService, observed: ServiceState) -> list[Action]:
     return remove_finalizer(service, FINALIZER)
 
 
-def delete_clusters(clusters: list[RayCluster], reason: str) -> list[Action]:
-    """In the foreground: a cluster then lasts as long as its pods, which a suspension must wait for."""
+def delete_clusters(clusters: list[RayCluster], reason: str, *, foreground: bool = False) -> list[Action]:
+    """In the foreground, a cluster lasts as long as its pods, which a suspension must wait for."""
     return [
-        Delete(each.ref, subject="RayCluster", reason=reason, lane=each.name, foreground=True)
+        Delete(each.ref, subject="RayCluster", reason=reason, lane=each.name, foreground=foreground)
         for each in clusters
         if not each.terminating
     ]

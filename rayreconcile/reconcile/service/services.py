@@ -68,7 +68,7 @@ def ensure_service(service: RayService, wanted: Json, observed: ServiceState) ->
         return [Create(Service.resource, wanted | {"metadata": metadata}, subject="Service", lane=name)]
     if existing.terminating:
         return []
-    if existing.spec.cluster_ip == "None" and wanted["spec"]["type"] in ("NodePort", "LoadBalancer"):
+    if existing.spec.cluster_ip == "None" and _needs_address(wanted["spec"]):
         return [
             Delete(existing.ref, subject="Service", reason="a headless one cannot change type", lane=name)
         ]
@@ -103,6 +103,11 @@ def count_endpoints(observed: ServiceState, service_names: list[str]) -> int:
     slices = (each for each in observed.endpoint_slices if each.labels.get(SERVICE_NAME) in service_names)
     endpoints = (endpoint for each in slices for endpoint in each.endpoints or ())
     return len({each.target_ref.uid for each in endpoints if each.conditions.ready} - {""})
+
+
+def _needs_address(wanted: Json) -> bool:
+    """False for a spec that contradicts itself: no successor could be made from it."""
+    return wanted["type"] in ("NodePort", "LoadBalancer") and wanted.get("clusterIP") != "None"
 
 
 def _serve_labels(name: str) -> dict[str, str]:

@@ -50,7 +50,7 @@ def _vacate(service: RayService, observed: ServiceState) -> list[Action]:
         *write_status(service, under_way, observed.now),
         *gateway.dismantle(service, observed, _REASON),
         *(Delete(each.ref, subject="Service", reason=_REASON, lane=each.name) for each in live),
-        *delete_clusters(clusters, _REASON),
+        *delete_clusters(clusters, _REASON, foreground=True),
     ]
 
 

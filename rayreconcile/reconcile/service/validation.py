@@ -30,6 +30,8 @@ def _spec_faults(service: RayService, settings: Settings) -> Iterator[str]:
         yield "rayClusterDeletionDelaySeconds cannot be negative"
     if spec.is_incremental(service, settings):
         yield from _incremental_faults(service)
+    elif (name := spec.serve_service_name(service)) == spec.head_service_name(service):
+        yield f"serveService.metadata.name cannot be {name}, which is the head's Service"
 
 
 def _cluster_faults(service: RayService, settings: Settings) -> Iterator[str]:

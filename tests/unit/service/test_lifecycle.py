@@ -125,7 +125,7 @@ def test_deletion_takes_every_cluster_at_once_and_then_the_finalizer():
     world = serving().edit(**image("two")).run()
     assert len(world.clusters) == 2
     world.delete("RayService", "greeter")
-    assert [type(each) for each in world.step()] == [Delete, Delete]
+    assert [(type(each), each.foreground) for each in world.step()] == [(Delete, False)] * 2
     world.step()
     assert world.objects["RayService"] == {}
 
@@ -153,6 +153,7 @@ def test_a_recorded_suspension_runs_to_its_end(fields):
         world.says(each) for each in ("Suspending", "Ready", "UpgradeInProgress", "RollbackInProgress")
     } == {"False/SuspendComplete"}
     assert not any(world.objects[kind] for kind in ("RayCluster", "Service", "Gateway", "HTTPRoute"))
+    assert [each.foreground for each in writes_to(world, "RayCluster")] == [True]
     world.step()
     assert (world.says("Suspended"), world.says("Ready")) == ("False/RayServiceResumed", "False/Initializing")
     assert world.run().active not in (first, None)

@@ -94,6 +94,13 @@ def test_a_headless_service_is_made_anew_for_a_type_that_needs_an_address():
     assert made["clusterIP"] != "None"
 
 
+def test_a_headless_service_is_not_deleted_for_a_successor_that_cannot_be():
+    world = serving(serveService={"spec": {"clusterIP": "None"}})
+    world.refuses = lambda effect: "NodePort" in str(effect) and effect.target.resource.kind == "Service"
+    assert world.edit(serveService={"spec": {"type": "NodePort"}}).run().selected() == world.active
+    assert world.says("SpecApplied") == "False/WriteFailed"
+
+
 def test_a_renamed_serve_service_leaves_nothing_behind_and_a_deleted_one_returns():
     world = serving().edit(serveService={"metadata": {"name": "front"}}).run()
     assert sorted(world.objects["Service"]) == ["front", "greeter-head-svc"]

@@ -46,6 +46,7 @@ FAULTS = [
         "headService.metadata.name",
     ),
     ({"upgradeStrategy": {"type": "newcluster"}}, "Spec", "not one of NewCluster"),
+    ({"serveService": {"metadata": {"name": "greeter-head-svc"}}}, "Spec", "the head's Service"),
     ({"rayClusterDeletionDelaySeconds": -1}, "Spec", "cannot be negative"),
     ({"upgradeStrategy": INCREMENTAL}, "Spec", "enableInTreeAutoscaling"),
     (

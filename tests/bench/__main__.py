@@ -2,6 +2,8 @@
 
 import argparse
 import time
+from contextlib import closing
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -36,15 +38,12 @@ def applies(workload, side):
 
 def run_rows(rows, runs, results, env):
     """Round by round, so that a slow spell of the machine does not fall on one side alone."""
-    with control_planes() as new_plane:
-        for turn, (workload, side) in product(range(runs), rows):
-            if len(results.of(workload, side)) <= turn:
-                began = time.monotonic()
-                with new_plane() as plane:
-                    figures = measure(plane, WORKLOADS[workload], side, SIDES[side], env)
-                run = {"workload": workload, "side": side, "whole_seconds": time.monotonic() - began}
-                results.add(run | figures)
-                print(report.progress(run | figures), flush=True)
+    due = [(turn, *row) for turn, row in product(range(runs), rows) if len(results.of(*row)) <= turn]
+    with closing(control_planes(len(due))) as planes:
+        for (turn, name, side), plane in zip(due, planes, strict=True):
+            workload = replace(WORKLOADS[name], idle_seconds=0) if turn else WORKLOADS[name]
+            results.add({"workload": name, "side": side} | measure(plane, workload, side, SIDES[side], env))
+            print(f"{time.strftime('%X')} {report.progress(results.runs[-1])}", flush=True)
 
 
 def main():

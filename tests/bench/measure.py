@@ -11,7 +11,6 @@ from rayreconcile.testing.waiting import eventually
 from tests.bench import usage
 from tests.bench.sides import FLOOR, OURS, Operator
 from tests.bench.stage import staged
-from tests.bench.workloads import Clusters
 from tests.support.dashboard import Head, Server
 
 PATIENCE_SECONDS = 600
@@ -27,7 +26,7 @@ def measure(plane, workload, side, command, env):
         figures |= uvloop.run(_perform(plane, workload.run, workload, trailing=True))
         figures |= {"cpu": operator.cpu, "working_cpu": operator.cpu - start_cpu, "mib": operator.peak_mib}
         figures |= {"passes": operator.passes} | _count(plane, workload)
-        if side == OURS and isinstance(workload, Clusters) and workload.idle_seconds:
+        if side == OURS and workload.idle_seconds:
             figures |= _idle(plane, operator, workload) | _restart(plane, operator, workload)
         return figures
 

@@ -20,9 +20,9 @@ class Results:
 
     def median(self, workload, side, key):
         """Raises `LookupError` for what was not measured."""
-        if not (runs := self.of(workload, side)):
-            raise LookupError(workload, side)
-        return median(each[key] for each in runs)
+        if not (values := [each[key] for each in self.of(workload, side) if key in each]):
+            raise LookupError(workload, side, key)
+        return median(values)
 
     def _save(self, runs):
         self.runs = runs

@@ -17,6 +17,7 @@ from tests.bench.stage import token_of
 
 ROOT = Path(__file__).parents[2]
 OURS, KUBERAY, TUNED, FLOOR = "rayreconcile", "kuberay", "kuberay-tuned", "floor"
+_KUBERAY_CONTROLLERS = 3
 _TUNING = ("--reconcile-concurrency=16", "--qps=5000", "--burst=10000")
 # In a mount namespace of its own, the process finds a ServiceAccount where a pod would.
 _MOUNT_ACCOUNT = f'mount -t tmpfs none /var/run && mkdir -p {SERVICE_ACCOUNT} && cp "$0"/* {SERVICE_ACCOUNT}'
@@ -85,8 +86,8 @@ class Operator:
             raise RuntimeError(
                 f"the operator exited with {self.process.returncode}:\n{last_lines(self._log)}"
             )
-        lines = self._log.read_text().splitlines()
-        return any("controllers started" in line or "Starting workers" in line for line in lines)
+        log = self._log.read_text()
+        return "controllers started" in log or log.count("Starting workers") >= _KUBERAY_CONTROLLERS
 
 
 def _write_account(plane):

@@ -46,6 +46,8 @@ async def timed(creations, tally, count):
 @dataclass(frozen=True, kw_only=True)
 class Workload:
     namespace: str = "default"
+    idle_seconds: float = 0
+    """How long to go on watching our operator afterwards. It is then restarted."""
 
     def path(self, plural):
         root = "/apis/ray.io/v1" if plural.startswith("ray") else "/api/v1"
@@ -66,8 +68,6 @@ class Workload:
 class Clusters(Workload):
     count: int
     workers: int
-    idle_seconds: float = 0
-    """How long to go on watching our operator once they are ready. It is then restarted."""
 
     def manifests(self):
         return [self.cluster(f"c{n}-of-{self.count}", self.workers) for n in range(self.count)]
@@ -128,7 +128,7 @@ class Jobs(Workload):
 
 TIMED = {
     "clusters-100": Clusters(100, workers=3),
-    "clusters-1000": Clusters(1000, workers=3, idle_seconds=30),
+    "clusters-1000": Clusters(1000, workers=3, idle_seconds=45),
     "workers-1000": Clusters(1, workers=1000),
     "jobs-100": Jobs(100),
     "job-1": Jobs(1),

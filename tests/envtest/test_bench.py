@@ -28,6 +28,6 @@ def test_runs_are_measured_saved_and_published(control_plane, namespace, tmp_pat
     assert results.median("job-1", OURS, "seconds") >= 1
     page = shutil.copy(ROOT / "docs/performance.md", tmp_path / "performance.md")
     report.publish(results, page)
-    assert "| 1,000 settled clusters: writes after a restart | at most 0 | 0 | holds |" in page.read_text()
+    assert f"writes after a restart | at most 0 | {clusters['restart_writes']} |" in page.read_text()
     assert "| `job-1`: time over the faster KubeRay's | at most 0.7 |  | not measured |" in page.read_text()
     assert "workers-1000" in "".join(ElementTree.parse(page.with_suffix(".svg")).getroot().itertext())

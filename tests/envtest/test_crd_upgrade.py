@@ -4,9 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
 from rayreconcile.testing.api import ApiError
 from rayreconcile.testing.control_plane import ControlPlane
 from rayreconcile.testing.waiting import eventually
+from rayreconcile_api.v1 import RayCluster
+from tests.support.clusters import group
+from tests.support.live_cluster import LivePond
+from tests.support.operator import OperatorProcess
 from tests.support.ray_objects import KINDS, around_cluster, recorded_inputs, worker_group
 from tests.support.shared import shared
 
@@ -35,11 +40,20 @@ def scale_to(replicas):
     return {"op": "replace", "path": "/spec/workerGroupSpecs/0/replicas", "value": replicas}
 
 
+def store_running_twins(api):
+    """KubeRay runs two groups of one name and size as one."""
+    api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "twins"}})
+    cluster = RayCluster.model_validate(LivePond(api, "twins").create(group(replicas=1), group(replicas=1)))
+    for manifest in (head_pod(cluster), worker_pod(cluster, cluster.spec.worker_group_specs[0])):
+        api.create(manifest)
+
+
 def store_objects(api):
     for name, manifest in recorded_inputs().items():
         api.create(manifest | {"metadata": manifest["metadata"] | {"name": name, "namespace": "default"}})
     api.create(around_cluster("RayCluster", "duplicates", workerGroupSpecs=DUPLICATES))
     api.apply(around_cluster("RayCluster", "applied", workerGroupSpecs=[worker_group("a", replicas=2)]))
+    store_running_twins(api)
     api.apply(around_cluster("RayCluster", "scaled", workerGroupSpecs=[worker_group("a")]))
     api.patch("RayCluster", "scaled", "default", [scale_to(5)])
     status = {"state": "ready", "desiredCPU": "2", "head": {"podName": "head"}}
@@ -87,17 +101,30 @@ def test_a_stored_cluster_with_duplicate_groups_can_be_reported_on_and_repaired(
     assert reported["status"] == {"reason": "Bad"}
     rename = {"op": "replace", "path": "/spec/workerGroupSpecs/1/groupName", "value": "large"}
     repaired = api.patch("RayCluster", "duplicates", "default", [rename])
-    assert [group["groupName"] for group in repaired["spec"]["workerGroupSpecs"]] == ["small", "large"]
+    assert [each["groupName"] for each in repaired["spec"]["workerGroupSpecs"]] == ["small", "large"]
+
+
+def test_the_pods_of_duplicate_groups_stay_while_the_operator_waits_for_a_repair(upgrade, tmp_path):
+    api, _, _ = upgrade
+    twins = LivePond(api, "twins")
+    before = twins.uids()
+    with OperatorProcess(api.kubeconfig, tmp_path / "log", "--watch-namespace=twins").start():
+        assert "small" in twins.expect_condition("SpecValid", "False")["message"]
+        assert twins.uids() == before
+        twins.patch([{"op": "replace", "path": "/spec/workerGroupSpecs/1/groupName", "value": "large"}])
+        twins.expect_condition("SpecValid", "True")
+        eventually(lambda: len(twins.pods("worker")) == 2)
+    assert before < twins.uids()
 
 
 def test_a_cluster_applied_before_can_be_applied_again(upgrade):
     api, _, _ = upgrade
     manifest = around_cluster("RayCluster", "applied", workerGroupSpecs=[worker_group("a", replicas=4)])
-    assert [group["replicas"] for group in api.apply(manifest)["spec"]["workerGroupSpecs"]] == [4]
+    assert [each["replicas"] for each in api.apply(manifest)["spec"]["workerGroupSpecs"]] == [4]
 
 
 def test_a_group_scaled_before_keeps_its_size_when_applied_without_replicas(upgrade):
     api, _, _ = upgrade
     manifest = around_cluster("RayCluster", "scaled", workerGroupSpecs=[worker_group("a", maxReplicas=9)])
-    (group,) = api.apply(manifest)["spec"]["workerGroupSpecs"]
-    assert (group["replicas"], group["maxReplicas"]) == (5, 9)
+    (applied,) = api.apply(manifest)["spec"]["workerGroupSpecs"]
+    assert (applied["replicas"], applied["maxReplicas"]) == (5, 9)

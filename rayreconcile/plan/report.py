@@ -34,8 +34,8 @@ def as_text(plan: Plan, *, live: bool) -> str:
 
 
 def remarks(plan: Plan) -> Iterator[str]:
-    yield from (f"note: {each}" for each in dict.fromkeys(plan.notes))
-    yield from (f"warning: {each}" for each in dict.fromkeys(plan.warnings) if each not in plan.notes)
+    yield from (f"note: {each}" for each in dict.fromkeys(plan.notes) if each not in plan.warnings)
+    yield from (f"warning: {each}" for each in dict.fromkeys(plan.warnings))
 
 
 def located(plan: Plan, message: str) -> str:
@@ -50,7 +50,7 @@ def printable(line: str) -> str:
 def summary(plans: Sequence[Plan], others: int) -> str:
     valid = [each for each in plans if not each.errors]
     errors = sum(len(each.errors) for each in plans)
-    warnings = sum(len(set(each.warnings) - set(each.notes)) for each in valid)
+    warnings = sum(len(set(each.warnings)) for each in valid)
     parts = [
         counted(len(valid), "valid Ray resource"),
         counted(errors, "error"),

@@ -150,6 +150,7 @@ def _scalar_faults(value: Any, schema: Json) -> Iterator[str]:
         return
     if value < schema.get("minimum", value):
         yield f"must be at least {schema['minimum']}"
+    # The server stores a larger one, which a typed client such as Kueue then cannot read.
     if (bits := _BITS.get(schema.get("format", ""))) and not -(2**bits) <= value < 2**bits:
         yield f"must be between {-(2**bits)} and {2**bits - 1}"
 

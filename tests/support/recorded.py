@@ -31,7 +31,7 @@ def snapshot(api, manifest: dict) -> list[dict]:
     """What the resource and its namespace hold now, in the form of a case's `made`."""
     name, namespace = manifest["metadata"]["name"], manifest["metadata"]["namespace"]
     objects = [each for kind in KINDS for each in api.list(kind, namespace)]
-    return _snapshot_function()(api.get(manifest["kind"], name, namespace), objects)
+    return snapshot_function()(api.get(manifest["kind"], name, namespace), objects)
 
 
 def expect_made(api, manifest: dict, made: list[dict]) -> None:
@@ -48,5 +48,5 @@ def _lines(objects: list[dict]) -> list[str]:
 
 
 @cache
-def _snapshot_function():
+def snapshot_function():
     return runpy.run_path(str(shared("recorded/snapshot.py")))["snapshot"]

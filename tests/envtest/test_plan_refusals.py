@@ -1,0 +1,22 @@
+"""`plan` refuses what the API server refuses, and stores the rest alike."""
+
+import pytest
+
+from rayreconcile.plan.admission import server_verdict
+from rayreconcile.testing.api import ApiError
+from tests.support.refusals import CASES
+
+
+@pytest.mark.parametrize("manifest", [case[0] for case in CASES.values()], ids=list(CASES))
+def test_the_server_agrees(api, manifest):
+    path = api.path(f"{manifest['kind']}.{manifest['apiVersion']}", namespace="default")
+    path += "?dryRun=All&fieldValidation=Strict"
+    admitted, faults = server_verdict(manifest)
+    if faults:
+        with pytest.raises(ApiError, match=r"400|422") as refusal:
+            api.request("POST", path, manifest)
+        assert faults[0].path in str(refusal.value).replace('\\"', '"')
+    else:
+        stored = api.request("POST", path, manifest)
+        assert admitted["spec"] == server_verdict(stored)[0]["spec"]
+        assert admitted["spec"] == stored["spec"] or manifest["apiVersion"] != "ray.io/v1"

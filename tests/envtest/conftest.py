@@ -9,6 +9,7 @@ from rayreconcile.cli.startup import StartupError, interpret
 from tests.support.chart import install_account
 from tests.support.dashboard import Dashboards
 from tests.support.live_cluster import LivePond
+from tests.support.live_job_pair import JobPair
 from tests.support.live_service import LiveGreeter
 from tests.support.operator import OperatorProcess
 from tests.support.proxy import FaultyProxy
@@ -78,3 +79,8 @@ def dashboards(api):
 @pytest.fixture
 def greeter(api, namespace, dashboards):
     return LiveGreeter(api, namespace, dashboards)
+
+
+@pytest.fixture
+def job_pair(api, namespace, dashboards, writes):
+    return JobPair(api, namespace, dashboards, writes)

@@ -9,13 +9,15 @@ from rayreconcile.testing.control_plane import ControlPlane
 from rayreconcile.testing.node import SimulatedNode
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.clusters import group
+from tests.support.dashboard import Dashboards
 from tests.support.live_cluster import LivePond, limit_pods, quiet
+from tests.support.live_job_pair import JobPair
 from tests.support.operator import OperatorProcess
 
 
 @pytest.fixture
-def proxied(operator, proxy):
-    return operator(f"--kubeconfig={proxy.kubeconfig}")
+def proxied(operator, proxy, dashboards):
+    return operator(f"--kubeconfig={proxy.kubeconfig}", env=dashboards.env)
 
 
 def pod_writes(writes):
@@ -85,11 +87,13 @@ def test_an_expired_version_relists_and_finds_the_missed_delete(proxied, proxy, 
     assert len(proxy.requests("GET", "pods")) == 2
 
 
-def test_a_watch_that_goes_silent_is_resumed_without_a_list(proxied, proxy, pond):
+def test_a_watch_that_goes_silent_is_resumed_without_a_list(proxied, proxy, pond, job_pair):
     pond.start()
     proxy.mute("pods")
     delete_a_worker(pond)
+    job_pair.create()
     eventually(lambda: len(pond.pods("worker")) == 2, timeout=120, interval=0.5)
+    job_pair.finish_once()
     assert len(proxy.requests("GET", "pods")) == 1
 
 
@@ -150,14 +154,19 @@ def test_an_api_server_restart(tmp_path, show_on_failure):
     with (
         ControlPlane() as plane,
         SimulatedNode(plane.api),
-        OperatorProcess(plane.operator_kubeconfig, log) as process,
+        Dashboards(plane.api) as dashboards,
+        OperatorProcess(plane.operator_kubeconfig, log, env=dashboards.env) as process,
     ):
         plane.install_crds(definitions())
         process.start()
         pond = LivePond(plane.api, "default")
         pond.start()
         before = pond.uids()
+        jobs = JobPair(plane.api, "default", dashboards, lambda: plane.audit.writes("default"))
+        jobs.create()
+        jobs.direct.run()
         plane.restart_api_server()
         pond.set_group(replicas=4)
         pond.expect_workers(4)
         assert before < pond.uids()
+        jobs.finish_once()

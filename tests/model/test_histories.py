@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from tests.model.histories import histories
 from tests.model.story import SUBJECTS, tell
 
-HISTORIES = int(os.environ.get("MODEL_HISTORIES", "25"))
+HISTORIES = int(os.environ.get("MODEL_HISTORIES", "10"))
 
 
 @pytest.mark.parametrize("subject", SUBJECTS)

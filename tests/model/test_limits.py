@@ -83,6 +83,11 @@ def test_an_undecodable_status_is_no_fault_of_the_spec():
     assert (cluster.status.state, validate_cluster(cluster)) == ("ready", None)
 
 
+def test_thousands_of_groups_get_one_short_complaint():
+    problem = validate_cluster(pond(*(group(f"g{n}") | {"template": {}} for n in range(5000))))
+    assert problem.faults == ("workerGroupSpecs has 5000 groups, and the limit is 1000",)
+
+
 def test_a_cluster_at_the_limits_is_valid():
     groups = [group(f"g{n}", replicas=40, maxReplicas=2**31 - 1) for n in range(999)]
     assert validate_cluster(pond(*groups, group(replicas=1, numOfHosts=10_000))) is None

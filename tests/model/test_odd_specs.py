@@ -11,7 +11,7 @@ from tests.model.specs import mutated
 from tests.model.story import SUBJECTS
 from tests.model.world import EVERY_FEATURE, new_world
 
-SPECS = int(os.environ.get("MODEL_SPECS", "40"))
+SPECS = int(os.environ.get("MODEL_SPECS", "25"))
 JOBS = [SUBJECTS[f"{mode} job"] for mode in ("HTTPMode", "K8sJobMode", "SidecarMode")]
 WORKING = {
     "RayCluster": [

@@ -3,6 +3,7 @@
 from rayreconcile.limits import LONGEST_EMBEDDED_YAML
 from tests.support.clusters import group, pond_manifest, template
 
+KINDS = ("RayCluster", "RayJob", "RayService", "RayCronJob")
 BILLIONS = 2 * 10**9
 BOMB = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(20))
 SERVE_CONFIG = "applications: [{name: app, import_path: 'app:app'}]"
@@ -23,7 +24,7 @@ CLUSTER_SPECS = {
     "many-hosts": (_groups(group(numOfHosts=BILLIONS)), "the limit is 10000"),
     "many-replicas": (_groups(group(replicas=BILLIONS, maxReplicas=BILLIONS)), "the limit is 50000"),
     "high-minimum": (_groups(group(minReplicas=BILLIONS, maxReplicas=BILLIONS)), "the limit is 50000"),
-    "many-groups": (_groups(*(group(f"g{n}") | {"template": {}} for n in range(2000))), "the limit is 1000"),
+    "many-groups": (_groups(*(group(f"g{n}") | {"template": {}} for n in range(1001))), "the limit is 1000"),
     "repeated-options": (
         _groups(*(group(f"g{n}") for n in range(50)), rayVersion="2" * 100_000),
         "each repeat",
@@ -57,7 +58,7 @@ def holding(kind, name, cluster_spec=None, **fields):
 
 def cases():
     """Manifests, each with a part of the complaint that it must get."""
-    for kind in ("RayCluster", "RayJob", "RayService", "RayCronJob"):
+    for kind in KINDS:
         yield from ((holding(kind, name, spec), why) for name, (spec, why) in CLUSTER_SPECS.items())
     for name, (text, why) in TEXTS.items():
         yield holding("RayService", name, serveConfigV2=text), why

@@ -60,6 +60,9 @@ class FaultyProxy:
         self._rules.append(Rule(method, resource, fault, times, headers))
         return self._rules[-1]
 
+    def watching(self, resource):
+        return resource in list(self._watches.values())
+
     def mute(self, resource):
         """The open watches pass on nothing more, and stay open."""
         self._muted.update(task for task, watched in list(self._watches.items()) if watched == resource)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from rayreconcile.testing.api import Api, Object
+from rayreconcile_api.base import Json
 
 
 def timestamp() -> str:
@@ -13,8 +13,8 @@ def timestamp() -> str:
 
 @dataclass
 class ContainerState:
-    state: Object = field(default_factory=lambda: {"waiting": {"reason": "PodInitializing"}})
-    last_state: Object = field(default_factory=dict)
+    state: Json = field(default_factory=lambda: {"waiting": {"reason": "PodInitializing"}})
+    last_state: Json = field(default_factory=dict)
     ready: bool = False
     restarts: int = 0
     clock: Callable[[], str] = field(default=timestamp, compare=False)
@@ -51,23 +51,23 @@ class ContainerState:
 States = dict[str, ContainerState]
 
 
-def all_containers(pod: Object) -> list[Object]:
+def all_containers(pod: Json) -> list[Json]:
     return [*pod["spec"].get("initContainers", []), *pod["spec"]["containers"]]
 
 
-def is_sidecar(pod: Object, container: Object) -> bool:
+def is_sidecar(pod: Json, container: Json) -> bool:
     """An init container that keeps running beside the others."""
     return container.get("restartPolicy") == "Always" and container in pod["spec"].get("initContainers", [])
 
 
-def restarts_after(pod: Object, container: Object, exit_code: int) -> bool:
+def restarts_after(pod: Json, container: Json, exit_code: int) -> bool:
     policy = container.get("restartPolicy") or pod["spec"]["restartPolicy"]
     if policy == "Always" and (container in pod["spec"]["containers"] or is_sidecar(pod, container)):
         return True
     return policy != "Never" and exit_code != 0
 
 
-def start(pod: Object, states: States, *, ready: bool | None = None, until: str | None = None) -> None:
+def start(pod: Json, states: States, *, ready: bool | None = None, until: str | None = None) -> None:
     """Start the pod, as far as the init container `until`. `ready=None` alters no started container."""
     inits = pod["spec"].get("initContainers", [])
     for container in all_containers(pod):
@@ -83,7 +83,7 @@ def start(pod: Object, states: States, *, ready: bool | None = None, until: str 
             state.ready = ready
 
 
-def exit_container(pod: Object, states: States, name: str, exit_code: int, reason: str = "") -> None:
+def exit_container(pod: Json, states: States, name: str, exit_code: int, reason: str = "") -> None:
     container = {each["name"]: each for each in all_containers(pod)}[name]
     start(pod, states, until=name)
     states[name].exit(exit_code, reason)
@@ -91,14 +91,14 @@ def exit_container(pod: Object, states: States, name: str, exit_code: int, reaso
         states[name].wait("CrashLoopBackOff")
 
 
-def finish(pod: Object, states: States, exit_code: int, reason: str = "") -> None:
+def finish(pod: Json, states: States, exit_code: int, reason: str = "") -> None:
     start(pod, states)
     for state in states.values():
         if state.exit_code is None:
             state.exit(exit_code, reason)
 
 
-def pod_status(pod: Object, states: Mapping[str, ContainerState], address: str, host_address: str) -> Object:
+def pod_status(pod: Json, states: Mapping[str, ContainerState], address: str, host_address: str) -> Json:
     """The status of `pod` when its containers, by name, are in `states`."""
     spec, previous = pod["spec"], pod.get("status", {})
     inits = spec.get("initContainers", [])
@@ -132,7 +132,7 @@ def pod_status(pod: Object, states: Mapping[str, ContainerState], address: str, 
     }
 
 
-def _phase(pod: Object, states: Mapping[str, ContainerState]) -> str:
+def _phase(pod: Json, states: Mapping[str, ContainerState]) -> str:
     """A container that will be restarted is waiting, so one that is terminated has ended for good."""
     inits = [
         states[each["name"]] for each in pod["spec"].get("initContainers", []) if not is_sidecar(pod, each)
@@ -147,14 +147,14 @@ def _phase(pod: Object, states: Mapping[str, ContainerState]) -> str:
     )
 
 
-def _condition(previous: Object, now: str, kind: str, obstacle: Mapping[str, str]) -> Object:
+def _condition(previous: Json, now: str, kind: str, obstacle: Mapping[str, str]) -> Json:
     condition = {"type": kind, "status": "False" if obstacle else "True"}
     unchanged = [old for old in previous.get("conditions", []) if condition.items() <= old.items()]
     since = unchanged[0].get("lastTransitionTime") if unchanged else now
     return {**condition, **obstacle, "lastTransitionTime": since}
 
 
-def _container_status(container: Object, state: ContainerState) -> Object:
+def _container_status(container: Json, state: ContainerState) -> Json:
     return {
         "name": container["name"],
         "image": container.get("image", ""),
@@ -165,37 +165,3 @@ def _container_status(container: Object, state: ContainerState) -> Object:
         "state": state.state,
         "lastState": state.last_state,
     }
-
-
-def register_node(api: Api, name: str, address: str, port: int = 0) -> None:
-    api.apply({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name}})
-    status = {
-        "addresses": [{"type": "InternalIP", "address": address}],
-        "daemonEndpoints": {"kubeletEndpoint": {"Port": port}},
-        "conditions": [{"type": "Ready", "status": "True", "reason": "KubeletReady"}],
-    }
-    api.patch("Node", name, None, {"status": status}, subresource="status")
-
-
-def bind(api: Api, pod: Object, node: str) -> None:
-    name, namespace, uid = _identity(pod)
-    binding = {"metadata": {"name": name, "uid": uid}, "target": {"kind": "Node", "name": node}}
-    api.request("POST", api.path("Pod", name, namespace, "binding"), binding)
-
-
-def write_status(api: Api, pod: Object, status: Object) -> Object:
-    name, namespace, uid = _identity(pod)
-    # The test keeps a late write away from a newer pod of the same name.
-    patch: list[Object] = [{"op": "test", "path": "/metadata/uid", "value": uid}]
-    patch += [{"op": "add", "path": f"/status/{key}", "value": value} for key, value in status.items()]
-    return api.patch("Pod", name, namespace, patch, subresource="status")
-
-
-def confirm_deletion(api: Api, pod: Object) -> None:
-    name, namespace, uid = _identity(pod)
-    api.delete("Pod", name, namespace, gracePeriodSeconds=0, preconditions={"uid": uid})
-
-
-def _identity(pod: Object) -> tuple[str, str, str]:
-    metadata = pod["metadata"]
-    return metadata["name"], metadata["namespace"], metadata["uid"]

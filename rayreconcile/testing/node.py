@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Self
 
-from rayreconcile.testing import kubelet
+from rayreconcile.testing import kubelet, kubelet_writes
 from rayreconcile.testing.api import Api, ApiError, Object
 from rayreconcile.testing.kubelet import ContainerState, States
 from rayreconcile.testing.watch import UNREACHABLE, Watch
@@ -54,7 +54,7 @@ class SimulatedNode:
         self._failures: list[Exception] = []
 
     def __enter__(self) -> Self:
-        kubelet.register_node(self._api, NODE_NAME, _HOST_ADDRESS)
+        kubelet_writes.register_node(self._api, NODE_NAME, _HOST_ADDRESS)
         self._watch.start()
         for worker in self._workers:
             worker.start()
@@ -96,7 +96,7 @@ class SimulatedNode:
 
     def mark_unschedulable(self, pod: Object, message: str) -> None:
         condition = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": message}
-        kubelet.write_status(
+        kubelet_writes.write_status(
             self._api, pod, {"conditions": [condition | {"lastTransitionTime": kubelet.timestamp()}]}
         )
 
@@ -129,12 +129,12 @@ class SimulatedNode:
         record = self._record(pod)
         with record.lock:
             if not record.bound and "nodeName" not in pod["spec"]:
-                kubelet.bind(self._api, pod, NODE_NAME)
+                kubelet_writes.bind(self._api, pod, NODE_NAME)
                 record.bound = True
             yield record.states
             latest = self._watch.objects.get(pod["metadata"]["uid"], pod)
             status = kubelet.pod_status(latest, record.states, record.address, _HOST_ADDRESS)
-            kubelet.write_status(self._api, pod, status)
+            kubelet_writes.write_status(self._api, pod, status)
             record.started = True
 
     def _record(self, pod: Object) -> _Record:
@@ -183,4 +183,4 @@ class SimulatedNode:
         if active and pod["metadata"].get("finalizers"):
             self.finish(pod, _KILLED)
         if pod["metadata"].get("deletionGracePeriodSeconds"):
-            kubelet.confirm_deletion(self._api, pod)
+            kubelet_writes.confirm_deletion(self._api, pod)

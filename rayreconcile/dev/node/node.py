@@ -12,7 +12,7 @@ from rayreconcile.dev.node.pod import Pod
 from rayreconcile.dev.node.relay import serve_cluster_ips
 from rayreconcile.dev.node.sandbox import Sandbox
 from rayreconcile.dev.node.services import Services
-from rayreconcile.testing import kubelet
+from rayreconcile.testing import kubelet_writes
 from rayreconcile.testing.api import ApiError, Object
 from rayreconcile.testing.control_plane import ControlPlane
 from rayreconcile.testing.watch import Watch
@@ -31,7 +31,9 @@ class LocalNode:
 
     async def run(self) -> None:
         await kubelet_api.serve(self._pods, self._plane.authority)
-        await asyncio.to_thread(kubelet.register_node, self._api, NODE_NAME, NODE_ADDRESS, kubelet_api.PORT)
+        await asyncio.to_thread(
+            kubelet_writes.register_node, self._api, NODE_NAME, NODE_ADDRESS, kubelet_api.PORT
+        )
         changed = asyncio.Event()
         services = Services(
             self._watch("Service", lambda *_: changed.set()), self._watch("EndpointSlice", lambda *_: None)
@@ -61,7 +63,7 @@ class LocalNode:
     async def _run_pod(self, pod: Object, deleted: asyncio.Future[float]) -> None:
         if "nodeName" not in pod["spec"]:
             try:
-                await asyncio.to_thread(kubelet.bind, self._api, pod, NODE_NAME)
+                await asyncio.to_thread(kubelet_writes.bind, self._api, pod, NODE_NAME)
             except ApiError as error:
                 if error.code in (404, 409):  # It was deleted first.
                     return

@@ -7,7 +7,7 @@ from contextlib import suppress
 from rayreconcile.dev.node.container import Container
 from rayreconcile.dev.node.network import NODE_ADDRESS
 from rayreconcile.dev.node.sandbox import Sandbox
-from rayreconcile.testing import kubelet
+from rayreconcile.testing import kubelet, kubelet_writes
 from rayreconcile.testing.api import Api, ApiError, Object
 from rayreconcile.testing.watch import UNREACHABLE
 
@@ -42,7 +42,7 @@ class Pod:
             await self._report()
             reporting.cancel()
         await asyncio.to_thread(self._sandbox.close)
-        await _insist(lambda: kubelet.confirm_deletion(self._api, self._pod))
+        await _insist(lambda: kubelet_writes.confirm_deletion(self._api, self._pod))
 
     async def _run_containers(self) -> None:
         async with asyncio.TaskGroup() as group:
@@ -85,7 +85,7 @@ class Pod:
             previous = self._pod | {"status": self._written}
             status = kubelet.pod_status(previous, states, self._sandbox.address, NODE_ADDRESS)
             if status != self._written:
-                await _insist(lambda: kubelet.write_status(self._api, self._pod, status))
+                await _insist(lambda: kubelet_writes.write_status(self._api, self._pod, status))
                 self._written = status
 
 

@@ -22,6 +22,7 @@ from rayreconcile.controllers.standalone import RayRequest, observe, to_request
 from rayreconcile.controllers.stock import Reconcilers
 from rayreconcile.reconcile.children import Children, create_child, update_status
 from rayreconcile.reconcile.cluster import reconcile_cluster
+from rayreconcile.reconcile.cluster.auth import auth_mode
 from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
 from rayreconcile.reconcile.cluster.replicas import replica_target
 from rayreconcile.reconcile.cluster.start_command import inject_no_monitor
@@ -113,6 +114,7 @@ __all__ = [
     "WorkerGroupSpec",
     "WriteStatus",
     "YuniKorn",
+    "auth_mode",
     "controller",
     "create_child",
     "head_pod",

@@ -1,5 +1,6 @@
 """Takes objects as Kubernetes clients hand them out, and gives manifests."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from rayreconcile_api.meta import Object
 
 # The keys of these are users' data, and not the names of fields.
 _DATA = frozenset({"labels", "annotations", "selector", "match_labels", "requests", "limits", "data"})
+_ACRONYM = re.compile(r"(Ip|Url)(?=s?$)")
 
 
 def manifests_in(objects: Any) -> Iterator[Json]:
@@ -57,5 +59,4 @@ def _cleaned(node: Any, *, from_python: bool) -> Any:
 
 
 def _api_name(field: str) -> str:
-    name = to_camel(field.lstrip("_"))
-    return f"{name.removesuffix('Ip')}IP" if name.endswith("Ip") else name
+    return _ACRONYM.sub(lambda found: found[0].upper(), to_camel(field.lstrip("_")))

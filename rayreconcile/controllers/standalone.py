@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, TypedDict, Unpack, overload
 
-from rayreconcile.actions import Action, Command, Failure, RecordEvent
+from rayreconcile.actions import Action, Command, Effect, Failure, RecordEvent
 from rayreconcile.controllers.plain import manifests_in
 from rayreconcile.controllers.snapshot import Snapshot, SnapshotReader
 from rayreconcile.controllers.stock import controller_for
@@ -67,6 +67,8 @@ def observe(desired: Object, objects: Any, **given: Unpack[Circumstances]) -> Ob
     failures = tuple(given.get("failures", ()))
     ray = _CallersRay(given.get("ask_ray"), failures, given.get("accepted", ()))
     now, seed = given.get("now", datetime.now(UTC)), given.get("seed", random.getrandbits(64))
+    if now.tzinfo is None:
+        raise ValueError("`now` needs a time zone, such as datetime.UTC")
     reader = SnapshotReader(Snapshot(manifests_in(objects)), desired, now, seed, failures)
     observed: Observation = reader.observe(
         controller_for(type(desired), given.get("settings", DEFAULTS), ray)
@@ -74,6 +76,10 @@ def observe(desired: Object, objects: Any, **given: Unpack[Circumstances]) -> Ob
     return observed
 
 
+@overload
+def to_request(action: Effect | RecordEvent, desired: Object) -> Request: ...
+@overload
+def to_request(action: Action, desired: Object) -> Request | None: ...
 def to_request(action: Action, desired: Object) -> Request | None:
     """The request that carries out an action of the pass over `desired`. None for `Log` and `WakeAt`."""
     if isinstance(action, Write):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import tzinfo
 
 from rayreconcile.actions import Action
 from rayreconcile.controllers.cluster import cluster_controller
@@ -38,9 +39,9 @@ STOCK = Reconcilers()
 
 
 def stock_controllers(
-    settings: Settings, dashboards: Dashboards, reconcilers: Reconcilers = STOCK
+    settings: Settings, dashboards: Dashboards, reconcilers: Reconcilers = STOCK, zone: tzinfo | None = None
 ) -> list[AnyController]:
-    everyone = _controllers(settings, dashboards, reconcilers)
+    everyone = _controllers(settings, dashboards, reconcilers, zone)
     return [each for each in everyone if each.model is not RayCronJob or settings.gates.ray_cron_job]
 
 
@@ -48,10 +49,15 @@ def controller_for(kind: type[Object], settings: Settings, dashboards: Dashboard
     for controller in _controllers(settings, dashboards, STOCK):
         if issubclass(kind, controller.model):
             return controller
-    raise TypeError(f"expected a RayCluster, RayJob, RayService or RayCronJob, not {kind.__name__}")
+    raise TypeError(
+        f"expected a RayCluster, RayJob, RayService or RayCronJob, not {kind.__name__}; "
+        "their `model_validate` takes a dict"
+    )
 
 
-def _controllers(settings: Settings, dashboards: Dashboards, reconcilers: Reconcilers) -> list[AnyController]:
+def _controllers(
+    settings: Settings, dashboards: Dashboards, reconcilers: Reconcilers, zone: tzinfo | None = None
+) -> list[AnyController]:
     def deciding(
         controller: Controller[Desired, Observed], reconcile: Reconciler[Desired, Observed]
     ) -> AnyController:
@@ -61,5 +67,5 @@ def _controllers(settings: Settings, dashboards: Dashboards, reconcilers: Reconc
         deciding(cluster_controller(settings), reconcilers.cluster),
         deciding(job_controller(settings, dashboards), reconcilers.job),
         deciding(service_controller(settings, dashboards), reconcilers.service),
-        deciding(cronjob_controller(settings), reconcilers.cronjob),
+        deciding(cronjob_controller(settings, zone), reconcilers.cronjob),
     ]

@@ -36,6 +36,10 @@ def create_child(owner: Object, kind: type[Object], name: str, **fields: Project
 
 def update_status(target: Object, status: Projection | Json) -> list[Action]:
     """Writes the status unless the object has it already."""
+    if "status" not in type(target).model_fields:
+        raise TypeError(
+            f"{type(target).__name__} must declare a `status` field, or it could never be compared"
+        )
     wanted = status.to_wire() if isinstance(status, Projection) else status
     if target.to_wire().get("status", {}) == wanted:
         return []

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from rayreconcile.actions import Effect, RecordEvent
+from rayreconcile.controllers.plain import manifests_in
 from rayreconcile.controllers.stock import STOCK, Reconcilers, stock_controllers
 from rayreconcile.manifests import load_yaml_documents
 from rayreconcile.reconcile import names
@@ -36,12 +37,20 @@ class Simulator:
         controllers: Sequence[AnyController] = (),
         now: datetime = _START,
     ) -> None:
-        """`controllers` run beside Ray's, whose functions `reconcilers` can replace."""
-        self._now = now
+        """`controllers` run beside Ray's, whose functions `reconcilers` can replace.
+
+        The time zone of `now` is the operator's, in which a schedule without a zone is read.
+        """
+        if now.tzinfo is None:
+            raise ValueError("`now` needs a time zone, such as datetime.UTC")
+        self._now = now.astimezone(UTC)
         self._server = Server(self._clock)
         self._kubernetes = Kubernetes(self._server, self._clock)
         self._ray = Ray(self._server, self._kubernetes, self._clock)
-        everyone = [*controllers, *stock_controllers(settings, self._ray, reconcilers)]
+        everyone = [*controllers, *stock_controllers(settings, self._ray, reconcilers, now.tzinfo)]
+        self._models = {
+            (each.model.resource.api_version, each.model.resource.kind): each.model for each in everyone
+        }
         self._operator = Operator(everyone, self._server, self._ray, self._clock)
 
     @property
@@ -60,7 +69,8 @@ class Simulator:
     def apply(self, *manifests: Object | Mapping[str, Any] | str) -> None:
         """Creates each object, or replaces its spec and adds its labels and annotations. Text is YAML."""
         for given in manifests:
-            for manifest in load_yaml_documents(given) if isinstance(given, str) else [_plain(given)]:
+            for manifest in manifests_in(load_yaml_documents(given) if isinstance(given, str) else given):
+                self._models.get((manifest["apiVersion"], manifest["kind"]), Object).model_validate(manifest)
                 if old := self._server.objects.find(manifest):
                     self._update(old, manifest)
                 else:
@@ -68,10 +78,10 @@ class Simulator:
 
     def patch(self, target: Object, changes: Json | list[Json], *, status: bool = False) -> None:
         """Applies a merge patch, or the operations of a JSON patch, to the object or to its status."""
-        self._server.patch(self._server.read(target.ref), changes, status=status)
+        self._server.patch(self._stored(target.ref), changes, status=status)
 
     def delete(self, target: Object) -> None:
-        self._server.delete(self._server.read(target.ref))
+        self._server.delete(self._stored(target.ref))
 
     def settle(self) -> None:
         """Lets everything react until nothing changes any more. The clock stands still."""
@@ -86,6 +96,8 @@ class Simulator:
 
     def advance(self, duration: timedelta) -> None:
         """Moves the clock on, and settles at each deadline on the way."""
+        if duration < timedelta(0):
+            raise ValueError("the clock cannot run backwards")
         end = self._now + duration
         self.settle()
         while self._now < end:
@@ -98,8 +110,8 @@ class Simulator:
         self._kubernetes.starts_pods, self._kubernetes.stops_pods = not starting, not stopping
 
     def fail_pod(self, pod: Pod, *, exit_code: int = 1, container: str | None = None) -> None:
-        """Ends the whole pod, or one container, which then follows its restart policy."""
-        manifest = self._server.read(pod.ref)
+        """Ends the whole pod, or one container. One that may restart stays in `CrashLoopBackOff`."""
+        manifest = self._stored(pod.ref)
         with self._kubernetes.containers(manifest) as states:
             if container:
                 kubelet.exit_container(manifest, states, container, exit_code)
@@ -112,7 +124,7 @@ class Simulator:
         """Ends the job in Ray. An interactive job is submitted first, as its user would have done."""
         job = self.get(RayJob, job.name, job.namespace)
         head = self._ray.head_of(job.namespace, {names.CLUSTER: job.status.ray_cluster_name})
-        job_id = job.status.job_id
+        job_id = job.status.job_id or job.spec.job_id
         if head and job_id and job_id not in head.jobs and job.spec.submission_mode == "InteractiveMode":
             head.submit(job_id)
         if head is None or job_id not in head.jobs:
@@ -122,9 +134,7 @@ class Simulator:
 
     def get(self, model: type[Child], name: str, namespace: str = "default") -> Child:
         """Raises `LookupError` if there is no such object."""
-        if manifest := self._server.objects.manifest(model.resource, namespace, name):
-            return self._server.objects.decoded(model, manifest)
-        raise LookupError(f"there is no {Ref(model.resource, namespace, name)}")
+        return self._server.objects.decoded(model, self._stored(Ref(model.resource, namespace, name)))
 
     def all(self, model: type[Child], labels: Mapping[str, str] | None = None) -> list[Child]:
         """The objects of a kind that have these labels, the oldest first."""
@@ -136,7 +146,12 @@ class Simulator:
 
     def manifest(self, target: Object) -> Json:
         """The whole object, of which a model such as `Pod` keeps only a part."""
-        return deepcopy(self._server.read(target.ref))
+        return deepcopy(self._stored(target.ref))
+
+    def _stored(self, target: Ref) -> Json:
+        if manifest := self._server.objects.manifest(target.resource, target.namespace, target.name):
+            return manifest
+        raise LookupError(f"there is no {target}")
 
     def _clock(self) -> datetime:
         return self._now
@@ -151,7 +166,3 @@ class Simulator:
             key: value for key, value in manifest["metadata"].items() if key in ("labels", "annotations")
         }
         self._server.patch(self._server.patch(old, operations), {"metadata": marks})
-
-
-def _plain(given: Object | Mapping[str, Any]) -> Json:
-    return given.manifest() if isinstance(given, Object) else dict(given)

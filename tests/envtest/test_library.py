@@ -1,0 +1,126 @@
+"""The manual's examples, and other clients' objects, on the real API server."""
+
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import kopf
+import pytest
+from kubernetes import client, config
+from kubernetes.dynamic import DynamicClient
+
+import rayreconcile as rr
+from rayreconcile.manifests import load_yaml_documents
+from rayreconcile.testing import ray_cluster, worker_group
+from rayreconcile.testing.waiting import eventually
+from tests.support.examples import EXAMPLES, example, example_command
+from tests.support.operator import OperatorProcess
+
+
+@pytest.fixture
+def run_example(control_plane, namespace, tmp_path, show_on_failure):
+    with ExitStack() as stack:
+
+        def start(name, *flags):
+            log = tmp_path / f"{name}.log"
+            process = OperatorProcess(control_plane.kubeconfig, log, f"--watch-namespace={namespace}", *flags)
+            process.command = [*example_command(name), *process.command[4:]]
+            show_on_failure(log)
+            return stack.enter_context(process).start()
+
+        yield start
+
+
+@pytest.fixture
+def official(control_plane):
+    with config.new_client_from_config(str(control_plane.kubeconfig)) as api_client:
+        yield api_client
+
+
+def with_ingress(cluster):
+    manifest = cluster.manifest()
+    manifest["spec"]["headGroupSpec"]["enableIngress"] = True
+    return manifest
+
+
+@pytest.mark.parametrize("module", ["rayreconcile", "rayreconcile.testing"])
+def test_importing_everything_loads_no_http_client(module):
+    code = f"from {module} import *; import sys; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "rayreconcile.reconcile.service" in loaded.split()
+    assert {"aiohttp", "kubernetes_asyncio", "http.client", "requests"}.isdisjoint(loaded.split())
+
+
+def test_a_sweep_runs_beside_the_operator_under_its_own_lease(
+    api, namespace, operator, dashboards, run_example
+):
+    api.install_crds(load_yaml_documents((EXAMPLES / "sweep-crd.yaml").read_text()))
+    dashboards.on_new_head[namespace] = lambda head: setattr(head, "job_seconds", 0.1)
+    operator(env=dashboards.env)
+    sweeps = run_example("sweep", "--enable-leader-election=true", f"--leader-election-namespace={namespace}")
+    api.kubectl("apply", "-n", namespace, "-f", EXAMPLES / "sweep.yaml")
+
+    eventually(lambda: api.get("Sweep", "rates", namespace).get("status") == {"succeeded": 3, "failed": 0})
+    submitted = [each["entrypoint"] for head in dashboards.heads(namespace) for each in head.submissions]
+    assert sorted(each.split()[-1] for each in submitted) == ["0.001", "0.01", "0.1"]
+    assert [each["metadata"]["name"] for each in api.list("Lease", namespace)] == ["sweep-controller-leader"]
+    assert sweeps.stop() == 0
+
+
+def test_the_stock_operator_runs_a_wrapped_reconciler(api, namespace, run_example):
+    run_example("house_rules", "--batch-scheduler=yunikorn")
+    api.create(with_ingress(ray_cluster("pond", worker_group(replicas=2))), namespace)
+
+    eventually(lambda: api.get("RayCluster", "pond", namespace).get("status", {}).get("state") == "ready")
+    specs = [pod["spec"] for pod in api.list("Pod", namespace)]
+    assert [[each["name"] for each in spec["containers"]] for spec in specs] == [["ray", "log-shipper"]] * 3
+    assert {spec["schedulerName"] for spec in specs} == {"yunikorn"}
+    eventually(lambda: "IngressRefused" in [each["reason"] for each in api.list("Event", namespace)])
+    assert not api.list("Ingress", namespace)
+
+
+def test_the_official_client_alone_brings_a_cluster_up(api, namespace, official):
+    reconcile_once = example("own_loop").reconcile_once
+    api.create(ray_cluster("pond", worker_group(replicas=None, min_replicas=2)).manifest(), namespace)
+
+    def settled():
+        quiet = reconcile_once(official, namespace, "pond")
+        return quiet and api.get("RayCluster", "pond", namespace)["status"].get("state") == "ready"
+
+    eventually(settled)
+    assert len(api.list("Pod", namespace)) == 3
+
+
+def test_every_client_gives_the_same_observation(api, namespace, operator, official):
+    process = operator()
+    api.create(with_ingress(ray_cluster("pond", enable_in_tree_autoscaling=True)), namespace)
+    eventually(lambda: api.get("RayCluster", "pond", namespace).get("status", {}).get("state") == "ready")
+    process.stop()
+
+    core, rbac = client.CoreV1Api(official), client.RbacAuthorizationV1Api(official)
+    readers = {
+        "Pod": core.list_namespaced_pod,
+        "Service": core.list_namespaced_service,
+        "Secret": core.list_namespaced_secret,
+        "ServiceAccount": core.list_namespaced_service_account,
+        "Role": rbac.list_namespaced_role,
+        "RoleBinding": rbac.list_namespaced_role_binding,
+        "Ingress": client.NetworkingV1Api(official).list_namespaced_ingress,
+    }
+    plain = [each for kind in readers for each in api.list(kind, namespace)]
+    models = [read(namespace) for read in readers.values()]
+    dynamic = DynamicClient(official)
+    forms = {
+        "kubectl": load_yaml_documents(api.kubectl("get", "-n", namespace, ",".join(readers), "-o", "json")),
+        "kopf": [kopf.Body(each) for each in plain],
+        "models": models,
+        "their dicts": [each.to_dict() for each in models],
+        "dynamic": [dynamic.request("GET", api.path(kind, namespace=namespace)) for kind in readers],
+    }
+    cluster = rr.RayCluster.model_validate(kopf.Body(api.get("RayCluster", "pond", namespace)))
+    given = {"now": cluster.metadata.creation_timestamp, "seed": 1}
+    expected = rr.observe(cluster, plain, **given)
+    assert all((expected.ingress, expected.role, expected.role_binding, expected.auth_secret))
+    assert not [each for each in rr.reconcile_cluster(cluster, expected) if isinstance(each, rr.Effect)]
+    for name, objects in forms.items():
+        assert rr.observe(cluster, objects, **given) == expected, name

@@ -30,15 +30,19 @@ def record(file: Path) -> None:
             fleet.launch()
             fleet.begin_upgrades()
             fleet.settled_facts()
-        ray = {
-            head.pod["metadata"]["labels"]["ray.io/cluster"]: {
-                "jobs": head.jobs,
-                "serve": serve_of(head).config,
-                "serveStatus": serve_of(head).status,
-            }
-            for head in stage.dashboards.heads(fleet.namespace)
+        save(fleet, file)
+
+
+def save(fleet, file: Path) -> None:
+    ray = {
+        head.pod["metadata"]["labels"]["ray.io/cluster"]: {
+            "jobs": head.jobs,
+            "serve": serve_of(head).config,
+            "serveStatus": serve_of(head).status,
         }
-        lines = [{"now": datetime.now(UTC).isoformat(), "ray": ray}, *map(_trimmed, fleet.objects())]
+        for head in fleet.dashboards.heads(fleet.namespace)
+    }
+    lines = [{"now": datetime.now(UTC).isoformat(), "ray": ray}, *map(_trimmed, fleet.objects())]
     file.write_text("".join(json.dumps(each, separators=(",", ":")) + "\n" for each in lines))
 
 

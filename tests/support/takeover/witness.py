@@ -50,10 +50,11 @@ def expect_polling(fleet):
     job, cluster = fleet.api.get("RayJob", "by-http", fleet.namespace), fleet.role("settled", "active")
     for name in (job["status"]["rayClusterName"], cluster):
         head = fleet.dashboards.head(fleet.namespace, name)
-        head.requests.clear()
-        asked = eventually(lambda head=head: [each for each in head.requests if each.path.startswith("/api")])
-        given = {key.lower(): value for key, value in asked[0].headers.items()}
-        assert (
-            given.get("x-ray-authorization", given.get("authorization", "")).removeprefix("Bearer ")
-            == head.token
-        )
+        given = {key.lower(): value for key, value in _next_request(head).headers.items()}
+        token = given.get("x-ray-authorization", given.get("authorization", ""))
+        assert token.removeprefix("Bearer ") == head.token
+
+
+def _next_request(head):
+    earlier = len(head.requests)
+    return eventually(lambda: [each for each in head.requests[earlier:] if each.path.startswith("/api")])[0]

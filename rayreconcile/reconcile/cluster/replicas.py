@@ -7,6 +7,8 @@ from rayreconcile.reconcile.cluster.members import Members
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster, WorkerGroupSpec
 
+MULTIKUEUE_ORIGIN = "kueue.x-k8s.io/multikueue-origin"
+
 
 def replica_target(group: WorkerGroupSpec, pods: Sequence[Pod] = (), last_target: int = 0) -> int:
     """`replicas` within its bounds or, where it is absent, the group's current size within them.
@@ -36,6 +38,8 @@ def pod_count(group: WorkerGroupSpec, replicas: int) -> int:
 
 def fill_in_replicas(cluster: RayCluster, targets: Mapping[str, int]) -> list[Action]:
     """Ray's autoscaler fails on a group without `replicas`."""
+    if MULTIKUEUE_ORIGIN in cluster.labels and not cluster.controller:
+        return []  # Kueue allows it no autoscaler, and starts afresh if a copy's counts change.
     operations = [
         {"op": "add", "path": f"/spec/workerGroupSpecs/{index}/replicas", "value": targets[group.group_name]}
         for index, group in enumerate(cluster.spec.worker_group_specs)

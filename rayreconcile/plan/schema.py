@@ -88,9 +88,10 @@ class Checker:
 
     def _mapping(self, value: Json, schema: Json, path: str, old: Json) -> Json:
         fields, free = schema.get("properties", {}), schema.get("additionalProperties")
-        given = value if free else self._known(value, fields, path)
+        # `kubectl apply` drops an empty key unchecked, such as the `creationTimestamp: null` of Go's tools.
+        given = {name: each for name, each in value.items() if each is not None}
         defaults = {name: deepcopy(each["default"]) for name, each in fields.items() if "default" in each}
-        present = defaults | {name: each for name, each in given.items() if each is not None}
+        present = defaults | (given if free else self._known(given, fields, path))
         for name in schema.get("required", ()):
             if name not in present:
                 self._refuse(f"{path}.{name}", "is required")

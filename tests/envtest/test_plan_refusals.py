@@ -1,9 +1,12 @@
 """`plan` refuses what the API server refuses, and stores the rest alike."""
 
+import json
+
 import pytest
 
 from rayreconcile.plan.admission import server_verdict
 from rayreconcile.testing.api import ApiError
+from tests.support.clusters import pond_manifest, template
 from tests.support.refusals import CASES
 
 
@@ -20,3 +23,11 @@ def test_the_server_agrees(api, manifest):
         stored = api.request("POST", path, manifest)
         assert admitted["spec"] == server_verdict(stored)[0]["spec"]
         assert admitted["spec"] == stored["spec"] or manifest["apiVersion"] != "ray.io/v1"
+
+
+def test_like_kubectl_apply_it_passes_over_an_unknown_field_that_is_empty(api):
+    manifest = pond_manifest()
+    manifest["spec"]["headGroupSpec"]["template"] = template() | {"metadata": {"creationTimestamp": None}}
+    stored = api.kubectl("apply", "--dry-run=server", "-ojson", "-f", "-", stdin=json.dumps(manifest))
+    admitted, faults = server_verdict(manifest)
+    assert (admitted["spec"], faults) == (json.loads(stored)["spec"], [])

@@ -26,9 +26,9 @@ def sample(name: str) -> dict:
 
 
 class Dev:
-    def __init__(self, log: Path, *arguments, prefix=()):
+    def __init__(self, log: Path, *arguments, prefix=(), python=sys.executable):
         self.log = log
-        self.process = spawn([*prefix, sys.executable, "-m", "rayreconcile", "dev", *arguments], log)
+        self.process = spawn([*prefix, python, "-m", "rayreconcile", "dev", *arguments], log)
 
     def __enter__(self):
         return self

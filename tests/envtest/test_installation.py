@@ -1,0 +1,106 @@
+"""A wheel, and an install from a git URL, work away from the checkout."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.dev import SAMPLES, Dev
+from tests.support.operator import OperatorProcess
+
+ROOT = Path(__file__).parents[2]
+UV = Path(sys.executable).with_name("uv")
+OF_EXTRAS = ("pytest", "rattler", "ray", "rich", "trustme")
+USERS_FILE = """\
+from datetime import timedelta
+from typing import assert_type
+
+import rayreconcile as rr
+from rayreconcile.testing import Simulator, ray_cluster
+
+cluster = ray_cluster("pond")
+state = rr.observe(cluster, [])
+assert_type(state, rr.ClusterState)
+assert_type(rr.reconcile_cluster(cluster, state), list[rr.Action])
+
+simulator = Simulator()
+simulator.apply(cluster)
+simulator.advance(timedelta(hours=1))
+assert_type(simulator.get(rr.RayCluster, "pond").spec.worker_group_specs[0].replicas, int | None)
+print(simulator.get(rr.RayCluster, "pond").status.state)
+"""
+# The examples also use libraries that are no dependencies of ours.
+MYPY_CONFIG = "[mypy]\nstrict = True\n[mypy-kopf.*,kubernetes.*,pytest.*]\nignore_missing_imports = True\n"
+
+
+def run(*command, cwd=None):
+    result = subprocess.run(command, capture_output=True, text=True, cwd=cwd, timeout=900)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+class Installation:
+    def __init__(self, folder, url):
+        self.url, self.python, self.command = url, folder / "bin/python", folder / "bin/rayreconcile"
+        run(UV, "venv", "--python", sys.executable, folder)
+        self.install("rayreconcile")
+
+    def install(self, name):
+        pinned = ("--constraint", ROOT / "constraints.txt")
+        run(UV, "pip", "install", "--python", self.python, *pinned, f"{name} @ {self.url}")
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(UV, "build", "--wheel", "--out-dir", folder, ROOT)
+    return next(folder.glob("*.whl")).as_uri()
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """`install(url)` makes an environment with no extra. The test runs outside the checkout."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    return lambda url: Installation(tmp_path / "environment", url)
+
+
+@pytest.fixture(params=["wheel", "git"])
+def url(request):
+    if request.param == "git" and not (ROOT / ".git").exists():
+        pytest.skip("this is no git checkout")
+    return f"git+{ROOT.as_uri()}" if request.param == "git" else request.getfixturevalue("wheel")
+
+
+def test_each_command_runs(install, url, control_plane, pond, tmp_path, show_on_failure):
+    installed = install(url)
+    packages = {each.name for each in tmp_path.glob("environment/lib/*/site-packages/*")}
+    assert {"rayreconcile", "rayreconcile_api"} <= packages
+    assert packages.isdisjoint({*OF_EXTRAS, "api", "cmd", "tests"})
+    sample = shutil.copy(SAMPLES / "raycluster.yaml", tmp_path)
+    assert "ray start --head" in run(installed.command, "plan", "-f", sample)
+
+    kubeconfig, log = control_plane.operator_kubeconfig, tmp_path / "operator.log"
+    show_on_failure(log)
+    with OperatorProcess(kubeconfig, log, f"--watch-namespace={pond.namespace}") as operator:
+        operator.command[:3] = [installed.command]
+        operator.start()
+        pond.start()
+    live = run(installed.command, "plan", "--live", "--kubeconfig", kubeconfig, "-n", pond.namespace)
+    assert "changes nothing" in live
+
+    installed.install("rayreconcile[dev]")
+    with Dev(tmp_path / "dev.log", "--pods=simulated", "-f", sample, python=installed.python) as dev:
+        dev.expect(r"RayCluster demo: Ready \(1/1 workers\)")
+
+
+def test_users_code_passes_strict_mypy(install, wheel, tmp_path):
+    python = install(wheel).python
+    examples = [shutil.copy(each, tmp_path) for each in (ROOT / "docs/examples").glob("*.py")]
+    assert examples
+    (tmp_path / "mine.py").write_text(USERS_FILE)
+    (tmp_path / "mypy.ini").write_text(MYPY_CONFIG)
+    run(sys.executable, "-m", "mypy", f"--python-executable={python}", "mine.py", *examples)
+    assert run(python, "mine.py") == "ready\n"

@@ -21,7 +21,7 @@ from rayreconcile.runtime.client import TokenBucket
 from rayreconcile.runtime.controller import Reader
 from rayreconcile.runtime.subscriptions import Subscriptions
 
-QUICKEST_SECONDS = 0.1
+QUICKEST_SECONDS = 0.25
 # A limit on open requests would let hung dashboards crowd out healthy ones. A limit on the rate does not.
 POLLS_PER_SECOND = 500
 
@@ -29,7 +29,7 @@ log = structlog.get_logger("dashboard")
 
 
 def pause(age: float, slowest: float) -> float:
-    """News comes at most a tenth later than it could have."""
+    """Past its first seconds, news comes at most a tenth later than it could have."""
     return min(max(QUICKEST_SECONDS, age / 10), slowest)
 
 

@@ -55,6 +55,8 @@ class Client:
         self.credentials = credentials
         self.tenure = Tenure()
         self.telemetry = telemetry or Telemetry()
+        self.latency = 0.0
+        """Seconds that recent requests took, smoothed."""
         self._limit = limit
         self._metrics = self.telemetry.requests
         resolver = self._metrics.resolver()
@@ -80,6 +82,7 @@ class Client:
                 return (body := await response.read())
         finally:
             seconds = time.monotonic() - began
+            self.latency += (seconds - self.latency) / 16
             self._metrics.finished(request, throttled=throttled, seconds=seconds, size=len(body))
 
     async def read(self, target: Ref) -> bytes | None:

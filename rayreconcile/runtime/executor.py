@@ -22,7 +22,9 @@ from rayreconcile.runtime.telemetry.passes import Ending
 from rayreconcile.runtime.writes import refresh, uncertain, write
 from rayreconcile_api.meta import Ref
 
-STATUS_HOLD_SECONDS = 1.0
+SHORTEST_HOLD_SECONDS = 1.0
+LONGEST_HOLD_SECONDS = 5.0
+ROUND_TRIPS_HELD = 40
 
 Handler = Callable[[Any], Awaitable[None]]
 """Carries out an effect outside Kubernetes. It raises `ApiError` if that fails."""
@@ -74,7 +76,8 @@ class Executor:
         self._spans.mark(actions)
         self._say(memory.notes.unsaid(actions, generation), memory.target, reporter)
 
-        effects, hold = _hold_routine_status([each for each in actions if isinstance(each, Effect)], memory)
+        effects = [each for each in actions if isinstance(each, Effect)]
+        effects, hold = _hold_routine_status(effects, memory, status_hold(self._cache.client.latency))
         sequence = Sequence(effects)
         for batch in sequence:
             await self._run(batch, sequence)
@@ -128,12 +131,17 @@ def logger_for(target: Ref) -> Any:
     return structlog.get_logger(f"controllers.{kind}").bind(**subject)
 
 
-def _hold_routine_status(effects: list[Effect], memory: Memory) -> tuple[list[Effect], float]:
+def status_hold(latency: float) -> float:
+    """How long mere progress is gathered. A slow API server is spared more of it."""
+    return min(max(SHORTEST_HOLD_SECONDS, ROUND_TRIPS_HELD * latency), LONGEST_HOLD_SECONDS)
+
+
+def _hold_routine_status(effects: list[Effect], memory: Memory, seconds: float) -> tuple[list[Effect], float]:
     """Leaves out a routine status write for a moment, and returns how much of that moment is left."""
     urgent = [each for each in effects if not (isinstance(each, WriteStatus) and each.routine)]
     now = time.monotonic()
     since = memory.status_held_since or now
-    remaining = since + STATUS_HOLD_SECONDS - now
+    remaining = since + seconds - now
     if len(urgent) < len(effects) and remaining > 0:
         memory.status_held_since = since
         return urgent, remaining

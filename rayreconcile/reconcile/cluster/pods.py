@@ -82,6 +82,12 @@ def pod_labels(cluster: RayCluster, group: GroupSpec, group_name: str, settings:
     }
 
 
+def may_add_sidecars(cluster: RayCluster, settings: Settings) -> bool:
+    """If not, every pod has just its template's containers."""
+    configured = settings.head_sidecar_containers or settings.worker_sidecar_containers
+    return bool(configured or cluster.spec.enable_in_tree_autoscaling or cluster.spec.history_server_options)
+
+
 def _begin(cluster: RayCluster, group: GroupSpec, group_name: str, settings: Settings) -> Json:
     template = group.template.to_wire()
     annotations = {**settings.default_pod_annotations, **group.template.metadata.annotations}

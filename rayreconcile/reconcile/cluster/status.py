@@ -2,7 +2,7 @@
 
 from rayreconcile.actions import Action, Create, WriteStatus
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
+from rayreconcile.reconcile.cluster.pods import head_pod, may_add_sidecars, worker_pod
 from rayreconcile.reconcile.cluster.readiness import (
     REPLICA_FAILURE,
     SPEC_VALID,
@@ -101,12 +101,16 @@ def _counts(found: Survey) -> Json:
     return {field: max(0, min(count, _LARGEST_COUNT)) for field, count in counts.items()}
 
 
-def _totals(found: Survey) -> Json:
+def _of_templates(found: Survey) -> Resources:
     cluster_spec = found.cluster.spec
     workers = (
         (_of_template(group), found.counts[group.group_name]) for group in cluster_spec.worker_group_specs
     )
-    totals = total([(_of_template(cluster_spec.head_group_spec), 1), *workers])
+    return total([(_of_template(cluster_spec.head_group_spec), 1), *workers])
+
+
+def _totals(found: Survey) -> Json:
+    totals = _of_templates(found)
     return {
         "desiredCPU": str(totals.get("cpu", Quantity())),
         "desiredMemory": str(totals.get("memory", Quantity())),
@@ -125,6 +129,8 @@ def _total_with_sidecars(found: Survey) -> dict[str, str]:
     cluster, settings = found.cluster, found.settings
     if cluster.status.observed_generation == cluster.metadata.generation and cluster.status.total_resources:
         return {name: str(amount) for name, amount in cluster.status.total_resources.items()}
+    if not may_add_sidecars(cluster, settings):  # Building the pods is most of what a status costs.
+        return {name: str(amount) for name, amount in _of_templates(found).items()}
     pods = [(head_pod(cluster, settings), 1)]
     groups = cluster.spec.worker_group_specs
     pods += [(worker_pod(cluster, group, settings), found.counts[group.group_name]) for group in groups]

@@ -2,6 +2,7 @@ import pytest
 
 from rayreconcile.actions import Create, Failure, WriteStatus
 from rayreconcile.reconcile.settings import FeatureGates, Settings
+from rayreconcile_api.templates import Container
 from tests.support.clusters import (
     after,
     at,
@@ -88,6 +89,18 @@ def test_totals_use_the_clamped_size_and_one_of_them_counts_sidecars():
     status = reported(pond(group(replicas=9), enableInTreeAutoscaling=True)).status
     assert (status.desired_worker_replicas, status.desired_cpu) == (4, "4")
     assert status.total_resources == {"cpu": "4500m", "memory": "512Mi"}
+
+
+@pytest.mark.parametrize(
+    ("setting", "cpu"), [("", "2"), ("head_sidecar_containers", "12"), ("worker_sidecar_containers", "22")]
+)
+def test_the_total_counts_configured_sidecars(setting, cpu):
+    sidecar = Container.model_validate({"name": "extra", "resources": {"limits": {"cpu": "10"}}})
+    settings = Settings(**{setting: (sidecar,)} if setting else {})
+    actions = decide(pond(group(replicas=2)), settings=settings)
+    assert [each.status["totalResources"] for each in actions if isinstance(each, WriteStatus)] == [
+        {"cpu": cpu}
+    ]
 
 
 def test_counts_fit_their_fields():

@@ -78,7 +78,7 @@ async def running(**replies):
         yield bench
 
 
-@pytest.mark.parametrize(("age", "expected"), [(0, 0.1), (5, 0.5), (30, 3), (86400, 3)])
+@pytest.mark.parametrize(("age", "expected"), [(0, 0.25), (5, 0.5), (30, 3), (86400, 3)])
 def test_polling_slows_down_with_age(age, expected):
     assert pollers.pause(age, JobQuery.slowest_seconds) == expected
 

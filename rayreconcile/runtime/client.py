@@ -45,6 +45,9 @@ class TokenBucket:
 
 
 class Client:
+    latency = 0.0
+    """Seconds that recent requests took, smoothed."""
+
     def __init__(
         self,
         credentials: Credentials,
@@ -55,8 +58,6 @@ class Client:
         self.credentials = credentials
         self.tenure = Tenure()
         self.telemetry = telemetry or Telemetry()
-        self.latency = 0.0
-        """Seconds that recent requests took, smoothed."""
         self._limit = limit
         self._metrics = self.telemetry.requests
         resolver = self._metrics.resolver()

@@ -29,6 +29,7 @@ def virtual_time():
     clock = Clock()
     with ExitStack() as stack:
         stack.enter_context(patch("time.monotonic", lambda: clock.seconds))
+        stack.enter_context(patch("time.thread_time", lambda: clock.seconds))
         for module in _READERS_OF_THE_DATE:
             stack.enter_context(patch(f"{module}.datetime", clock))
         yield clock, stack.enter_context(closing(asyncio.SelectorEventLoop(clock)))

@@ -127,23 +127,6 @@ class Fleet:
             self.expect_service(name, {"Ready", "UpgradeInProgress"})
         self.expect_clusters()
 
-    def finish_upgrades(self):
-        """Their old clusters are gone afterwards."""
-        self.serve(self.role("switching", "pending")).status = "RUNNING"
-        soon = {"rayClusterDeletionDelaySeconds": 0}
-        quickly = {"upgradeStrategy": {"clusterUpgradeOptions": {"intervalSeconds": 1}}}
-        old = {self.role(name, "active") for name in ("switching", "stepping")}
-        self.api.patch("RayService", "switching", self.namespace, {"spec": soon})
-        self.api.patch("RayService", "stepping", self.namespace, {"spec": soon | quickly})
-
-        def finished():
-            self.accept_routes()
-            return old.isdisjoint(
-                each["metadata"].get("labels", {}).get("ray.io/cluster") for each in self.objects()
-            )
-
-        eventually(finished, timeout=240, interval=1)
-
     def finish_job(self, name):
         job = self._job(name)
         job.head().finish(job.status()["jobId"])

@@ -23,6 +23,10 @@ class Restored(Simulator):
             head.jobs, head.serve_config = dict(held.get("jobs", {})), held.get("serve")
             head.serve_status = held.get("serveStatus", "RUNNING")
 
+    def finish_deploying(self):
+        for head in self._ray.heads.values():
+            head.serve_status = "RUNNING"
+
     def facts(self):
         held = {uid: held_by_ray(head.jobs, head.serve_config) for uid, head in self._ray.heads.items()}
         return facts(self._server.objects.manifests()) | {"Ray": held}

@@ -72,3 +72,18 @@ def test_real_edits_and_news_from_ray_still_take_effect(name):
     assert (len(new_pods), new_pods & old_pods) == (len(old_pods), set())
     assert old_cluster not in [each.name for each in world.all(RayCluster)]
     assert world.get(RayJob, "by-http", "fleet").status.job_deployment_status == "Complete"
+
+
+@pytest.mark.parametrize("name", EVERYONE)
+def test_upgrades_go_on_from_where_they_were(name):
+    world = started_on(name)
+    before = world.facts()
+    world.finish_deploying()
+    world.settle()
+    stepping = world.get(RayService, "stepping", "fleet")
+    pause_over = {"pendingServiceStatus": {"lastTrafficMigratedTime": "2020-01-01T00:00:00Z"}}
+    world.patch(stepping, {"status": pause_over}, status=True)
+    world.settle()
+    after = world.facts()
+    assert after["RayService/switching"]["clusters"] == [before["RayService/switching"]["clusters"][1], None]
+    assert [each["RayService/stepping"]["shares"][2] for each in (before, after)] == [25, 50]

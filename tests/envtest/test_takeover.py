@@ -1,0 +1,31 @@
+"""We take over what KubeRay stored for a fleet of resources, on our CRDs."""
+
+import pytest
+
+from tests.support.takeover.fleet import GATES, SERVER_SIDE, Fleet
+from tests.support.takeover.stored import load_stored
+from tests.support.takeover.witness import Witness, take_charge
+
+
+@pytest.fixture
+def fleet(api, node, dashboards, neighbour_crds):
+    fleet = Fleet(api, node, dashboards, "fleet")
+    fleet.upgrading = True
+    load_stored("kuberay-1.7.0", fleet)
+    yield fleet
+    api.delete("Namespace", fleet.namespace)
+    for each in (*fleet.list("RayService"), *fleet.list("RayJob")):
+        api.patch(each["kind"], each["metadata"]["name"], fleet.namespace, {"metadata": {"finalizers": None}})
+
+
+def test_nothing_is_disturbed_nor_when_the_manifests_are_applied_again(
+    control_plane, operator, dashboards, fleet
+):
+    fleet.settled_facts(seconds=1)
+    witness = Witness(control_plane, fleet)
+    operator(GATES, f"--watch-namespace={fleet.namespace}", env=dashboards.env)
+    take_charge([fleet])
+    assert witness.changes() == {}
+    for fleet.apply_flags in ((), SERVER_SIDE):
+        fleet.apply()
+        assert witness.changes() == {}

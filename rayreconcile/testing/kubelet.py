@@ -1,4 +1,4 @@
-"""What any stand-in for a kubelet tells the API server: its Node, bindings, pod statuses and deletions."""
+"""The status that any stand-in for a kubelet gives a pod, from the states of its containers."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

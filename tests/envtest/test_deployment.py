@@ -1,14 +1,16 @@
 """Real helm and kustomize install into a control plane of their own, and what they install starts."""
 
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 import yaml
 
+from rayreconcile.testing.api import ApiError
 from rayreconcile.testing.control_plane import ControlPlane
 from rayreconcile.testing.node import SimulatedNode
 from rayreconcile.testing.programs import program
+from rayreconcile.testing.waiting import eventually
 from tests.support.chart import CHART, CONFIG, container, helm, scheduler_values
 from tests.support.definitions import FREE_SCHEDULING_GROUP, untyped_definition
 from tests.support.live_cluster import LivePond
@@ -68,6 +70,12 @@ def launch(plane, tmp_path, show_on_failure):
         yield start
 
 
+def serves_ray(api):
+    with suppress(ApiError):
+        served = {each["name"] for each in api.request("GET", "/apis/ray.io/v1")["resources"]}
+        return {"rayclusters", "rayjobs", "rayservices", "raycronjobs"} <= served
+
+
 def run_a_cluster(api, namespace, process):
     """One with an autoscaler, whose Role the operator can grant only if it holds those rights itself."""
     pond = LivePond(api, namespace)
@@ -82,7 +90,7 @@ class TestKustomize:
     def test_both_overlays_install(self, plane, launch):
         api = plane.api
         api.kubectl("apply", "--server-side", "-k", CONFIG / "default")
-        api.kubectl("wait", "--for=condition=Established", "--timeout=120s", "crd", "--all")
+        eventually(lambda: serves_ray(api), timeout=300, interval=0.5)
         run_a_cluster(api, "default", launch("default"))
 
         command = [program("kustomize"), "build", CONFIG / "default-with-webhooks"]

@@ -5,9 +5,8 @@ import pytest
 from rayreconcile.testing.api import ApiError
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support import kueue_edits as edits
-from tests.support.clusters import group
-from tests.support.kueue import MANIFESTS
-from tests.support.kueue_edits import FLAVOR, MULTIKUEUE, queued
+from tests.support.kueue import KINDS, queued_manifest
+from tests.support.kueue_edits import FLAVOR, MULTIKUEUE
 from tests.support.live_cluster import quiet
 from tests.support.live_job import LiveJob
 
@@ -58,10 +57,10 @@ def running(operator, dashboards):
 
 @pytest.fixture
 def enqueue(api, namespace):
-    return lambda kind, **spec: Queued(api, namespace, MANIFESTS[kind](metadata=queued(), **spec))
+    return lambda kind, **spec: Queued(api, namespace, queued_manifest(kind, **spec))
 
 
-@pytest.mark.parametrize("kind", MANIFESTS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_it_waits_for_admission_and_runs_again_after_an_eviction(
     running, enqueue, node, namespace, writes, kind
 ):
@@ -87,7 +86,7 @@ def test_a_job_evicted_before_its_pods_are_ready_starts_afresh(
     running, enqueue, api, node, namespace, dashboards
 ):
     node.hold(namespace)
-    obj = enqueue("RayJob", cluster={"workerGroupSpecs": [group(maxReplicas=1)]})
+    obj = enqueue("RayJob", workers={"maxReplicas": 1})
     job = LiveJob(api, namespace, dashboards)
     obj.edit(edits.admitted)
     first = job.expect("Initializing")["rayClusterName"]
@@ -107,7 +106,7 @@ def test_a_job_evicted_before_its_pods_are_ready_starts_afresh(
     job.expect("Complete", jobStatus="SUCCEEDED", failed=0)
 
 
-@pytest.mark.parametrize("kind", MANIFESTS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_under_multikueue_only_the_workers_copy_runs(
     operator, dashboards, control_plane, api, namespace, kind
 ):
@@ -115,7 +114,7 @@ def test_under_multikueue_only_the_workers_copy_runs(
     home = f"{namespace}-manager"
     api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": home}})
     process = operator(f"--watch-namespace={namespace},{home}", env=dashboards.env)
-    local = Queued(api, home, MANIFESTS[kind](metadata=queued(), managedBy=MULTIKUEUE))
+    local = Queued(api, home, queued_manifest(kind, managedBy=MULTIKUEUE))
     eventually(lambda: process.logs(f"Skipping an object that {MULTIKUEUE} manages"))
 
     for _ in range(2):

@@ -6,6 +6,7 @@
 import base64
 import json
 import os
+import secrets
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -14,11 +15,12 @@ import pytest
 
 from rayreconcile.crds import definitions
 from rayreconcile.manifests import read_documents
+from rayreconcile.runtime.requests import merged
 from rayreconcile.testing.control_plane import ControlPlane
 from rayreconcile.testing.node import SimulatedNode
 from rayreconcile.testing.processes import free_port, kill, last_lines, spawn
 from rayreconcile.testing.waiting import eventually
-from tests.support.clusters import pond_manifest
+from tests.support.clusters import group, pond_manifest, template
 from tests.support.dashboard import Dashboards
 from tests.support.jobs import tally_manifest
 from tests.support.kueue_edits import FLAVOR, GROUP, queued, true_conditions
@@ -29,8 +31,7 @@ from tests.support.operator import OperatorProcess
 from tests.support.services import greeter_manifest
 
 HOME = "kueue-system"
-RAY_KINDS = ("rayjob", "raycluster", "rayservice")
-MANIFESTS = {"RayJob": tally_manifest, "RayCluster": pond_manifest, "RayService": greeter_manifest}
+KINDS = ("RayJob", "RayCluster", "RayService")
 ROOM_FOR_ONE = "3"  # Two workers and a submitter take 2.5 CPUs.
 PATIENCE = 120
 
@@ -40,11 +41,29 @@ needs_kueue = pytest.mark.skipif(
 )
 
 
+def head_group(image="ray:one"):
+    """Kueue gives no flavor to pods that request nothing."""
+    return {"template": template(image=image, resources={"requests": {"memory": "1Gi"}})}
+
+
+def queued_manifest(kind, workers=None, *, metadata=None, cluster=None, **spec):
+    """`workers` and `cluster` are fields of the worker group and of the cluster's spec."""
+    stated = {"rayStartParams": {}}  # Kueue's webhook turns an absent one into a null, which the CRD refuses.
+    groups = {"headGroupSpec": stated | head_group(), "workerGroupSpecs": [group(**stated, **workers or {})]}
+    metadata, cluster = merged(queued(), metadata or {}), groups | (cluster or {})
+    if kind == "RayCluster":
+        return merged(pond_manifest(metadata=metadata, **spec), {"spec": cluster})
+    if kind == "RayService":
+        return greeter_manifest(metadata=metadata, rayClusterConfig=cluster, **spec)
+    return tally_manifest(metadata=metadata, cluster=cluster, **spec)
+
+
 @contextmanager
 def kueue_site(folder: Path):
     """A control plane with a simulated node, stand-in dashboards, our operator and Kueue."""
     with ExitStack() as stack:
-        plane = stack.enter_context(ControlPlane())
+        # With this gate, a watch that names no version, as MultiKueue's do, needs a newer etcd than ours.
+        plane = stack.enter_context(ControlPlane(api_server_flags=["--feature-gates=WatchList=false"]))
         site = Site(plane, folder)
         plane.install_crds([*definitions(), *site.kueue_definitions()])
         site.node = stack.enter_context(SimulatedNode(plane.api))
@@ -98,7 +117,9 @@ class Site:
             "apiVersion": f"config.{GROUP}/v1beta2",
             "kind": "Configuration",
             "namespace": HOME,
-            "integrations": {"frameworks": ["batch/job", *(f"ray.io/{kind}" for kind in RAY_KINDS)]},
+            "integrations": {
+                "frameworks": ["batch/job", *(f"ray.io/{kind}" for kind in map(str.lower, KINDS))]
+            },
             "leaderElection": {"leaderElect": False},
             "featureGates": {"VisibilityOnDemand": False},
             "metrics": {"bindAddress": "0"},
@@ -170,7 +191,7 @@ class Site:
                 "admissionReviewVersions": ["v1"],
                 "sideEffects": "None",
             }
-            for kind in RAY_KINDS
+            for kind in map(str.lower, KINDS)
         ]
         manifest = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": f"{sort}WebhookConfiguration"}
         self.api.create(manifest | {"metadata": {"name": "ray-queueing"}, "webhooks": webhooks})
@@ -179,17 +200,18 @@ class Site:
 class Queue:
     """A new namespace, with the LocalQueue `line` and a ClusterQueue of its own that preempts."""
 
-    def __init__(self, site, namespace, *, checks=()):
+    def __init__(self, site, namespace=None, *, checks=()):
+        namespace = namespace or f"queue-{secrets.token_hex(4)}"
         self.site, self.api, self.namespace = site, site.api, namespace
         self.pond = LivePond(self.api, namespace)
         self.greeter = LiveGreeter(self.api, namespace, site.dashboards, timeout=PATIENCE)
         site.run_kueue()
         self.api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}})
         quotas = [{"name": "cpu", "nominalQuota": ROOM_FOR_ONE}, {"name": "memory", "nominalQuota": "100Gi"}]
-        group = {"coveredResources": ["cpu", "memory"], "flavors": [{"name": "plain", "resources": quotas}]}
+        covered = {"coveredResources": ["cpu", "memory"], "flavors": [{"name": "plain", "resources": quotas}]}
         spec = {
             "namespaceSelector": {},
-            "resourceGroups": [group],
+            "resourceGroups": [covered],
             "preemption": {"withinClusterQueue": "LowerPriority"},
         }
         if checks:
@@ -201,8 +223,12 @@ class Queue:
     def job(self, name="tally"):
         return LiveJob(self.api, self.namespace, self.site.dashboards, name, patience=PATIENCE)
 
-    def enqueue(self, name="tally", priority="low", **spec):
-        return self.job(name).create(metadata=queued(priority), **spec)
+    def submit(self, kind, workers=None, **fields):
+        return self.api.create(queued_manifest(kind, workers, **fields), self.namespace)
+
+    def enqueue(self, name="tally", priority="low", **fields):
+        self.submit("RayJob", metadata=queued(priority) | {"name": name}, **fields)
+        return self.job(name)
 
     def pods(self):
         return self.api.list("Pod", self.namespace)

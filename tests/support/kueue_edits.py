@@ -88,7 +88,7 @@ def dispatched(obj, workload="workload"):
 
 def mirrored(obj):
     """The status that MultiKueue copies from a worker's object to the manager's."""
-    return merged(obj["status"], _UNKNOWN_TO_KUEUE[obj["kind"]])
+    return _without_zero_quantities(merged(obj["status"], _UNKNOWN_TO_KUEUE[obj["kind"]]))
 
 
 def without_blanks(value):
@@ -96,6 +96,12 @@ def without_blanks(value):
     if isinstance(value, dict):
         return {key: kept for key, each in value.items() if (kept := without_blanks(each))}
     return [without_blanks(each) for each in value] if isinstance(value, list) else value
+
+
+def _without_zero_quantities(value):
+    if not isinstance(value, dict):
+        return value
+    return {key: _without_zero_quantities(each) for key, each in value.items() if each != "0"}
 
 
 def _pod_sets(obj):

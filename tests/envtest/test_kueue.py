@@ -1,0 +1,219 @@
+"""Each kind under the real Kueue."""
+
+import pytest
+
+from rayreconcile.testing.api import ApiError
+from rayreconcile.testing.waiting import consistently, eventually
+from tests.support import kueue_edits as edits
+from tests.support.kueue import KINDS, Queue, head_group, kueue_site, needs_kueue, queued_manifest
+from tests.support.kueue_edits import FLAVOR, GROUP, queued, without_blanks
+
+pytestmark = needs_kueue
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with kueue_site(tmp_path_factory.mktemp("kueue")) as running:
+        yield running
+
+
+@pytest.fixture
+def queue(site, show_on_failure):
+    show_on_failure(site.operator.log)
+    return Queue(site)
+
+
+def selectors(queue):
+    return [pod["spec"].get("nodeSelector") for pod in queue.pods()]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_kueue_makes_the_edits_that_other_tests_make_for_it(site, queue, kind):
+    manifest = queued_manifest(kind)
+    name = manifest["metadata"]["name"]
+
+    def expect_spec(wanted):
+        def same():
+            found = site.api.get(kind, name, queue.namespace)
+            assert without_blanks(found["spec"]) == without_blanks(wanted["spec"])
+            return found
+
+        return eventually(same)
+
+    path = site.api.path(kind, namespace=queue.namespace)
+    unqueued = site.api.request(
+        "POST", f"{path}?dryRun=All", queued_manifest(kind, metadata={"labels": None})
+    )
+    created = site.api.create(manifest, queue.namespace)
+    assert without_blanks(created["spec"]) == without_blanks(edits.suspended(unqueued)["spec"])
+    workload = queue.expect(name, "PodsReady")["metadata"]["name"]
+    running = expect_spec(edits.admitted(created, workload))
+    assert edits.holds_quota(running)
+
+    queue.activate(name, False)
+    queue.expect(name, "Evicted", but_not=["QuotaReserved"])
+    assert not edits.holds_quota(expect_spec(edits.evicted(running)))
+
+
+def test_a_job_is_admitted_retried_within_its_quota_and_finished(site, queue):
+    job = queue.enqueue(backoffLimit=1)
+    head, first = job.run(), job.status()["rayClusterName"]
+    submitter = job.submitter_pod()
+    assert selectors(queue) == [FLAVOR] * 4
+    queue.expect("tally", "PodsReady")
+    head.finish("tally-1", "FAILED")
+    site.node.finish(submitter)
+    eventually(lambda: job.status().get("rayClusterName") not in (None, first))
+    head = job.run()
+    queue.expect("tally", "Admitted", but_not=["Finished"])
+    head.finish("tally-1")
+    site.node.finish(job.submitter_pod())
+    job.expect("Complete", jobStatus="SUCCEEDED", failed=1)
+    queue.expect("tally", "Finished")
+    eventually(lambda: not job.clusters())
+
+
+def test_preemption_hands_the_quota_on_once_the_pods_are_gone(site, queue):
+    victim = queue.enqueue()
+    victim.run()
+    site.node.hold_deletions(queue.namespace)
+    preemptor = queue.enqueue("urgent", "high")
+    victim.expect("Suspending")
+    consistently(lambda: not preemptor.clusters(), seconds=2)
+    site.node.release_deletions(queue.namespace)
+    victim.expect("Suspended")
+    head = preemptor.run()
+    queue.expect_eviction("tally", "Preempted")
+
+    head.finish("tally-1")
+    site.node.finish(preemptor.submitter_pod())
+    victim.run()
+    assert victim.status()["failed"] == 0
+
+
+def test_a_job_that_waits_for_its_user_is_preempted(queue):
+    victim = queue.enqueue(submissionMode="InteractiveMode", jobId=None, entrypoint=None)
+    victim.expect("Waiting")
+    queue.enqueue("urgent", "high").run()
+    victim.expect("Suspended")
+
+
+def test_a_job_whose_pods_are_not_ready_in_time_is_requeued(site, queue):
+    site.run_kueue(pods_ready_timeout="8s")
+    site.node.hold(queue.namespace)
+    job = queue.enqueue()
+    first = job.expect("Initializing")["rayClusterName"]
+    queue.expect_eviction("tally", "PodsReadyTimeout")
+    site.run_kueue()
+    eventually(lambda: job.status().get("rayClusterName") != first)
+    site.node.release(queue.namespace)
+    queue.expect("tally", "Admitted", "PodsReady", but_not=["Evicted"])
+    job.run()
+    assert job.status()["failed"] == 0
+
+
+def test_a_job_is_warned_that_kueue_counts_one_worker_where_replicas_is_absent(queue):
+    job = queue.enqueue(workers={"replicas": None, "minReplicas": 2})
+    job.run()
+    counts = {each["name"]: each["count"] for each in queue.workload("tally")["spec"]["podSets"]}
+    assert (counts["small"], len(job.pods("ray.io/group=small"))) == (1, 2)
+    eventually(lambda: "QueueCountMismatch" in job.events())
+
+
+def test_an_elastic_job_runs_no_more_workers_than_kueue_grants(queue):
+    elastic = {"annotations": {f"{GROUP}/elastic-job": "true"}}
+    cluster = {"enableInTreeAutoscaling": True}
+    queue.submit("RayJob", {"replicas": 1}, metadata=elastic, cluster=cluster, submissionMode="HTTPMode")
+    job = queue.job()
+    job.run()
+    child = queue.greeter.cluster(job.status()["rayClusterName"])
+    child.set_group(replicas=2)
+    child.expect_workers(2)
+    child.set_group(replicas=3)
+    eventually(lambda: len(child.pods("worker")) == 3)
+    workers = child.uids("worker")
+    consistently(lambda: child.uids("worker") == workers, seconds=2)
+    assert sum(bool(pod["spec"].get("schedulingGates")) for pod in child.pods("worker")) == 1
+    job.expect("Running", jobStatus="RUNNING")
+
+
+def test_a_cluster_is_admitted_preempted_and_admitted_again(site, queue):
+    queue.submit("RayCluster")
+    queue.pond.expect(state="ready")
+    assert selectors(queue) == [FLAVOR] * 3
+    site.node.hold_deletions(queue.namespace)
+    preemptor = queue.enqueue("urgent", "high")
+    queue.pond.expect_condition("RayClusterSuspending", "True")
+    consistently(lambda: not preemptor.clusters(), seconds=2)
+    site.node.release_deletions(queue.namespace)
+    preemptor.run()
+    queue.pond.expect(state="suspended")
+    preemptor.delete()
+    queue.pond.expect(state="ready")
+
+
+def test_a_cluster_without_replicas_ends_with_the_quota_that_it_uses(queue):
+    queue.submit("RayCluster", {"replicas": None, "minReplicas": 2})
+    eventually(
+        lambda: [each["count"] for each in queue.expect("pond", "PodsReady")["spec"]["podSets"]] == [1, 2]
+    )
+    queue.pond.expect_workers(2)
+
+
+def test_a_serving_service_is_preempted_and_serves_again(queue):
+    greeter = queue.greeter
+    queue.submit("RayService")
+    greeter.settled()
+    assert selectors(queue) == [FLAVOR] * 3
+    preemptor = queue.enqueue("urgent", "high")
+    preemptor.run()
+    greeter.expect("Ready", "False", "RayClusterSuspended")
+    queue.expect_eviction("greeter", "Preempted")
+    eventually(lambda: len(queue.pods()) == 4)
+
+    preemptor.delete()
+    queue.expect("greeter", "Admitted", "PodsReady")
+    greeter.settled()
+    eventually(lambda: selectors(queue) == [FLAVOR] * 3)
+
+
+def test_a_new_image_sends_a_service_back_through_the_queue(queue):
+    greeter = queue.greeter
+    queue.submit("RayService")
+    greeter.settled()
+    before = queue.workload("greeter")["metadata"]["uid"]
+    greeter.edit(rayClusterConfig={"headGroupSpec": head_group("ray:two")})
+    eventually(lambda: queue.expect("greeter", "PodsReady")["metadata"]["uid"] != before)
+    [pod] = greeter.cluster(greeter.settled()).pods("head")
+    assert pod["spec"]["containers"][0]["image"] == "ray:two"
+    eventually(lambda: selectors(queue) == [FLAVOR] * 3, timeout=30)
+
+
+def test_an_upgrade_that_kueue_does_not_notice_runs_a_second_cluster_without_quota(queue):
+    queue.submit("RayService")
+    first = queue.greeter.settled()
+    queue.greeter.edit(rayClusterConfig={"headGroupSpec": {"rayStartParams": {"num-cpus": "0"}}})
+    assert queue.greeter.settled() != first
+    assert len(queue.pods()) == 6
+    assert [each["count"] for each in queue.expect("greeter", "Admitted")["spec"]["podSets"]] == [1, 2]
+
+
+def test_a_finished_jobs_cluster_is_suspended_whatever_its_ttl(queue):
+    job = queue.enqueue(submissionMode="HTTPMode", ttlSecondsAfterFinished=3600)
+    job.run().finish("tally-1")
+    child = queue.greeter.cluster(job.expect("Complete")["rayClusterName"])
+    queue.expect("tally", "Finished")
+    child.patch({"metadata": {"labels": {"changed": "yes"}}})  # Kueue looks at a child only when it changes.
+    child.expect(state="suspended")
+    job.expect("Complete", jobStatus="SUCCEEDED")
+
+
+def test_an_invalid_job_holds_no_quota(queue):
+    job = queue.enqueue(runtimeEnvYAML="pip: [")
+    job.expect("ValidationFailed")
+    queue.enqueue("other").run()
+
+
+def test_kueues_webhook_spoils_a_group_without_start_parameters(queue):
+    with pytest.raises(ApiError, match='rayStartParams: Invalid value: "null"'):
+        queue.pond.create(metadata=queued())

@@ -1,5 +1,6 @@
 """Warnings that need no rehearsal: about a valid resource that will hardly do what its author wants."""
 
+import re
 from collections.abc import Iterator
 
 from rayreconcile.reconcile import names
@@ -9,6 +10,8 @@ from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.templates import Container
 from rayreconcile_api.v1 import RayCluster, RayClusterSpec, RayCronJob, RayJob, RayJobSpec, RayService
 from rayreconcile_api.v1.common import RayObject
+
+POSSIBLE_NAME = re.compile(r"[a-z0-9][-.a-z0-9]*")
 
 
 def job_spec(resource: RayObject) -> RayJobSpec | None:
@@ -50,6 +53,8 @@ def _on_groups(spec: RayClusterSpec) -> Iterator[str]:
         if replicas and replicas < group.min_replicas:
             yield f"The group {name} gets {group.min_replicas} replicas, its minReplicas, and not {replicas}"
     for name, each in groups(spec):
+        if (account := each.template.spec.service_account_name) and not POSSIBLE_NAME.fullmatch(account):
+            yield f"Kubernetes will refuse the pods of {name}: no ServiceAccount can be named {account}"
         for container in each.template.spec.containers:
             for fault in _container_faults(container):
                 yield f"Kubernetes will refuse the pods of {name}: the container {container.name} {fault}"

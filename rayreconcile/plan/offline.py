@@ -1,12 +1,11 @@
 """What would be made of the resources in some files, on an empty cluster."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from rayreconcile.plan.admission import admit
-from rayreconcile.plan.advice import advise, cluster_spec, selected_cluster
+from rayreconcile.plan.advice import POSSIBLE_NAME, advise, cluster_spec, selected_cluster
 from rayreconcile.plan.applying import LAST_APPLIED
 from rayreconcile.plan.inputs import OLD_VERSION, Entry, Inputs, stated
 from rayreconcile.plan.redaction import HIDDEN, redacted
@@ -24,7 +23,6 @@ from rayreconcile_api.v1.common import RayObject
 
 # Fixed, so that the same files always give the same output.
 _NOW = datetime(2030, 1, 1, tzinfo=UTC)
-_POSSIBLE_NAME = re.compile(r"[a-z0-9][-.a-z0-9]*")
 _HOLDERS_OF_SUSPEND = ("rayClusterConfig", "jobTemplate")
 
 
@@ -84,7 +82,7 @@ class Files:
         spec, namespace = cluster_spec(resource), resource.namespace
         autoscaling = spec is not None and spec.enable_in_tree_autoscaling
         account = spec.head_group_spec.template.spec.service_account_name if spec and autoscaling else ""
-        if not _POSSIBLE_NAME.fullmatch(account) or self.lookup(ServiceAccount.resource, namespace, account):
+        if not POSSIBLE_NAME.fullmatch(account) or self.lookup(ServiceAccount.resource, namespace, account):
             return []
         rehearsal.stage.take_in(_bare(ServiceAccount.resource, namespace, account))
         return [f"Its pods wait for the ServiceAccount {account}, which is not in these files"]

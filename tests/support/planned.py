@@ -4,6 +4,7 @@ import json
 
 from rayreconcile.plan.redaction import redacted
 from rayreconcile.plan.report import STANDS_FOR
+from rayreconcile.testing.api import ApiError
 from tests.support.plan import plan
 from tests.support.recorded import snapshot, snapshot_function
 
@@ -13,10 +14,15 @@ _OF_ONE_WORKER = ("worker-group-replica-name", "worker-group-replica-index", "re
 
 def foretell(api, manifest, flags):
     """The planned objects with the server's defaults, from a dry run. Call it before any of them exists."""
-    objects = []
-    for planned in plan(manifest, "-o", "yaml", *flags).objects:
+    run, objects = plan(manifest, "-o", "yaml", *flags), []
+    for planned in run.objects:
         path = api.path(f"{planned['kind']}.{planned['apiVersion']}", "", planned["metadata"]["namespace"])
-        stored = api.request("POST", f"{path}?dryRun=All&fieldValidation=Strict", planned)
+        try:
+            stored = api.request("POST", f"{path}?dryRun=All&fieldValidation=Strict", planned)
+        except ApiError:
+            if planned["kind"] == "Pod" and "warning: Kubernetes will refuse the pods" in run.err:
+                continue
+            raise
         objects += [stored] * int(planned["metadata"].get("annotations", {}).get(STANDS_FOR, 1))
     return objects
 
@@ -31,6 +37,10 @@ def expect_foretold(api, manifest, planned):
         # A plan takes cert-manager for granted, and none runs here.
         assert [each for each in made if each not in foretold] == [], name
         assert {each["kind"] for each in foretold if each not in made} == {"Pod"}
+    elif clusters and not any(each["kind"] == "Pod" for each in foretold):
+        # The pods are refused, as the plan warned, so the Services that wait for them never come.
+        assert [each for each in made if each not in foretold] == [], name
+        assert {each["kind"] for each in foretold if each not in made} <= {"Service"}
     else:
         assert foretold == made
 

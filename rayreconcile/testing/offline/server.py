@@ -83,7 +83,7 @@ class Server:
 
     def _store(self, new: Json) -> Json:
         self.version += 1
-        new = merged(new, {"metadata": {"resourceVersion": str(self.version)}})
+        new = new | {"metadata": new["metadata"] | {"resourceVersion": str(self.version)}}
         self.objects.put(new)
         if new["metadata"].get("deletionGracePeriodSeconds") == 0 and not new["metadata"].get("finalizers"):
             self.objects.remove(new)

@@ -83,11 +83,12 @@ def test_preemption_on_the_manager_suspends_the_victim(manager, worker):
 @pytest.mark.parametrize(("side", "reason"), [("manager", "PodsReadyTimeout"), ("worker", "AdmissionCheck")])
 def test_a_timeout_on_either_side_requeues_the_job(manager, worker, side, reason):
     impatient = {"manager": manager, "worker": worker}[side].site
-    impatient.run_kueue(pods_ready_timeout="15s")
     worker.site.node.hold(worker.namespace)
     mirror, real = manager.enqueue(), worker.job()
     real.expect("Initializing")
     first = real.get()["metadata"]["uid"]
+    # Only now, because a Kueue that has just started may leave `managedBy` off a new job.
+    impatient.run_kueue(pods_ready_timeout="15s")
     manager.expect_eviction("tally", reason)
     eventually(lambda: (found := real.get()) and found["metadata"]["uid"] != first, timeout=120)
     impatient.run_kueue()

@@ -27,6 +27,7 @@ class Projection(BaseModel):
         validate_by_alias=True,
         frozen=True,
         defer_build=True,
+        hide_input_in_errors=True,  # It may hold a password, and errors are logged.
         use_attribute_docstrings=True,
     )
 

@@ -27,7 +27,8 @@ TOKENS_SUPPORTED = (2, 52)
 TOKENS_USED_IF_FOUND = (2, 59)
 TOKENS_BY_DEFAULT = (2, 61)
 
-_PROJECTED_TOKEN = {
+_PROJECTED_PATH = "/var/run/secrets/ray.io/serviceaccount"
+_PROJECTED_TOKEN: Json = {
     "name": "ray-token",
     "projected": {"sources": [{"serviceAccountToken": {"path": "token"}}]},
 }
@@ -82,7 +83,11 @@ def secret_name(cluster: RayCluster) -> str:
 
 def needs_own_secret(cluster: RayCluster, mode: AuthMode) -> bool:
     options = cluster.spec.auth_options
-    return mode == "token" and not (options and (options.secret_name or options.enable_k8s_token_auth))
+    if options is None:
+        return mode == "token"
+    # Options without a mode give the Secret, which the user's own variables may refer to.
+    wanted = mode == "token" or (mode == "manual" and not options.mode)
+    return wanted and not (options.secret_name or options.enable_k8s_token_auth)
 
 
 def ensure_secret(cluster: RayCluster, existing: Secret | None, settings: Settings) -> list[Action]:
@@ -97,7 +102,9 @@ def authenticate(pod_spec: Json, container: Json, cluster: RayCluster, settings:
     mode, options = auth_mode(cluster, settings), cluster.spec.auth_options
     if mode == "token" and options and options.enable_k8s_token_auth:
         offer(container, "env", literals(RAY_AUTH_MODE="token", RAY_ENABLE_K8S_TOKEN_AUTH="true"))
-        mount(pod_spec, container, _PROJECTED_TOKEN, "/var/run/secrets/ray.io/serviceaccount", readOnly=True)
+        offer(pod_spec, "volumes", [_PROJECTED_TOKEN])
+        if all(each["name"] != _PROJECTED_TOKEN["name"] for each in container.get("volumeMounts", ())):
+            mount(pod_spec, container, _PROJECTED_TOKEN, _PROJECTED_PATH, readOnly=True)
     elif mode == "token":
         token = {"secretKeyRef": {"name": secret_name(cluster), "key": TOKEN_KEY}}
         variables = [*literals(RAY_AUTH_MODE="token"), {"name": "RAY_AUTH_TOKEN", "valueFrom": token}]

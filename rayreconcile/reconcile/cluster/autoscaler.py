@@ -2,7 +2,7 @@
 
 from rayreconcile.actions import Action, Create, Delete, Patch
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster import spec
+from rayreconcile.reconcile.cluster import spec, tls
 from rayreconcile.reconcile.cluster.auth import authenticate
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.containers import append, fixed_size, from_fields, literals, shell
@@ -62,6 +62,7 @@ def add_sidecar(pod_spec: Json, cluster: RayCluster, settings: Settings) -> Json
         ],
     }
     authenticate(pod_spec, sidecar, cluster, settings)
+    tls.secure(pod_spec, sidecar, cluster, is_head=True)
     options = (cluster.spec.autoscaler_options or AutoscalerOptions()).to_wire()
     sidecar |= {
         field: options[field] for field in _REPLACED_BY_OPTIONS if options.get(field, "") not in ("", [])

@@ -21,7 +21,7 @@ _EVENT_TYPES = (
 
 def add_sidecar(
     pod_spec: Json, cluster: RayCluster, options: CollectorOptions, settings: Settings, *, is_head: bool
-) -> Json:
+) -> None:
     owner = {"OWNER_KIND": names.ORIGIN_KIND, "OWNER_NAME": names.ORIGIN_NAME}
     identity = literals(
         RAY_CLUSTER_NAME=cluster.name,
@@ -45,17 +45,20 @@ def add_sidecar(
     append(sidecar, "env", (each.to_wire() for each in options.env))
     authenticate(pod_spec, sidecar, cluster, settings)
     append(pod_spec, "containers", [sidecar])
-    return sidecar
 
 
-def export_events(pod_spec: Json) -> None:
-    """Points Ray at the collector, be it ours or one that the user put in the template."""
-    if any(container["name"] == CONTAINER for container in pod_spec["containers"]):
-        variables = literals(
-            RAY_enable_ray_event="true",
-            RAY_enable_core_worker_ray_event_to_aggregator="true",
-            RAY_DASHBOARD_AGGREGATOR_AGENT_EVENTS_EXPORT_ADDR=f"http://localhost:{EVENTS_PORT}/v1/events",
-            RAY_DASHBOARD_AGGREGATOR_AGENT_EXPOSABLE_EVENT_TYPES=_EVENT_TYPES,
-            RAY_DASHBOARD_AGGREGATOR_AGENT_PUBLISHER_HTTP_ENDPOINT_EXPOSABLE_EVENT_TYPES=_EVENT_TYPES,
-        )
-        offer(pod_spec["containers"][0], "env", variables)
+def among(pod_spec: Json) -> list[Json]:
+    """The pod's collector if it has one, be it ours or one that the user put in the template."""
+    return [container for container in pod_spec["containers"] if container["name"] == CONTAINER]
+
+
+def export_events(ray: Json) -> None:
+    """Points Ray at the collector."""
+    variables = literals(
+        RAY_enable_ray_event="true",
+        RAY_enable_core_worker_ray_event_to_aggregator="true",
+        RAY_DASHBOARD_AGGREGATOR_AGENT_EVENTS_EXPORT_ADDR=f"http://localhost:{EVENTS_PORT}/v1/events",
+        RAY_DASHBOARD_AGGREGATOR_AGENT_EXPOSABLE_EVENT_TYPES=_EVENT_TYPES,
+        RAY_DASHBOARD_AGGREGATOR_AGENT_PUBLISHER_HTTP_ENDPOINT_EXPOSABLE_EVENT_TYPES=_EVENT_TYPES,
+    )
+    offer(ray, "env", variables)

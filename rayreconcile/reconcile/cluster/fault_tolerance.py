@@ -52,7 +52,7 @@ def persist_head(pod_spec: Json, ray: Json, cluster: RayCluster) -> None:
         if options:
             append(ray, "env", literals(RAY_REDIS_ADDRESS=options.redis_address))
             append(ray, "env", ({"name": name, **each.to_wire()} for name, each in _credentials(cluster)))
-        elif password := cluster.spec.head_group_spec.ray_start_params.get("redis-password"):
+        elif (password := cluster.spec.head_group_spec.ray_start_params.get("redis-password")) is not None:
             offer(ray, "env", literals(REDIS_PASSWORD=password))  # For the clean-up Job.
 
 
@@ -65,7 +65,7 @@ def outlast_head(ray: Json, cluster: RayCluster) -> None:
 def _storage_namespace(cluster: RayCluster) -> str:
     options = cluster.spec.gcs_fault_tolerance_options
     named = options and options.external_storage_namespace
-    return named or cluster.annotations.get(STORAGE_NAMESPACE) or cluster.uid
+    return named or cluster.annotations.get(STORAGE_NAMESPACE, cluster.uid)
 
 
 def _credentials(cluster: RayCluster) -> Iterator[tuple[str, RedisCredential]]:

@@ -52,7 +52,8 @@ def _ingress(cluster: RayCluster) -> Json:
     annotations = inheritable(cluster.annotations)
     ingress_spec = {
         "rules": [{"http": {"paths": [path]}} | ({"host": options.host} if options.host else {})],
-        "tls": options.to_wire().get("tls"),
+        # The API server drops blank fields, which would then differ for ever.
+        "tls": [{key: value for key, value in entry.items() if value} for entry in options.tls],
         "ingressClassName": annotations.pop(CLASS, None),
     }
     if annotations:

@@ -13,6 +13,7 @@ from rayreconcile_api.v1 import HeadGroupSpec, RayCluster, WorkerGroupSpec
 from rayreconcile_api.v1.cluster import GroupSpec
 
 _LOG_VOLUME = {"name": "ray-logs", "emptyDir": {}}
+_WAITER = "wait-gcs-ready"
 _WAIT_FOR_HEAD = """\
 until report=$(ray health-check --address {address} 2>&1); do
   # A head takes a while to start, so the first failures are not worth showing.
@@ -104,15 +105,20 @@ def _finish(
     """`sidecars` are those already added that read Ray's logs."""
     pod_spec, is_head = pod["spec"], isinstance(group, HeadGroupSpec)
     ray = pod_spec["containers"][0]
-    authenticate(pod_spec, ray, cluster, settings)
-    tls.secure(pod_spec, sidecars, cluster, is_head=is_head)
+    # With injection switched off, a user may bring an init container of this name.
+    waiters = [each for each in pod_spec.get("initContainers", ()) if each["name"] == _WAITER]
+    for container in (ray, *waiters):
+        authenticate(pod_spec, container, cluster, settings)
+        tls.secure(pod_spec, container, cluster, is_head=is_head)
+    tls.await_certificate(pod_spec, cluster, is_head=is_head)
     if (history := cluster.spec.history_server_options) and (options := history.collector_options):
-        sidecars = [*sidecars, collector.add_sidecar(pod_spec, cluster, options, settings, is_head=is_head)]
+        collector.add_sidecar(pod_spec, cluster, options, settings, is_head=is_head)
     configured = settings.head_sidecar_containers if is_head else settings.worker_sidecar_containers
     append(pod_spec, "containers", (each.to_wire() for each in configured))
     run_ray(pod, cluster, group, settings)
-    if settings.gates.ray_cluster_history_server:
-        collector.export_events(pod_spec)
+    if settings.gates.ray_cluster_history_server and (collectors := collector.among(pod_spec)):
+        collector.export_events(ray)
+        sidecars = [*sidecars, *collectors]
     for container in (ray, *sidecars) if sidecars else ():
         mount(pod_spec, container, _LOG_VOLUME, "/tmp/ray")
     for container in pod_spec.get("initContainers", ()):
@@ -126,13 +132,12 @@ def _wait_for_head(pod_spec: Json, cluster: RayCluster, settings: Settings) -> N
     inherited = ("image", "imagePullPolicy", "securityContext", "env", "volumeMounts")
     address = f"{spec.head_host(cluster, settings)}:{spec.gcs_port(cluster.spec)}"
     container = {
-        "name": "wait-gcs-ready",
+        "name": _WAITER,
         **{field: ray[field] for field in inherited if field in ray},
         "command": shell(settings),
         "args": [_WAIT_FOR_HEAD.format(address=address)],
         "resources": fixed_size(cpu="200m", memory="256Mi"),
     }
-    authenticate(pod_spec, container, cluster, settings)
     append(pod_spec, "initContainers", [container])
 
 

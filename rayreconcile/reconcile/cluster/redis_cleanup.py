@@ -77,7 +77,8 @@ def finalize(cluster: RayCluster, observed: ClusterState, settings: Settings) ->
 
 def cleanup_job(cluster: RayCluster, settings: Settings) -> Json:
     head = head_template(cluster, settings)
-    labels = head["metadata"]["labels"] | {names.NODE_TYPE: NODE_TYPE, **names.APP_LABELS}
+    watched = {names.CREATED_BY: names.APP_LABELS[names.CREATED_BY]}
+    labels = head["metadata"]["labels"] | watched | {names.NODE_TYPE: NODE_TYPE}
     annotations = head["metadata"]["annotations"]
     ray = {key: value for key, value in head["spec"]["containers"][0].items() if not key.endswith("Probe")}
     ray |= {

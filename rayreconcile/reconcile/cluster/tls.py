@@ -1,7 +1,5 @@
 """Makes a pod use the cluster's certificates."""
 
-from collections.abc import Iterable
-
 from rayreconcile.reconcile.containers import fixed_size, from_fields, literals, mount, offer
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import RayCluster
@@ -38,19 +36,18 @@ def secret_name(cluster: RayCluster, node_type: str) -> str:
     return f"ray-{node_type}-secret-{cluster.name}"
 
 
-def secure(pod_spec: Json, sidecars: Iterable[Json], cluster: RayCluster, *, is_head: bool) -> None:
-    """`sidecars` are those that talk to Ray over gRPC."""
-    if not enabled(cluster):
-        return
-    secret = secret_name(cluster, "head" if is_head else "worker")
-    volume = {"name": VOLUME, "secret": {"secretName": secret}}
-    ray, inits = pod_spec["containers"][0], pod_spec.get("initContainers", [])
-    for container in (ray, *sidecars, *(each for each in inits if each["name"] == "wait-gcs-ready")):
+def secure(pod_spec: Json, container: Json, cluster: RayCluster, *, is_head: bool) -> None:
+    """For a container that talks to Ray over gRPC."""
+    if enabled(cluster):
         offer(container, "env", literals(**VARIABLES))
-        mount(pod_spec, container, volume, DIRECTORY, readOnly=True)
-    if all(each["name"] != WAITER for each in inits):
-        waiter = _waiter(ray)
-        mount(pod_spec, waiter, volume, DIRECTORY, readOnly=True)
+        _mount_certificate(pod_spec, container, cluster, is_head=is_head)
+
+
+def await_certificate(pod_spec: Json, cluster: RayCluster, *, is_head: bool) -> None:
+    inits = pod_spec.get("initContainers", [])
+    if enabled(cluster) and all(each["name"] != WAITER for each in inits):
+        waiter = _waiter(pod_spec["containers"][0])
+        _mount_certificate(pod_spec, waiter, cluster, is_head=is_head)
         pod_spec["initContainers"] = [waiter, *inits]
 
 
@@ -59,6 +56,11 @@ def without_waiter(pod_spec: Json) -> Json:
     inits = [each for each in pod_spec.get("initContainers", ()) if each["name"] != WAITER]
     others = {field: value for field, value in pod_spec.items() if field != "initContainers"}
     return others | ({"initContainers": inits} if inits else {})
+
+
+def _mount_certificate(pod_spec: Json, container: Json, cluster: RayCluster, *, is_head: bool) -> None:
+    volume = {"name": VOLUME, "secret": {"secretName": secret_name(cluster, "head" if is_head else "worker")}}
+    mount(pod_spec, container, volume, DIRECTORY, readOnly=True)
 
 
 def _waiter(ray: Json) -> Json:

@@ -4,6 +4,7 @@ import pytest
 
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
+from rayreconcile.reconcile.cluster.redis_cleanup import cleanup_job
 from rayreconcile.reconcile.cluster.start_command import inject_no_monitor
 from rayreconcile.reconcile.settings import DEFAULTS, FeatureGates, Settings
 from rayreconcile_api.templates import Container, EnvVar
@@ -211,13 +212,64 @@ def test_rocksdb():
     assert pod["spec"]["volumes"][0]["persistentVolumeClaim"] == {"claimName": "pond-gcs-pvc"}
 
 
-def test_the_history_collector_shares_rays_logs():
+def test_blank_redis_settings_are_passed_on():
+    annotations = {"ray.io/ft-enabled": "true", "ray.io/external-storage-namespace": ""}
+    cluster = pond(head={"rayStartParams": {"redis-password": ""}}, metadata={"annotations": annotations})
+    assert {"REDIS_PASSWORD": "", "RAY_external_storage_namespace": ""}.items() <= env(
+        head_pod(cluster)
+    ).items()
+
+
+def test_the_cleanup_job_keeps_the_heads_application_name():
+    own = template() | {"metadata": {"labels": {"app.kubernetes.io/name": "mine", names.CREATED_BY: "me"}}}
+    job = cleanup_job(pond(head={"template": own}, gcsFaultToleranceOptions={}), DEFAULTS)
+    labels = job["spec"]["template"]["metadata"]["labels"]
+    assert (labels["app.kubernetes.io/name"], labels[names.CREATED_BY]) == ("mine", "kuberay-operator")
+
+
+def test_the_users_own_wait_for_the_head_gets_the_token_and_the_certificate():
+    own = template({"initContainers": [{"name": "wait-gcs-ready"}, {"name": "other"}]})
+    cluster = pond(group(template=own), authOptions={"mode": "token"}, tlsOptions={"enabled": True})
+    pod = first_worker(cluster, Settings(init_container_injection=False))
+    assert {"RAY_AUTH_TOKEN", "RAY_USE_TLS"} <= env(pod, "wait-gcs-ready").keys()
+    assert env(pod, "other").keys() == {"FQ_RAY_IP", "RAY_IP"}
+
+
+def test_the_users_own_mount_of_the_kubernetes_token_gets_its_volume():
+    mounts = [{"name": "ray-token", "mountPath": "/var/run/secrets/ray.io/serviceaccount"}]
+    options = {"mode": "token", "enableK8sTokenAuth": True}
+    pod = head_pod(
+        pond(head={"template": template(volumeMounts=mounts)}, rayVersion="2.55.0", authOptions=options)
+    )
+    assert [each["name"] for each in pod["spec"]["volumes"]] == ["ray-token", "shared-mem"]
+    assert container(pod)["volumeMounts"][:-1] == mounts
+
+
+def test_the_autoscalers_own_variables_can_refer_to_the_certificate():
+    options = {"env": [{"name": "CA", "value": "$(RAY_TLS_CA_CERT)"}]}
+    cluster = pond(enableInTreeAutoscaling=True, autoscalerOptions=options, tlsOptions={"enabled": True})
+    assert list(env(head_pod(cluster), "autoscaler"))[-2:] == ["RAY_TLS_CA_CERT", "CA"]
+
+
+OWN_COLLECTOR = {"spec": {"containers": [{"name": "ray"}, {"name": "ray-history-collector"}]}}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [{"historyServerOptions": {"collectorOptions": {"image": "c"}}}, {"head": {"template": OWN_COLLECTOR}}],
+    ids=["ours", "the user's"],
+)
+def test_any_history_collector_shares_rays_logs(fields):
+    pod = head_pod(pond(**fields), Settings(gates=FeatureGates(ray_cluster_history_server=True)))
+    logs = {"name": "ray-logs", "mountPath": "/tmp/ray"}
+    assert [logs in each["volumeMounts"] for each in pod["spec"]["containers"]] == [True, True]
+
+
+def test_the_history_collector_gets_rays_events():
     settings = Settings(gates=FeatureGates(ray_cluster_history_server=True))
     pod = head_pod(pond(historyServerOptions={"collectorOptions": {"image": "c"}}), settings)
     assert env(pod, "ray-history-collector")["RAY_ROLE"] == "Head"
     assert env(pod)["RAY_enable_ray_event"] == "true"
-    for each in pod["spec"]["containers"]:
-        assert {"name": "ray-logs", "mountPath": "/tmp/ray"} in each["volumeMounts"]
 
 
 @pytest.mark.parametrize(

@@ -100,6 +100,20 @@ def test_the_ingress_follows_the_cluster_and_keeps_others_annotations():
     assert patches(decide(exposed(b="2"), ingress=updated), "Ingress") == []
 
 
+def test_blank_tls_fields_do_not_keep_an_ingress_changing():
+    options = {"tls": [{"hosts": ["a"], "secretName": ""}]}
+    cluster = pond(head={"enableIngress": True, "ingressOptions": options})
+    [made] = created(decide(cluster), "Ingress")
+    live = stored(Ingress, made, spec={"tls": [{"hosts": ["a"]}]})
+    assert patches(decide(cluster, ingress=live), "Ingress") == []
+
+
+def test_options_without_a_mode_give_a_secret_for_the_users_own_variables():
+    token = {"name": "RAY_AUTH_TOKEN", "valueFrom": {"secretKeyRef": {"name": "pond", "key": "auth_token"}}}
+    cluster = pond(head={"template": template(env=[token])}, authOptions={})
+    assert [each["metadata"]["name"] for each in created(decide(cluster), "Secret")] == ["pond"]
+
+
 def test_another_owners_ingress_is_left_alone():
     actions = decide(exposed(), ingress=stored(Ingress, {"metadata": {"name": "pond-head-ingress"}}))
     assert (warnings(actions), patches(actions, "Ingress")) == (["FailedToCreateIngress"], [])

@@ -14,6 +14,8 @@ PROVISIONED = "RayClusterProvisioned"
 HEAD_READY = "HeadPodReady"
 REPLICA_FAILURE = "ReplicaFailure"
 SPEC_VALID = "SpecValid"
+WORKERS_READY = "WorkersReady"
+WORKERS_STARTING = "WorkersStarting"
 
 
 def cluster_conditions(found: Survey) -> list[Condition]:
@@ -75,12 +77,12 @@ def _stopped_container(pod: Pod) -> tuple[str, str] | None:
 def _workers_ready(found: Survey) -> Condition:
     """The message holds no counts, so that it does not change with every pod."""
     if found.phase is not Phase.RUNNING:
-        return condition("WorkersReady", False, SUSPENDED, "The cluster is suspended")
+        return condition(WORKERS_READY, False, SUSPENDED, "The cluster is suspended")
     findings = [_why_short(found, name) for name in _short_groups(found)]
     if not findings:
-        return condition("WorkersReady", True, "AllWorkersReady")
-    reason = next((reason for reason, _ in findings if reason), "WorkersStarting")
-    return condition("WorkersReady", False, reason, _join(*(message for _, message in findings)))
+        return condition(WORKERS_READY, True, "AllWorkersReady")
+    reason = next((reason for reason, _ in findings if reason), WORKERS_STARTING)
+    return condition(WORKERS_READY, False, reason, _join(*(message for _, message in findings)))
 
 
 def _why_short(found: Survey, name: str) -> tuple[str, str]:

@@ -6,6 +6,8 @@ from rayreconcile.reconcile.cluster.pods import head_pod, may_add_sidecars, work
 from rayreconcile.reconcile.cluster.readiness import (
     REPLICA_FAILURE,
     SPEC_VALID,
+    WORKERS_READY,
+    WORKERS_STARTING,
     all_ready,
     cluster_conditions,
 )
@@ -16,7 +18,7 @@ from rayreconcile.reconcile.conditions import merge_conditions
 from rayreconcile.reconcile.resources import TPU, Resources, gpus, requested, total
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.kubernetes import Pod
-from rayreconcile_api.meta import is_true
+from rayreconcile_api.meta import find_condition, is_true
 from rayreconcile_api.quantity import Quantity
 from rayreconcile_api.v1 import RayClusterStatus
 from rayreconcile_api.v1.cluster import GroupSpec
@@ -51,10 +53,20 @@ def _urgent(found: Survey, new: RayClusterStatus) -> bool:
         return True
     if old.conditions and is_true(old.conditions, SPEC_VALID) != is_true(new.conditions, SPEC_VALID):
         return True
+    if _setback(new) not in ("", _setback(old)):
+        return True
     return any(
         is_true(old.conditions, each) != is_true(new.conditions, each)
         for each in (SUSPENDING, REPLICA_FAILURE)
     )
+
+
+def _setback(status: RayClusterStatus) -> str:
+    """What holds up the workers of a cluster that has been ready. That is news, and no mere progress."""
+    workers = find_condition(status.conditions, WORKERS_READY)
+    if status.state != "ready" or workers is None or workers.status == "True":
+        return ""
+    return "" if workers.reason == WORKERS_STARTING else workers.reason
 
 
 def _summary(found: Survey, waiting_for: str) -> Json:

@@ -129,9 +129,14 @@ def test_a_refused_service_is_the_reason():
     assert cluster.status.reason == "Cannot create Service: port 0 is invalid"
 
 
+NO_ROOM = {"conditions": [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}]}
+HELD_UP = (*PODS[:2], worker("b", 1, status=NO_ROOM))
 WRITES = {
     "a first status can wait": (pond(), (), True),
     "so can a count": (READY, PODS[:2], True),
+    "and a first start that is held up": (pond(), HELD_UP, True),
+    "and progress after a setback": (reported(READY, *HELD_UP), HELD_UP[::2], True),
+    "a setback cannot": (READY, HELD_UP, False),
     "readiness cannot": (pond(), PODS, False),
     "nor the answer to an edit": (edited(READY, group(replicas=4)), PODS, False),
     "nor a fault in the spec": (pond(group(minReplicas=5)), (), False),

@@ -145,7 +145,9 @@ def _cluster_faults(job: RayJob, settings: Settings) -> Iterator[str]:
         return
     if cluster_spec.auth_options and cluster_spec.auth_options.enable_k8s_token_auth:
         yield "rayClusterSpec.authOptions.enableK8sTokenAuth cannot be used in a RayJob"
-    metadata = ObjectMeta(name=job.name, labels={names.ORIGIN_KIND: "RayJob"}, annotations=job.annotations)
+    # Beside a selector the spec makes no cluster, so the rules of a job's own cluster do not apply.
+    origin = {} if job.spec.cluster_selector else {names.ORIGIN_KIND: "RayJob"}
+    metadata = ObjectMeta(name=job.name, labels=origin, annotations=job.annotations)
     faults = cluster_validation.spec_faults(RayCluster(metadata=metadata, spec=cluster_spec), settings)
     yield from (f"rayClusterSpec: {fault}" for fault in faults)
 

@@ -81,6 +81,7 @@ VALID = [
     {"entrypoint": None},
     {"suspend": True, "ttlSecondsAfterFinished": 5},
     {"clusterSelector": {"ray.io/cluster": "pond"}},
+    {"clusterSelector": {"ray.io/cluster": "pond"}, "cluster": {"upgradeStrategy": {"type": "Recreate"}}},
     SHARED | legacy("DeleteSelf", "DeleteNone"),
     SIDECAR | head(pod={"restartPolicy": "Never"}),
     rules(("DeleteWorkers", "FAILED", 5), ("DeleteCluster", "FAILED", 5), ("DeleteSelf", "Failed", 0)),

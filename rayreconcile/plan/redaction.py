@@ -1,11 +1,15 @@
 """Hides the passwords and tokens that a manifest has written out."""
 
+import json
 import re
 from typing import Any
+
+from rayreconcile.manifests import ManifestError, load_embedded_yaml
 
 HIDDEN = "REDACTED"
 
 _SWITCHES = ("true", "false")
+_YAML_FIELDS = ("runtimeEnvYAML", "serveConfigV2")
 
 _SECRET_NAME = r"(?:token|password|passwd|secret|(?:api|access|secret|private)[-_]?key)"
 _IS_SECRET = re.compile(rf"{_SECRET_NAME}$", re.IGNORECASE)
@@ -15,6 +19,12 @@ _ASSIGNED = re.compile(
     r"""(?:(?P<quote>\\?["'])(?!\$)(?:\\.|[^\\\n])+?(?P=quote)"""
     r"""|(?!(?:true|false|null)\b)[^\s"'\\$|>{\[&*][^\s"']*?(?=[,;}\]]*(?:[\s"']|$)))""",
     re.IGNORECASE,
+)
+# A YAML block scalar: after `|` or `>`, the lines that are indented further than the key.
+_BLOCK = re.compile(
+    rf"""^(?P<key>(?P<indent>[ \t]*)(?P<item>- )?["']?[\w./-]*{_SECRET_NAME}["']?:(?:[ \t]+[&!]\S*)*[ \t]+)"""
+    r"[|>][^\r\n]*(?:(?:[ \t]*\r?\n)+(?P=indent)(?(item)  ) +[^ \r\n][^\r\n]*)+",
+    re.IGNORECASE | re.MULTILINE,
 )
 _IN_URL = re.compile(r"(?<=://)([^\s:/@]*:)(?!\$)[^\s/]+(?=@)")
 
@@ -31,4 +41,16 @@ def redacted(value: Any, name: str = "") -> Any:
         return value
     if _IS_SECRET.search(name) and value and not value.startswith(("$", "--")) and value not in _SWITCHES:
         return HIDDEN
-    return _IN_URL.sub(rf"\1{HIDDEN}", _ASSIGNED.sub(rf"\g<name>\g<quote>{HIDDEN}\g<quote>", value))
+    text = _BLOCK.sub(rf"\g<key>{HIDDEN}", value)
+    text = _IN_URL.sub(rf"\1{HIDDEN}", _ASSIGNED.sub(rf"\g<name>\g<quote>{HIDDEN}\g<quote>", text))
+    return _redacted_yaml(text) if name in _YAML_FIELDS else text
+
+
+def _redacted_yaml(text: str) -> str:
+    """YAML has more ways to write a value than patterns can know. The layout goes only if one is left."""
+    try:
+        content = load_embedded_yaml(text)
+    except ManifestError:
+        return text
+    hidden = redacted(content)
+    return text if hidden == content else json.dumps(hidden, indent=2)

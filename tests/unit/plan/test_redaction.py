@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from rayreconcile.manifests import load_yaml
 from rayreconcile.plan.applying import LAST_APPLIED
 from rayreconcile.plan.redaction import redacted
 from tests.support.clusters import pond_manifest, template
@@ -16,6 +17,9 @@ HIDDEN = {
     "env_vars:\n  HF_TOKEN: hunter2\n  A: b": "env_vars:\n  HF_TOKEN: REDACTED\n  A: b",
     "{AWS_SECRET_ACCESS_KEY: hun/ter+2, A: b}": "{AWS_SECRET_ACCESS_KEY: REDACTED, A: b}",
     '{"password":"hun\\"ter2","a":"b"}': '{"password":"REDACTED","a":"b"}',
+    "a:\n  token: |\n    hun\n\n      ter2\n\n  b: c\n": "a:\n  token: REDACTED\n\n  b: c\n",
+    "- 'api_key': &k >- # mine\r\n   hunter2\r\n  b: c": "- 'api_key': &k REDACTED\r\n  b: c",
+    "cat <<END\nprivate-key: |2\n  hunter2\nEND": "cat <<END\nprivate-key: REDACTED\nEND",
     "redis://:hun@ter2@redis:6379": "redis://:REDACTED@redis:6379",
 }
 SHOWN = [
@@ -25,6 +29,8 @@ SHOWN = [
     "RAY_AUTH_MODE=token",
     "secret:\n  name: a",
     "use_token: true",
+    "token: |\nb: c",
+    "script: |\n  run",
     "run --use-token --fast",
     "http://host:80/a@b",
 ]
@@ -33,6 +39,26 @@ SHOWN = [
 @pytest.mark.parametrize(("text", "expected"), [*HIDDEN.items(), *zip(SHOWN, SHOWN, strict=True)])
 def test_text(text, expected):
     assert redacted(text) == expected
+
+
+SPELLINGS = {
+    "a literal block": "|\n    hunter2\n    hunter2",
+    "a folded block": ">-\n    hunter2",
+    "on the next line": "\n    hunter2",
+    "several words": "my hunter2",
+    "several lines": "my\n    hunter2",
+    "several quoted lines": '"my\n    hunter2"',
+    "a doubled quote": "'my''hunter2'",
+    "a tag": "!!str hunter2",
+    "an anchor": "&mine hunter2",
+}
+
+
+@pytest.mark.parametrize("field", ["runtimeEnvYAML", "serveConfigV2"])
+@pytest.mark.parametrize("spelling", SPELLINGS.values(), ids=list(SPELLINGS))
+def test_embedded_yaml_loses_the_secret_and_nothing_else(spelling, field):
+    text = redacted(f"env_vars:\n  HF_TOKEN: {spelling}\n  A: 'no'\n", field)
+    assert load_yaml(text) == {"env_vars": {"HF_TOKEN": "REDACTED", "A": "no"}}
 
 
 def ray(**container):
@@ -47,6 +73,8 @@ HOLDERS = {
     "a start parameter": pond_manifest(head={"rayStartParams": {"redis-password": "hunter2"}}),
     "Redis options": pond_manifest(gcsFaultToleranceOptions=TOLERANT),
     "a runtime environment": tally_manifest(runtimeEnvYAML="env_vars: {HF_TOKEN: hunter2}"),
+    "a block in one": tally_manifest(runtimeEnvYAML="env_vars:\n  HF_TOKEN: |\n    hunter2\n"),
+    "a next line in one": tally_manifest(runtimeEnvYAML="env_vars:\n  HF_TOKEN:\n    hunter2\n"),
     "a Serve config": greeter_manifest(serveConfigV2="applications: [{args: {api_key: hunter2}}]"),
     "the last apply": tally_manifest(metadata={"annotations": {LAST_APPLIED: json.dumps({"a": "hunter2"})}}),
     "a Secret": {

@@ -1,4 +1,4 @@
-"""The manual's code runs, its links lead somewhere, and it names all that is public."""
+"""The manual's code and manifests work, its links lead somewhere, and it names all that is public."""
 
 import inspect
 import re
@@ -6,7 +6,9 @@ from importlib import import_module
 
 import pytest
 
+from rayreconcile.manifests import load_yaml_documents
 from tests.support.examples import DOCS
+from tests.support.plan import plan
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -38,6 +40,29 @@ def test_python_runs(page, request):
         exec(compile(code, page.name, "exec"), program)
     for test in (value for name, value in program.items() if name.startswith("test_")):
         test(*map(request.getfixturevalue, inspect.signature(test).parameters))
+
+
+MANIFESTS = {
+    f"{page.name}-{number}": code
+    for page in PAGES
+    for number, code in enumerate(blocks(page, "yaml"), 1)
+    if re.search(r"^apiVersion: ray\.io/", code, re.MULTILINE)
+} | {sample.name: sample.read_text() for sample in sorted(DOCS.parent.glob("config/samples/*"))}
+
+
+@pytest.mark.parametrize("text", MANIFESTS.values(), ids=list(MANIFESTS))
+def test_a_manifest_passes_plan(text, tmp_path):
+    """Beside the sample cluster, which the manual's jobs may select."""
+    (file := tmp_path / "given.yaml").write_text(text)
+    beside = ["-f", DOCS.parent / "config/samples/raycluster.yaml"] if "clusterSelector" in text else []
+    run = plan("-f", file, *beside, "--feature-gates=RayCronJob=true")
+    assert (run.status, run.err) == (0, "")
+    assert re.match(r"[1-9]\d* valid Ray resources?, 0 errors, 0 warnings", run.lines[-1]), run.out
+
+
+@each_page("yaml")
+def test_yaml_parses(page):
+    assert all(map(load_yaml_documents, blocks(page, "yaml")))
 
 
 @each_page()

@@ -10,6 +10,7 @@ from rayreconcile.reconcile.cluster.dashboard import dashboard_endpoint
 from rayreconcile.reconcile.cluster.spec import head_service_name
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.service import gateway, reconcile_service, spec
+from rayreconcile.reconcile.service.conditions import SUSPENDING
 from rayreconcile.reconcile.service.head_label import worth_probing
 from rayreconcile.reconcile.service.queries import ServeQuery, proxy_query
 from rayreconcile.reconcile.service.roles import stored_roles
@@ -19,6 +20,7 @@ from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import Controller, Reader, find
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile_api.kubernetes import Pod, Service
+from rayreconcile_api.meta import is_true
 from rayreconcile_api.traffic import EndpointSlice, Gateway, HttpRoute
 from rayreconcile_api.v1 import RayCluster, RayService
 
@@ -45,6 +47,8 @@ async def observe_service(
     if service.terminating:
         return state
 
+    if is_true(service.status.conditions, SUSPENDING):
+        state = replace(state, stragglers=await _stragglers(service, reader))
     state = await _with_services(state, service, reader, settings)
     if spec.is_incremental(service, settings) or gateway.backend_services(service, state):
         state = await _with_gateway(state, service, reader)
@@ -65,6 +69,18 @@ async def _clusters(service: RayService, reader: Reader) -> list[RayCluster]:
         if name and name not in found and (cluster := await find(reader, RayCluster, name)):
             found[name] = cluster
     return [found[name] for name in sorted(found)]
+
+
+async def _stragglers(service: RayService, reader: Reader) -> tuple[Pod, ...]:
+    """Once a cluster is gone, only its name ties its pods to the service."""
+    pods = [pod for value in ("true", "false") for pod in await reader.labelled(Pod, names.SERVE, value)]
+    found = [
+        pod
+        for pod in pods
+        if (owner := pod.controller) and spec.names_cluster(service, owner.name)
+        if owner.kind == RayCluster.resource.kind and not await reader.get(RayCluster, owner.name)
+    ]
+    return tuple(found)
 
 
 async def _with_services(

@@ -24,10 +24,6 @@ def _without_uid(real, action):
     )
 
 
-def _in_the_background(real, action):
-    return real(replace(action, foreground=False) if getattr(action, "foreground", False) else action)
-
-
 def _blind_to_pods(real, attempt):
     return real(replace(attempt, observed=replace(attempt.observed, pods=())))
 
@@ -56,7 +52,7 @@ BREAKAGES = {
     "a job waits for the pods of its cluster": lambda: altered(
         "reconcile.job.teardown.dismantle", _blind_to_pods
     ),
-    "an owner of pods goes after them": lambda: altered("runtime.writes.request_for", _in_the_background),
+    "a service waits for the pods of its clusters": lambda: disabled("reconcile.service.spec.names_cluster"),
     "the head is recorded before a submission": lambda: disabled(
         "reconcile.job.running.submitted_to_another_head", False
     ),
@@ -64,6 +60,9 @@ BREAKAGES = {
         "reconcile.job.starting.create_submitter", lambda real, attempt, _: real(attempt, "")
     ),
     "a sidecar's head is not replaced": lambda: disabled("reconcile.cluster.head.may_replace_head", True),
+    "a sidecar's head is claimed before it is made": lambda: disabled(
+        "reconcile.cluster.sole_head._head_submits", False
+    ),
     "managedBy is obeyed": lambda: patch("rayreconcile.reconcile.ownership.OUR_MANAGER", MULTIKUEUE),
     "a status is compared before it is written": lambda: altered(
         "reconcile.cluster.status.merge_conditions", lambda real, _, *rest: real((), *rest)

@@ -55,7 +55,7 @@ CASES = {
     "replicas keep within their bounds": (rule.WITHIN_TARGET, "cluster", [("scale", 5)]),
     "a cluster waits for terminating pods": (rule.VACATED, "cluster", SUSPEND),
     "a job waits for the pods of its cluster": (rule.VACATED, "HTTPMode job", SUSPEND),
-    "an owner of pods goes after them": (rule.VACATED, "service", SUSPEND),
+    "a service waits for the pods of its clusters": (rule.VACATED, "service", SUSPEND),
     "the head is recorded before a submission": (rule.ONE_SUBMISSION, "HTTPMode job", LOST_UNSEEN),
     "a submitter knows its session": (
         rule.ONE_SUBMISSION,
@@ -66,6 +66,11 @@ CASES = {
         rule.ONE_SUBMISSION,
         "SidecarMode job",
         [SETTLE, ("befall", "slow", 0, 1), LOSE_HEAD],
+    ),
+    "a sidecar's head is claimed before it is made": (
+        rule.ONE_SUBMISSION,
+        "SidecarMode job",
+        [("freeze", "Pod"), SETTLE, LOSE_HEAD],
     ),
     "managedBy is obeyed": (rule.HANDS_OFF, "cluster", []),
     "a status is compared before it is written": (rule.QUIET, "cluster", []),

@@ -37,10 +37,10 @@ def finalize(service: RayService, observed: ServiceState) -> list[Action]:
     return remove_finalizer(service, FINALIZER)
 
 
-def delete_clusters(clusters: list[RayCluster], reason: str, *, foreground: bool = False) -> list[Action]:
-    """In the foreground, a cluster lasts as long as its pods, which a suspension must wait for."""
+def delete_clusters(clusters: list[RayCluster], reason: str) -> list[Action]:
+    """Not in the foreground, which would take the Secret and the account that the Redis clean-up needs."""
     return [
-        Delete(each.ref, subject="RayCluster", reason=reason, lane=each.name, foreground=foreground)
+        Delete(each.ref, subject="RayCluster", reason=reason, lane=each.name)
         for each in clusters
         if not each.terminating
     ]

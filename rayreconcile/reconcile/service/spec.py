@@ -54,6 +54,11 @@ def origin_labels(name: str) -> dict[str, str]:
     return {names.ORIGIN_NAME: name, names.ORIGIN_KIND: "RayService"}
 
 
+def names_cluster(service: RayService, cluster_name: str) -> bool:
+    """Whether the service gives its clusters such names. Early releases of KubeRay gave the longer ones."""
+    return cluster_name.rpartition("-")[0] in (service.name, f"{service.name}-raycluster")
+
+
 def head_service_name(service: RayService) -> str:
     return f"{service.name}-head-svc"
 

@@ -47,6 +47,8 @@ class ServiceState(Observation):
     """Objects are here by label or by name, whoever owns them."""
 
     sites: tuple[Site, ...] = ()
+    stragglers: tuple[Pod, ...] = ()
+    """Pods that have outlasted a cluster of the service. Only a suspension looks for them."""
     services: tuple[Service, ...] = ()
     endpoint_slices: tuple[EndpointSlice, ...] = ()
     gateway: Gateway | None = None

@@ -42,7 +42,7 @@ def suspend_or_resume(service: RayService, observed: ServiceState) -> list[Actio
 def _vacate(service: RayService, observed: ServiceState) -> list[Action]:
     clusters, services = own_clusters(service, observed), stable_services(service, observed)
     routing = [each for each in (observed.gateway, observed.route) if each and service.owns(each)]
-    if not (clusters or services or routing):
+    if not (clusters or observed.stragglers or services or routing):
         return write_status(service, _complete(), observed.now)
     under_way = [condition(SUSPENDING, True, "SuspendInProgress"), *_halted("SuspendInProgress")]
     live = (each for each in services if not each.terminating)
@@ -50,7 +50,7 @@ def _vacate(service: RayService, observed: ServiceState) -> list[Action]:
         *write_status(service, under_way, observed.now),
         *gateway.dismantle(service, observed, _REASON),
         *(Delete(each.ref, subject="Service", reason=_REASON, lane=each.name) for each in live),
-        *delete_clusters(clusters, _REASON, foreground=True),
+        *delete_clusters(clusters, _REASON),
     ]
 
 

@@ -153,7 +153,7 @@ def test_a_recorded_suspension_runs_to_its_end(fields):
         world.says(each) for each in ("Suspending", "Ready", "UpgradeInProgress", "RollbackInProgress")
     } == {"False/SuspendComplete"}
     assert not any(world.objects[kind] for kind in ("RayCluster", "Service", "Gateway", "HTTPRoute"))
-    assert [each.foreground for each in writes_to(world, "RayCluster")] == [True]
+    assert [each.foreground for each in writes_to(world, "RayCluster")] == [False]
     world.step()
     assert (world.says("Suspended"), world.says("Ready")) == ("False/RayServiceResumed", "False/Initializing")
     assert world.run().active not in (first, None)

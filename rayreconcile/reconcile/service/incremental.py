@@ -91,10 +91,12 @@ def _advance(
         if not waiting:
             weights = {gainer.name: then.traffic, loser.name: 100 - then.traffic}
         return Plan(progress, wake, waiting or "the next step is being made"), weights
-    waiting = progress[gainer.name].waiting if progress[gainer.name].reason != APPLIED else ""
+    site, percent = (gainer, then.gainer) if then.gainer != now.gainer else (loser, then.loser)
+    # A broken old cluster must not keep a rollback from ending, for the spec that repairs it comes after.
+    excused = found.roles.rolling_back and site is loser and progress[gainer.name].stuck
+    waiting = "" if excused or progress[gainer.name].reason == APPLIED else progress[gainer.name].waiting
     if waiting := waiting or gateway.not_routing(found.service, found.observed):
         return Plan(progress, waiting=waiting), weights
-    site, percent = (gainer, then.gainer) if then.gainer != now.gainer else (loser, then.loser)
     resizing = found.tend(site, percent)
     waiting = resizing.waiting if resizing.stuck else f"{site.name} is going to {percent}% of its capacity"
     return Plan(

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from rayreconcile.actions import Patch
 from rayreconcile.reconcile.service.steps import Split, next_split
 from rayreconcile_api.v1 import ClusterUpgradeOptions
+from tests.support.serve import Serve
 from tests.support.service_world import World, sent, serving
 from tests.support.services import CONFIG, DUPLICATES, NEW_CONFIG, image, in_steps, shares
 
@@ -94,6 +95,17 @@ def test_a_rollback_ends_although_the_new_cluster_is_down(trouble):
     getattr(world, trouble).add(world.pending)
     world.edit(**image("one")).run(600)
     assert (shares(world.status), world.weights()) == ((100, None, None), {old: 100})
+
+
+@pytest.mark.parametrize("trouble", ["headless", "silent"])
+def test_a_second_try_at_repairing_a_broken_cluster_is_not_held_up_by_it(trouble):
+    world = serving(**in_steps())
+    getattr(world, trouble).add(world.active)
+    world.new_serve = lambda: Serve("DEPLOY_FAILED")
+    assert shares(world.edit(**image("two")).run(600).status) == (100, 50, 0)
+    broken, world.new_serve = (world.active, world.pending), Serve
+    assert world.edit(**image("three")).run(600).active not in broken
+    assert world.weights() == {world.active: 100}
 
 
 def test_an_upgrade_ends_although_the_old_cluster_is_down():

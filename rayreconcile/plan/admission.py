@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 from pydantic import ValidationError
 
-from rayreconcile.crds.schema import kind_schema
-from rayreconcile.crds.v1alpha1 import older_schema
-from rayreconcile.plan.inputs import MODELS, OLD_VERSION
-from rayreconcile.plan.schema import Checker, Fault
+from rayreconcile.crds.admission import MODELS, conformed
+from rayreconcile.crds.checker import Fault
 from rayreconcile.reconcile.cluster.validation import is_label, validate_cluster
 from rayreconcile.reconcile.cronjob.validation import validate_cronjob
 from rayreconcile.reconcile.job.validation import validate_job
@@ -20,22 +17,7 @@ from rayreconcile.reconcile.service.validation import validate_service
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import RayCluster, RayCronJob, RayJob, RayService
-from rayreconcile_api.v1.common import API_VERSION
 
-_STRING = {"type": "string"}
-_STRINGS = {"type": "object", "additionalProperties": _STRING}
-_METADATA = {
-    "type": "object",
-    "properties": {
-        **dict.fromkeys(("name", "generateName", "namespace"), _STRING),
-        **dict.fromkeys(("labels", "annotations"), _STRINGS),
-        "finalizers": {"type": "array", "items": _STRING},
-    },
-}
-_OF_STORED_OBJECTS = frozenset(
-    {"uid", "resourceVersion", "generation", "selfLink", "managedFields", "ownerReferences"}
-    | {"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds"}
-)
 NAMESPACE = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 _ANNOTATION_BYTES = 256 * 1024
 _VALIDATORS: dict[type, Any] = {
@@ -44,14 +26,6 @@ _VALIDATORS: dict[type, Any] = {
     RayService: validate_service,
     RayCronJob: validate_cronjob,
 }
-
-
-def as_written(manifest: Json) -> Json:
-    """Without what an object gains by being stored, as one that was saved from a cluster has."""
-    written = {key: value for key, value in manifest.items() if key != "status"}
-    if isinstance(metadata := manifest.get("metadata"), dict):
-        written["metadata"] = {key: value for key, value in metadata.items() if key not in _OF_STORED_OBJECTS}
-    return written
 
 
 def admit(manifest: Json, settings: Settings, *, stored: Json | None = None) -> tuple[Json, list[str]]:
@@ -67,16 +41,13 @@ def admit(manifest: Json, settings: Settings, *, stored: Json | None = None) -> 
 
 
 def server_verdict(manifest: Json, stored: Json | None = None) -> tuple[Json, list[Fault]]:
-    checker, kind = Checker(), manifest["kind"]
-    admitted = checker.conform(as_written(manifest), _schema(kind, manifest["apiVersion"]), old=stored)
-    if manifest["apiVersion"] == OLD_VERSION:  # It is read back as v1, which has more defaults.
-        admitted = Checker().conform(admitted | {"apiVersion": API_VERSION}, _schema(kind, API_VERSION))
+    admitted, faults = conformed(manifest, stored)
     metadata = admitted.setdefault("metadata", {})
     unnamed = not (metadata.get("name") or metadata.get("generateName"))
-    if unnamed and not any(each.path in ("metadata", "metadata.name") for each in checker.faults):
-        checker.faults.append(Fault("metadata.name", "is required"))
+    if unnamed and not any(each.path in ("metadata", "metadata.name") for each in faults):
+        faults.append(Fault("metadata.name", "is required"))
     metadata["name"] = metadata.get("name") or f"{metadata.get('generateName', '')}xxxxx"
-    return admitted, [*checker.faults, *_metadata_faults(metadata)]
+    return admitted, [*faults, *_metadata_faults(metadata)]
 
 
 def operator_faults(manifest: Json, settings: Settings, *, quiet: bool = False) -> Iterator[str]:
@@ -94,14 +65,6 @@ def operator_faults(manifest: Json, settings: Settings, *, quiet: bool = False) 
         yield from (each for each in problem.faults if not (elsewhere and "feature gate" in each))
     if model is RayService and (text := resource.spec.serve_config_v2) and (fault := config_fault(text)):
         yield fault
-
-
-@cache
-def _schema(kind: str, api_version: str) -> Json:
-    schema = kind_schema(MODELS[kind])
-    if api_version == OLD_VERSION:
-        schema = older_schema(kind, schema) or schema
-    return schema | {"properties": schema["properties"] | {"metadata": _METADATA}}
 
 
 def _metadata_faults(metadata: Json) -> Iterator[Fault]:

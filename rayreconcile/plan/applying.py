@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from rayreconcile.plan.admission import as_written
+from rayreconcile.crds.admission import as_written
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1.common import API_VERSION

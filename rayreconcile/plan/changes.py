@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rayreconcile.actions import ApplyServeConfig, Create, Delete, Effect, Patch, StopJob, SubmitJob
 from rayreconcile.plan.redaction import redacted
 from rayreconcile.plan.rehearsal import Record
-from rayreconcile.plan.spelling import counted
+from rayreconcile.plan.report import counted
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.service.retirement import DELETE_AFTER
 from rayreconcile_api.base import Json

@@ -6,17 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rayreconcile.crds.definition import KINDS
+from rayreconcile.crds.admission import MODELS, OLD_VERSION
+from rayreconcile.crds.spelling import near_miss, suggesting
 from rayreconcile.manifests import ManifestError, read_documents
 from rayreconcile.manifests.files import read_stream
 from rayreconcile.plan.results import Plan
-from rayreconcile.plan.spelling import near_miss, suggesting
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import RayCronJob
 from rayreconcile_api.v1.common import API_VERSION, RayObject
-
-MODELS = {each.resource.kind: each for each in KINDS}
-OLD_VERSION = "ray.io/v1alpha1"
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 _STDIN = "standard input"

@@ -7,12 +7,13 @@ from datetime import UTC, datetime
 from pydantic import ValidationError
 
 from rayreconcile.controllers.snapshot import controller_uid
+from rayreconcile.crds.admission import MODELS
 from rayreconcile.plan.admission import NAMESPACE, admit, operator_faults
 from rayreconcile.plan.advice import advise, cluster_spec, selected_cluster
 from rayreconcile.plan.applying import applied
 from rayreconcile.plan.changes import describe
 from rayreconcile.plan.families import Families
-from rayreconcile.plan.inputs import MODELS, Entry
+from rayreconcile.plan.inputs import Entry
 from rayreconcile.plan.offline import Files, check, warn_of_repeats
 from rayreconcile.plan.reading import Source
 from rayreconcile.plan.recall import recall_ray

@@ -4,10 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from rayreconcile.crds.admission import OLD_VERSION
 from rayreconcile.plan.admission import admit
 from rayreconcile.plan.advice import POSSIBLE_NAME, advise, cluster_spec, selected_cluster
 from rayreconcile.plan.applying import LAST_APPLIED
-from rayreconcile.plan.inputs import OLD_VERSION, Entry, Inputs, stated
+from rayreconcile.plan.inputs import Entry, Inputs, stated
 from rayreconcile.plan.redaction import HIDDEN, redacted
 from rayreconcile.plan.rehearsal import Record, Rehearsal
 from rayreconcile.plan.results import Made, Plan

@@ -9,7 +9,6 @@ import yaml
 
 from rayreconcile.manifests.scalars import resolve
 from rayreconcile.plan.results import Group, Made, Plan
-from rayreconcile.plan.spelling import counted
 from rayreconcile.reconcile.resources import TPU, Resources, gpus, total
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.base import Json
@@ -45,6 +44,10 @@ def located(plan: Plan, message: str) -> str:
 def printable(line: str) -> str:
     """A file's text must not steer the terminal."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def summary(plans: Sequence[Plan], others: int) -> str:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from rayreconcile.actions import Effect, RecordEvent
 from rayreconcile.controllers.plain import manifests_in
 from rayreconcile.controllers.stock import STOCK, Reconcilers, stock_controllers
+from rayreconcile.crds.admission import MODELS, conformed
 from rayreconcile.manifests import load_yaml_documents
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
@@ -70,8 +71,9 @@ class Simulator:
         """Creates each object, or replaces its spec and adds its labels and annotations. Text is YAML."""
         for given in manifests:
             for manifest in manifests_in(load_yaml_documents(given) if isinstance(given, str) else given):
-                self._models.get((manifest["apiVersion"], manifest["kind"]), Object).model_validate(manifest)
-                if old := self._server.objects.find(manifest):
+                old = self._server.objects.find(manifest)
+                self._check(manifest, old)
+                if old:
                     self._update(old, manifest)
                 else:
                     self._server.create(manifest)
@@ -112,6 +114,9 @@ class Simulator:
     def fail_pod(self, pod: Pod, *, exit_code: int = 1, container: str | None = None) -> None:
         """Ends the whole pod, or one container. One that may restart stays in `CrashLoopBackOff`."""
         manifest = self._stored(pod.ref)
+        known = [each["name"] for each in kubelet.all_containers(manifest)]
+        if container and container not in known:
+            raise LookupError(f"{pod.ref} has no container {container}, only {', '.join(known)}")
         with self._kubernetes.containers(manifest) as states:
             if container:
                 kubelet.exit_container(manifest, states, container, exit_code)
@@ -122,6 +127,8 @@ class Simulator:
         self, job: RayJob, status: Literal["SUCCEEDED", "FAILED", "STOPPED"] = "SUCCEEDED", message: str = ""
     ) -> None:
         """Ends the job in Ray. An interactive job is submitted first, as its user would have done."""
+        if status not in ("SUCCEEDED", "FAILED", "STOPPED"):
+            raise ValueError(f"a job ends as SUCCEEDED, FAILED or STOPPED, not as {status!r}")
         job = self.get(RayJob, job.name, job.namespace)
         head = self._ray.head_of(job.namespace, {names.CLUSTER: job.status.ray_cluster_name})
         job_id = job.status.job_id or job.spec.job_id
@@ -147,6 +154,15 @@ class Simulator:
     def manifest(self, target: Object) -> Json:
         """The whole object, of which a model such as `Pod` keeps only a part."""
         return deepcopy(self._stored(target.ref))
+
+    def _check(self, manifest: Json, old: Json | None) -> None:
+        kind, name = manifest["kind"], manifest["metadata"]["name"]
+        if manifest["apiVersion"].startswith("ray.io/"):
+            if kind not in MODELS:
+                raise ValueError(f"ray.io has no kind {kind!r}")
+            if faults := conformed(manifest, old)[1]:
+                raise ValueError(f"{kind} {name} is invalid: {'; '.join(map(str, faults))}")
+        self._models.get((manifest["apiVersion"], kind), Object).model_validate(manifest)
 
     def _stored(self, target: Ref) -> Json:
         if manifest := self._server.objects.manifest(target.resource, target.namespace, target.name):

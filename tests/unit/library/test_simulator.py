@@ -150,6 +150,43 @@ MISTAKES = {
         ValueError,
         "spec.backoffLimit",
     ),
+    "a misspelt field of a manifest": (
+        lambda world: world.apply(ray_job("tally").manifest() | {"spec": {"backofLimit": 1}}),
+        ValueError,
+        r"RayJob tally is invalid: spec.backofLimit: unknown field \(did you mean backoffLimit",
+    ),
+    "a Python name for a field that no model declares": (
+        lambda world: world.apply(ray_cluster("pond", worker_group(template={"spec": {"node_name": "a"}}))),
+        ValueError,
+        "did you mean nodeName",
+    ),
+    "a misspelt kind": (
+        lambda world: world.apply(ray_job("tally").manifest() | {"kind": "Rayjob"}),
+        ValueError,
+        "no kind 'Rayjob'",
+    ),
+    "an edit of what is immutable": (
+        lambda world: world.apply(
+            ray_job("tally", managed_by="ray.io/kuberay-operator"),
+            ray_job("tally", managed_by="kueue.x-k8s.io/multikueue"),
+        ),
+        ValueError,
+        "immutable",
+    ),
+    "an outcome that Ray lacks": (
+        lambda world: world.finish_job(ray_job("tally"), "Complete"),
+        ValueError,
+        "not as 'Complete'",
+    ),
+    "an absent container": (
+        lambda world: (
+            world.apply(ray_cluster("pond")),
+            world.settle(),
+            world.fail_pod(world.all(Pod, HEAD)[0], container="main"),
+        ),
+        LookupError,
+        "no container main, only ray",
+    ),
     "time that runs backwards": (lambda world: world.advance(-HOUR), ValueError, "backwards"),
     "a clock without a zone": (lambda _: Simulator(now=datetime(2030, 1, 1)), ValueError, "time zone"),
     "a misspelt field": (lambda _: worker_group(max_replica=1), TypeError, "no field max_replica"),

@@ -1,9 +1,9 @@
 import pytest
 
 from rayreconcile.crds import definitions
+from rayreconcile.crds.checker import RULES
 from rayreconcile.plan.admission import admit
 from rayreconcile.plan.applying import LAST_APPLIED, applied
-from rayreconcile.plan.schema import RULES
 from rayreconcile.reconcile.settings import DEFAULTS
 from tests.support.clusters import group, pond_manifest
 from tests.support.jobs import tally_manifest

@@ -16,9 +16,5 @@ def suggesting(name: str | None) -> str:
     return f" (did you mean {name}?)" if name else ""
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _letters(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "")

@@ -20,6 +20,7 @@ SERVICE_NAME = "kubernetes.io/service-name"
 # A Service without a Ray owner is not watched, so only looking again shows a change in it.
 LOOK_AGAIN = timedelta(seconds=5)
 
+_INHERITED = "inheritedAt"
 _IMMUTABLE = ("clusterIP", "clusterIPs")
 
 
@@ -127,15 +128,23 @@ def _serve_spec(cluster: RayCluster, base: Json) -> Json:
 def _update(existing: Service, wanted: Json, note: dict[str, str]) -> list[Action]:
     """The switch is a write of its own, so that no refused edit holds it up."""
     name, before, editable = existing.name, noted(existing, LAST_WRITTEN), _editable(wanted)
+    target = wanted["spec"]["selector"][names.CLUSTER]
     actions: list[Action] = []
-    if switching := selected_by(existing) != wanted["spec"]["selector"][names.CLUSTER]:
+    if switching := selected_by(existing) != target:
         selector = dict.fromkeys(existing.spec.selector) | wanted["spec"]["selector"]
         switch = {"spec": {"selector": selector, "ports": wanted["spec"]["ports"]}}
         actions.append(Patch(existing.ref, switch, subject="Service", lane=name))
-    if before is None and not switching:  # KubeRay's stays as it is until its next edit.
+    # KubeRay holds edits back until the next switch, so those are owed once another cluster is selected.
+    inherited = {LAST_WRITTEN: as_note(editable | {_INHERITED: target})}
+    if before is None and not switching:
         # Its EndpointSlices inherit the label, and are watched by it.
         label = {key: value for key, value in wanted["metadata"]["labels"].items() if key == names.SERVE}
-        return [Patch(existing.ref, {"metadata": {"labels": label, "annotations": note}}, lane=name)]
+        return [Patch(existing.ref, {"metadata": {"labels": label, "annotations": inherited}}, lane=name)]
+    if before and (inherited_at := before.pop(_INHERITED, None)):
+        if inherited_at == target:
+            note = inherited
+        elif isinstance(before.get("spec"), dict):
+            before["spec"] = dict.fromkeys(before["spec"])
     if changes := _difference(before or {}, editable):
         metadata = changes.get("metadata", {})
         changes["metadata"] = metadata | {"annotations": metadata.get("annotations", {}) | note}

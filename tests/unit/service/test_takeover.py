@@ -94,6 +94,15 @@ def test_edits_that_kuberay_ignored_are_reported_and_later_ones_apply():
     assert world.clusters[world.active]["spec"]["workerGroupSpecs"] == [group(maxReplicas=7)]
 
 
+@pytest.mark.parametrize("meanwhile", [{}, {"metadata": {"labels": {"a": "b"}}}], ids=["alone", "edited"])
+def test_an_edit_of_the_serve_service_that_kuberay_held_back_comes_with_the_next_switch(meanwhile):
+    world = as_kuberay_leaves_it(serving()).edit(serveService={"spec": {"type": "NodePort"}}).run()
+    assert undisturbed(world.edit(serveService=meanwhile))
+    world.edit(**image("two")).run(60)
+    assert specs(world)["Service", "greeter-serve-svc"]["type"] == "NodePort"
+    assert world.step() == []
+
+
 def test_an_eviction_that_hung_under_kuberay_goes_through():
     world = as_kuberay_leaves_it(serving(metadata={"labels": {"kueue.x-k8s.io/queue-name": "main"}}))
     assert world.edit(rayClusterConfig={"suspend": True}).run().says("Ready") == "False/RayClusterSuspended"

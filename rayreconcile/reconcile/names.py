@@ -11,6 +11,7 @@ IDENTIFIER = "ray.io/identifier"
 SERVE = "ray.io/serve"
 ORIGIN_KIND = "ray.io/originated-from-crd"
 ORIGIN_NAME = "ray.io/originated-from-cr-name"
+SUBMISSION_MODE = "ray.io/job-submission-mode"
 CREATED_BY = "app.kubernetes.io/created-by"
 APP_LABELS = {"app.kubernetes.io/name": "kuberay", CREATED_BY: "kuberay-operator"}
 

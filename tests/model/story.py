@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-from rayreconcile.controllers.snapshot import controller_uid
-from rayreconcile.reconcile.cluster.head import HEAD_PINNED
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import merged
 from rayreconcile.testing import kubelet
@@ -16,7 +14,6 @@ from tests.model.invariants import (
     QUIET,
     ViolationError,
     has_ended,
-    holds,
     label,
     terminating,
 )
@@ -193,20 +190,11 @@ class Story:
         for stored in self._stored():
             self._server.patch(stored, [{"op": "add", "path": path, "value": value}])
 
-    def _has_unrecorded_sidecar(self, pod):
-        """Such a head is replaced, and its job submitted again. `docs/safety.md` states this exception."""
-        cluster = self._server.last_versions[controller_uid(pod)]
-        recorded = holds(cluster, "RayClusterProvisioned") or HEAD_PINNED in cluster["metadata"].get(
-            "annotations", {}
-        )
-        sidecar = label(cluster, "job-submission-mode") == "SidecarMode" and label(pod, "node-type") == "head"
-        return sidecar and pod["status"]["phase"] == "Running" and not recorded
-
     def _pods(self, role):
         return [
             pod
             for pod in self._server.objects.manifests(Pod.resource)
             if (label(pod, "node-type") or "submitter") == role
             and pod["metadata"]["ownerReferences"][0]["kind"] != "ConfigMap"
-            and not (terminating(pod) or has_ended(pod) or self._has_unrecorded_sidecar(pod))
+            and not (terminating(pod) or has_ended(pod))
         ]

@@ -64,9 +64,17 @@ def next_streak(
     cause = cause_of_death(worst)[:_CAUSE_CHARACTERS]
     if streak and (streak.deaths, streak.template) == (deaths, template) and _died_by(worst, streak.last):
         return streak
-    # Rounded up, because stored times have whole seconds and a pause must not come out short.
-    last = (now + timedelta(microseconds=999_999)).replace(microsecond=0)
-    return Streak(deaths=deaths, last=last, cause=cause, template=template)
+    return Streak(deaths=deaths, last=_rounded_up(now), cause=cause, template=template)
+
+
+def refused(cause: str, *, template: str, now: datetime) -> Streak:
+    """The shortest pause, for a create whose every try writes to the cluster and so wakes it at once."""
+    return Streak(deaths=2, last=_rounded_up(now), cause=cause[:_CAUSE_CHARACTERS], template=template)
+
+
+def _rounded_up(now: datetime) -> datetime:
+    """Stored times have whole seconds, and a pause must not come out short."""
+    return (now + timedelta(microseconds=999_999)).replace(microsecond=0)
 
 
 def _deaths(pod: Pod, now: datetime) -> int:

@@ -7,16 +7,12 @@ from rayreconcile.reconcile.cluster import autoscaler
 from rayreconcile.reconcile.cluster.fault_tolerance import backend
 from rayreconcile.reconcile.cluster.health import cause_of_death, has_ended, is_dead
 from rayreconcile.reconcile.cluster.members import Members, is_head
+from rayreconcile.reconcile.cluster.sole_head import HEAD_CLAIM, claim_head, no_further_head
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.names import fresh_names
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod
-from rayreconcile_api.meta import is_true
 from rayreconcile_api.v1 import RayCluster
-
-NO_HEAD_RESTART = "ray.io/disable-provisioned-head-restart"
-HEAD_PINNED = "rayreconcile/head-pinned"
-"""Gives that annotation its effect before the cluster is provisioned."""
 
 
 def lost_autoscaler(cluster: RayCluster, head: Pod) -> bool:
@@ -35,9 +31,7 @@ def retire_heads(cluster: RayCluster, pods: Members) -> list[Action]:
 
 
 def may_replace_head(cluster: RayCluster) -> bool:
-    provisioned = is_true(cluster.status.conditions, "RayClusterProvisioned")
-    in_use = provisioned or HEAD_PINNED in cluster.annotations
-    return not (in_use and cluster.annotations.get(NO_HEAD_RESTART) == "true")
+    return not (no_further_head(cluster) or HEAD_CLAIM in cluster.annotations)
 
 
 def await_former_head(cluster: RayCluster, pods: Members, now: datetime) -> list[Action] | None:
@@ -56,10 +50,11 @@ def await_former_head(cluster: RayCluster, pods: Members, now: datetime) -> list
     return [WakeAt(last)] if now < last else None
 
 
-def create_head(manifest: Json, observed: ClusterState) -> list[Action]:
+def create_head(cluster: RayCluster, manifest: Json, observed: ClusterState) -> list[Action]:
     """Outside any lane: workers must not use up a quota that the head did not fit into."""
     metadata, taken = manifest["metadata"], {pod.name for pod in observed.pods}
     name = metadata.get("name") or next(fresh_names(metadata["generateName"], observed.seed, taken))
     if name in taken:
         return []
-    return [Create(Pod.resource, manifest | {"metadata": metadata | {"name": name}}, subject="HeadPod")]
+    named = manifest | {"metadata": metadata | {"name": name}}
+    return [*claim_head(cluster, name), Create(Pod.resource, named, subject="HeadPod")]

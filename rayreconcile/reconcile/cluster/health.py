@@ -16,6 +16,15 @@ def is_dead(pod: Pod) -> bool:
     return pod.status.phase == "Running" and any(has_ended(pod, ray.name) for ray in pod.spec.containers[:1])
 
 
+def never_started(pod: Pod) -> bool:
+    """Only a failed init container proves it. A pod on a lost node fails with whatever status it last had."""
+    ends = (each.state.terminated for each in pod.status.init_container_statuses)
+    blocked = pod.status.phase == "Failed" and any(end and end.exit_code for end in ends)
+    return blocked and all(
+        each.state.waiting and not each.last_state.terminated for each in pod.status.container_statuses
+    )
+
+
 def cause_of_death(pod: Pod) -> str:
     if pod.status.reason:
         return f"{pod.status.reason}: {pod.status.message}".removesuffix(": ")

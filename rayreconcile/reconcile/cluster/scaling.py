@@ -46,7 +46,7 @@ def _new_head(found: Survey) -> list[Action]:
     if until := _paused_until(found, names.HEAD_GROUP):
         return [WakeAt(until)]
     manifest = _as_replacement(head_pod(found.cluster, found.settings), found, names.HEAD_GROUP)
-    return [*advise_on_new_head(found.cluster), *head.create_head(manifest, found.observed)]
+    return [*advise_on_new_head(found.cluster), *head.create_head(found.cluster, manifest, found.observed)]
 
 
 def _new_workers(found: Survey, group: WorkerGroupSpec, missing: list[workers.Labels]) -> list[Action]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from rayreconcile.actions import Action
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster import auth, crash_loop, revisions, size, spec
+from rayreconcile.reconcile.cluster import auth, crash_loop, revisions, size, sole_head, spec
 from rayreconcile.reconcile.cluster.crash_loop import Streak
 from rayreconcile.reconcile.cluster.head import is_spent
 from rayreconcile.reconcile.cluster.health import is_dead
@@ -71,6 +71,7 @@ def remember(found: Survey) -> tuple[Survey, list[Action]]:
         auth.AUTH_MODE: auth.mode_to_record(cluster, mode, settings),
         crash_loop.STREAKS: crash_loop.as_annotation(found.streaks),
         revisions.TOLERATED: revisions.to_tolerate(cluster, found.outdated, found.revisions),
+        **sole_head.claim_notes(cluster, found.pods, found.observed.failures),
     }
     changes = {key: value for key, value in notes.items() if cluster.annotations.get(key) != value}
     if not changes:
@@ -97,4 +98,8 @@ def _streaks(
             recorded.get(name), dead, recovered=recovered, template=latest[name], now=observed.now
         ):
             streaks[name] = streak
+    for failure in observed.failures:
+        if pods.head is None and sole_head.refuses_claimed_head(cluster, failure):
+            cause, template = f"cannot create the pod: {failure.message}", latest[names.HEAD_GROUP]
+            streaks[names.HEAD_GROUP] = crash_loop.refused(cause, template=template, now=observed.now)
     return streaks

@@ -16,8 +16,6 @@ from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster, RayJob, RayJobSpec, RayJobStatus
 
-SUBMISSION_MODE = "ray.io/job-submission-mode"
-
 
 @dataclass(frozen=True)
 class Step:
@@ -73,7 +71,7 @@ class Attempt:
     @property
     def mode(self) -> str:
         """That which the attempt began with, where its cluster recorded it."""
-        recorded = self.own_cluster.labels.get(SUBMISSION_MODE) if self.own_cluster else None
+        recorded = self.own_cluster.labels.get(names.SUBMISSION_MODE) if self.own_cluster else None
         return recorded or self.spec.submission_mode or Mode.JOB
 
     @cached_property

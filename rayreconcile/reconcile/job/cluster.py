@@ -2,12 +2,11 @@
 
 from rayreconcile.actions import Action, Create, Patch
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.answers import Answered, Unknown
 from rayreconcile.reconcile.cluster import auth, health
 from rayreconcile.reconcile.cluster.crash_loop import recorded_streaks
-from rayreconcile.reconcile.cluster.head import HEAD_PINNED, NO_HEAD_RESTART, may_replace_head
 from rayreconcile.reconcile.cluster.services import head_service
-from rayreconcile.reconcile.job.attempt import SUBMISSION_MODE, Attempt
+from rayreconcile.reconcile.cluster.sole_head import NO_HEAD_RESTART, no_further_head
+from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.state import Mode
 from rayreconcile.reconcile.job.submitter import add_sidecar, origin_labels
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
@@ -27,7 +26,7 @@ def cluster_manifest(attempt: Attempt) -> Json:
     """From the spec as it stands, which a queue may have edited on admission."""
     job, cluster_spec = attempt.job, attempt.spec.ray_cluster_spec
     assert cluster_spec
-    labels = job.labels | origin_labels(job) | {SUBMISSION_MODE: str(attempt.mode)}
+    labels = job.labels | origin_labels(job) | {names.SUBMISSION_MODE: str(attempt.mode)}
     annotations = inheritable(job.annotations)
     if attempt.mode == Mode.SIDECAR:
         annotations[NO_HEAD_RESTART] = "true"
@@ -50,15 +49,15 @@ def predates_cluster(attempt: Attempt, job_id: str) -> bool:
 
 
 def head_is_pinned(attempt: Attempt) -> bool:
-    return attempt.own_cluster is not None and not may_replace_head(attempt.own_cluster)
+    return attempt.own_cluster is not None and no_further_head(attempt.own_cluster)
 
 
-def pin_head(attempt: Attempt) -> list[Action]:
-    """A sidecar submits as soon as Ray answers, and that of a new head would do so again."""
-    cluster, replied = attempt.own_cluster, isinstance(attempt.observed.answer, Answered | Unknown)
-    if attempt.mode != Mode.SIDECAR or cluster is None or head_is_pinned(attempt) or not replied:
-        return []
-    return [Patch(cluster.ref, {"metadata": {"annotations": {HEAD_PINNED: "true"}}})]
+def loss(attempt: Attempt) -> str:
+    """What is gone, with the cause if the head died."""
+    if attempt.cluster is None:
+        return f"The cluster {attempt.status.ray_cluster_name} is gone"
+    streak = recorded_streaks(attempt.cluster).get(names.HEAD_GROUP)
+    return "The head pod is gone" + (f" (last failure: {streak.cause})" if streak else "")
 
 
 def obstacle(attempt: Attempt) -> str:

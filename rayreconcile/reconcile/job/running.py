@@ -40,8 +40,7 @@ def _decide(attempt: Attempt) -> Step:
     if attempt.status.job_status in TERMINAL:
         return _conclude(attempt)
     if attempt.cluster is None or (attempt.mode == Mode.SIDECAR and attempt.head is None):
-        gone = "head pod" if attempt.cluster else f"cluster {attempt.status.ray_cluster_name}"
-        return _interruption(attempt) or outcomes.lose(attempt, f"The {gone} is gone")
+        return _interruption(attempt) or outcomes.lose(attempt, cluster.loss(attempt))
     if attempt.endpoint is None:
         return _interruption(attempt) or outcomes.endure_silence(attempt, cluster.NO_DASHBOARD_PORT)
     match attempt.observed.answer:

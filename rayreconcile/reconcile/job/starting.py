@@ -49,12 +49,12 @@ def revalidate(attempt: Attempt) -> Step:
 
 def initialize(attempt: Attempt) -> Step:
     if _under_way(attempt):
-        return _proceed(attempt, Stage.RUNNING).also(*cluster.pin_head(attempt))
+        return _proceed(attempt, Stage.RUNNING)
     obstacle = cluster.obstacle(attempt)
     if interrupted := _interruption(attempt, obstacle):
         return interrupted
     step = _prepare(attempt, obstacle)
-    return step.also(*cluster.pin_head(attempt), *attempt.wake_at(*attempt.deadlines.values()))
+    return step.also(*attempt.wake_at(*attempt.deadlines.values()))
 
 
 def await_user(attempt: Attempt) -> Step:

@@ -122,20 +122,8 @@ def sidecar(exit_code=None, *, restarts=0):
 SILENT = {"jobStatusCheckFailureStartTime": timestamp(at(-10))}
 DOWN = Unreachable("no reply")
 SIDECARS = {
-    "the first reply pins the head": (
-        "Initializing",
-        DEFAULTS,
-        sidecar(),
-        Unknown(),
-        ["Initializing", "Patch RayCluster"],
-    ),
-    "workers are not waited for": (
-        "Initializing",
-        DEFAULTS,
-        sidecar(),
-        ray("RUNNING"),
-        ["Running", "Patch RayCluster"],
-    ),
+    "the submission is waited for": ("Initializing", DEFAULTS, sidecar(), Unknown(), ["Initializing"]),
+    "workers are not waited for": ("Initializing", DEFAULTS, sidecar(), ray("RUNNING"), ["Running"]),
     "nor after an early exit": ("Initializing", DEFAULTS, sidecar(1), DOWN, ["Running"]),
     "success": ("Running", DEFAULTS, sidecar(0), ray("SUCCEEDED"), ["Complete"]),
     "a failed job is the application's fault": (

@@ -93,11 +93,30 @@ def test_a_deadline_stops_the_job_and_spares_the_shared_cluster(world):
     assert world.all(Pod) == pods
 
 
-def test_a_head_that_always_fails_is_retried_with_pauses_and_named_as_the_cause(world):
+@pytest.mark.parametrize("retries", [0, 1])
+@pytest.mark.parametrize("how", ["delete", "fail_pod"])
+def test_a_sidecars_head_that_was_never_seen_to_run_is_not_replaced(world, how, retries):
+    world.hold_pods(starting=True)
+    world.start(submissionMode="SidecarMode", backoffLimit=retries)
+    getattr(world, how)(*world.all(Pod, HEAD))
+    world.hold_pods()
+    world.wait(600)
+    assert world.summary == (
+        ("Running", "RUNNING", "", 1) if retries else ("Failed", "FAILED", "AppFailed", 1)
+    )
+    heads = [each["metadata"]["labels"] for each in created(world.effects, "Pod")]
+    clusters = [each["ray.io/cluster"] for each in heads if HEAD.items() <= each.items()]
+    assert len(clusters) == len(set(clusters)) == 1 + retries
+    [warning] = [each.message for each in world.events if each.type == "Warning"]
+    assert ("exit code 1" in warning) == (how == "fail_pod")
+
+
+@pytest.mark.parametrize("mode", ["K8sJobMode", "SidecarMode"])
+def test_a_head_that_always_fails_is_retried_with_pauses_and_named_as_the_cause(world, mode):
     pod = {"restartPolicy": "Never", "initContainers": [{"name": "fetch", "image": "fetch:one"}]}
     cluster = {"headGroupSpec": {"template": template(pod)}, "workerGroupSpecs": []}
     world.hold_pods(starting=True)
-    world.start(cluster=cluster, preRunningDeadlineSeconds=120)
+    world.start(cluster=cluster, preRunningDeadlineSeconds=120, submissionMode=mode)
     for _ in range(120):
         heads = world.all(Pod, HEAD)
         world.wait(1)

@@ -69,6 +69,8 @@ def obstacle(attempt: Attempt) -> str:
     if cluster is None:
         return f"RayCluster {attempt.selected_name} does not exist" if attempt.selected_name else ""
     if cluster.status.state == "ready":
+        if attempt.head is None or not attempt.head.ready:
+            return "The head pod is not ready"
         return "" if attempt.endpoint else NO_DASHBOARD_PORT
     for group, streak in recorded_streaks(cluster).items():
         return f"Pods of {group} are failing: {streak.cause}"

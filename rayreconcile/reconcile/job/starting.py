@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from rayreconcile.actions import Create, RecordEvent
+from rayreconcile.actions import Action, Create, RecordEvent
 from rayreconcile.reconcile.answers import Answered, NotAsked, Unknown, Unreachable
 from rayreconcile.reconcile.job import cluster, outcomes
 from rayreconcile.reconcile.job.attempt import Attempt, Step
 from rayreconcile.reconcile.job.queries import TERMINAL
-from rayreconcile.reconcile.job.questions import cluster_ready, id_may_be_taken, needs_submitter
+from rayreconcile.reconcile.job.questions import cluster_ready, id_may_be_taken, job_question, needs_submitter
 from rayreconcile.reconcile.job.state import Mode, Reason, Stage
 from rayreconcile.reconcile.job.submitter import create_submitter
 from rayreconcile.reconcile.job.submitter_fate import submitter_fate
@@ -73,6 +73,10 @@ def await_user(attempt: Attempt) -> Step:
 
 
 def _interruption(attempt: Attempt, cause: str) -> Step | None:
+    """A sidecar or a user submits unbidden, so Ray is heard first: the job may be running, or have ended."""
+    unheard = job_question(attempt) and isinstance(attempt.observed.answer, NotAsked)
+    if unheard and attempt.mode in (Mode.SIDECAR, Mode.INTERACTIVE):
+        return attempt.stay() if attempt.suspending or attempt.missed_deadline else None
     if attempt.suspending:
         return attempt.enter(Stage.SUSPENDING)
     if missed := attempt.missed_deadline:
@@ -137,15 +141,24 @@ def _check_id(attempt: Attempt) -> Step | None:
 
 def _start_submitter(attempt: Attempt) -> Step:
     """A submitter that knows Ray's session cannot run the job on a later head, so that is worth a wait."""
-    assert attempt.cluster
     namesake, session = attempt.observed.namesake, attempt.observed.session
     if isinstance(session, NotAsked) or (namesake and left_by_predecessor(attempt.job, namesake)):
         return attempt.stay()
-    ready_at = attempt.cluster.status.state_transition_times.get("ready")
-    since = max(filter(None, (ready_at, attempt.status.start_time)), default=None)
-    if isinstance(session, Unreachable) and since and (wait := attempt.wake_at(since + SESSION_PATIENCE)):
+    if isinstance(session, Unreachable) and (wait := _await_session(attempt)) is not None:
         return attempt.stay(*wait)
     return attempt.stay(*create_submitter(attempt, session.value if isinstance(session, Answered) else ""))
+
+
+def _await_session(attempt: Attempt) -> list[Action] | None:
+    """None once a ready head has had its time. A cluster stays `ready` while its head is being replaced."""
+    assert attempt.cluster
+    head = attempt.head
+    if head is None or not head.ready:
+        return []
+    times = [attempt.cluster.status.state_transition_times.get("ready"), attempt.status.start_time]
+    times += [each.last_transition_time for each in head.status.conditions if each.type == "Ready"]
+    since = max(filter(None, times), default=None)
+    return (attempt.wake_at(since + SESSION_PATIENCE) or None) if since else None
 
 
 def _proceed(attempt: Attempt, stage: Stage) -> Step:

@@ -17,6 +17,9 @@ SEEN = {"status": {"jobStatus": "RUNNING"}}
 DOWN = Unreachable("no reply")
 SESSION = Answered("session_1")
 STARTING = cluster_of(tally("Initializing"), state="")
+JUST_READY = {"type": "Ready", "status": "True", "lastTransitionTime": timestamp(at(-9))}
+NEW_HEAD = clusters.head(STARTING, status={"phase": "Running", "conditions": [JUST_READY]})
+LATE_SIDECAR = {"submissionMode": "SidecarMode", "preRunningDeadlineSeconds": 9}
 GOING = {"metadata": {"deletionTimestamp": timestamp(at(-1))}}
 
 
@@ -45,6 +48,11 @@ INITIALIZING = {
     "Ray is asked for its session": ({}, {}, ["Initializing"]),
     "then the submitter is made": ({}, {"session": SESSION}, ["Initializing", "Create Job"]),
     "a silent Ray does not hold it up for ever": ({}, {"session": DOWN}, ["Initializing", "Create Job"]),
+    "a head that is being replaced does": ({}, {"session": DOWN, "pods": ()}, ["Initializing"]),
+    "and so does one that has just come": ({}, {"session": DOWN, "pods": (NEW_HEAD,)}, ["Initializing"]),
+    "a sidecar's job may be running at the deadline": (LATE_SIDECAR, {}, ["Initializing"]),
+    "then it goes on": (LATE_SIDECAR, {"answer": ray("RUNNING")}, ["Running"]),
+    "or else it is too late": (LATE_SIDECAR, {"answer": DOWN}, ["Failed/PreRunningDeadlineExceeded"]),
     "with a submitter the job runs": ({}, {"submitter": submitter()}, ["Running"]),
     "HTTPMode needs none": (HTTP, {}, ["Running"]),
     "InteractiveMode waits": (INTERACTIVE, {}, ["Waiting"]),
@@ -78,6 +86,11 @@ WAITING = {
     "for an id": (NO_ID, {}, ["Waiting"]),
     "an id set since is followed": (INTERACTIVE, LATER_ID, ["Running"]),
     "an id from before the cluster is not": (INTERACTIVE, {"answer": Unknown()}, ["Waiting"]),
+    "Ray is asked before a deadline counts": (
+        INTERACTIVE | {"preRunningDeadlineSeconds": 9},
+        {},
+        ["Waiting"],
+    ),
     "until Ray knows it": (INTERACTIVE, {"answer": ray("RUNNING")}, ["Running"]),
     "the active deadline": (NO_ID | {"activeDeadlineSeconds": 9}, {}, ["Failed/DeadlineExceeded"]),
     "the pre-running deadline": (

@@ -1,7 +1,7 @@
 """What a reconcile function may ask for. Actions are frozen data; the executor applies them in list order."""
 
 from dataclasses import KW_ONLY, dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 from rayreconcile.endpoints import Call, Query, Reply
@@ -161,6 +161,9 @@ class Log(Action):
 
     message: str
     level: Literal["debug", "info", "warning", "error"] = "info"
+    _: KW_ONLY
+    after: timedelta = timedelta(0)
+    """Say it only once every pass has asked for it for this long. A restart counts anew."""
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,7 @@ class Executor:
             await refresh(self._cache, failure.action.target)
 
     async def apply(self, actions: list[Action], memory: Memory, *, generation: int, reporter: str) -> Result:
+        actions = memory.notes.defer(actions, datetime.now(UTC))
         self._spans.mark(actions)
         self._say(memory.notes.unsaid(actions, generation), memory.target, reporter)
 

@@ -1,9 +1,10 @@
 """Says what a pass did, as events and log lines: one for each sort of write, however many objects."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 
-from rayreconcile.actions import Action, Create, Delete, Effect, Log, Patch, RecordEvent, WriteStatus
+from rayreconcile.actions import Action, Create, Delete, Effect, Log, Patch, RecordEvent, WakeAt, WriteStatus
 from rayreconcile.runtime.requests import Write
 from rayreconcile.runtime.sequencing import Sequence
 
@@ -19,6 +20,14 @@ class Notes:
 
     generation: int = 0
     said: frozenset[Note] = frozenset()
+    due: dict[Log, datetime] = field(default_factory=dict)
+
+    def defer(self, actions: list[Action], now: datetime) -> list[Action]:
+        """Puts a wake-up in the place of each log line whose time has not come."""
+        patient = (each for each in actions if isinstance(each, Log) and each.after)
+        self.due = {each: self.due.get(each, now + each.after) for each in patient}
+        early: dict[Action, Action] = {log: WakeAt(time) for log, time in self.due.items() if now < time}
+        return [early.get(each, each) if isinstance(each, Log) else each for each in actions]
 
     def unsaid(self, actions: Iterable[Action], generation: int) -> list[Note]:
         """Drops what was said in this generation, or has held true since an earlier one."""

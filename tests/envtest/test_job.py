@@ -219,7 +219,8 @@ def test_an_external_job_gets_no_write_and_a_stuck_one_is_logged(api, namespace,
     eventually(lambda: process.logs("Skipping an object that kueue.x-k8s.io/multikueue manages"))
     assert warnings() == []
     tally.patch(suspend=True)
-    [line] = eventually(warnings)
+    consistently(lambda: warnings() == [])
+    [line] = eventually(warnings, timeout=120)
     assert "tally" in str(line)
     consistently(lambda: writes() == [])
 

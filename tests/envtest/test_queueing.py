@@ -136,5 +136,5 @@ def test_under_multikueue_only_the_workers_copy_runs(
         eventually(lambda: not (api.list(kind, namespace) or api.list("Service", namespace)))
 
     assert control_plane.audit.writes(home) == []
-    assert ("its quota is stuck" in process.output()) == (kind == "RayJob")
+    assert "its quota is stuck" not in process.output()
     api.delete("Namespace", home)

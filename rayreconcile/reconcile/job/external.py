@@ -1,10 +1,17 @@
 """A job that another controller manages, such as MultiKueue on its manager cluster."""
 
+from datetime import timedelta
+
 from rayreconcile.actions import Action, Log
 from rayreconcile.reconcile.job.finalizer import FINALIZER
 from rayreconcile.reconcile.job.state import ENDED, Stage
 from rayreconcile.reconcile.ownership import remove_finalizer, skip_if_managed_elsewhere
 from rayreconcile_api.v1 import RayJob
+
+# Every healthy eviction passes through this state. The worker hears of it within seconds, and its pods
+# may then take their time.
+PATIENCE = timedelta(seconds=30)
+TEARDOWN_PATIENCE = timedelta(minutes=5)
 
 
 def stuck_suspending(job: RayJob) -> bool:
@@ -24,9 +31,10 @@ def watch_external(job: RayJob) -> list[Action]:
     if stuck_suspending(job):
         message = (
             f"spec.suspend is true, but {job.spec.managed_by} has not yet reported the job as Suspended."
-            " If this lasts, its quota is stuck: check the worker cluster, and that Kueue is v0.16 or later"
+            " So its quota is stuck: check the worker cluster, and that Kueue is v0.16 or later"
         )
-        actions.append(Log(message, "warning"))
+        begun = job.status.job_deployment_status == Stage.SUSPENDING
+        actions.append(Log(message, "warning", after=TEARDOWN_PATIENCE if begun else PATIENCE))
     if actions and job.terminating:
         # Only a job that was ours before `managedBy` was added has our finalizer, and nobody else removes it.
         actions += remove_finalizer(job, FINALIZER)

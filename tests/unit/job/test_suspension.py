@@ -104,6 +104,8 @@ def test_an_external_job_gets_no_write_and_a_warning_if_it_holds_quota(stage, su
     stuck = suspend and stage in ("Initializing", "Waiting", "Running", "Retrying", "Suspending")
     assert stuck_suspending(job) == stuck
     assert [EXTERNAL in each.message for each in actions if each.level == "warning"] == [True] * stuck
+    delays = [each.after.total_seconds() for each in actions if each.level == "warning"]
+    assert delays == [300 if stage == "Suspending" else 30] * stuck
 
 
 def test_a_job_that_became_external_can_still_be_deleted():

@@ -1,6 +1,8 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
-from rayreconcile.actions import Create, Delete, Failure, Log, Patch, RecordEvent, WriteStatus
+from rayreconcile.actions import Create, Delete, Failure, Log, Patch, RecordEvent, WakeAt, WriteStatus
 from rayreconcile.runtime.narration import Notes, narrate
 from rayreconcile.runtime.sequencing import Applied, Sequence
 from rayreconcile_api.kubernetes import Pod, Service
@@ -70,3 +72,15 @@ def test_a_note_is_said_once_in_a_generation_and_once_while_it_holds():
     memory, a, b = Notes(), Log("a"), Log("b")
     passes = [([a, a], 1), ([b], 1), ([a], 1), ([a], 2), ([a, b], 2)]
     assert [memory.unsaid(notes, generation) for notes, generation in passes] == [[a], [b], [], [], [b]]
+
+
+def test_a_patient_log_line_waits_until_it_has_held_without_a_break():
+    def at(seconds):
+        return datetime(2030, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)
+
+    memory, prompt, patient = Notes(), Log("a"), Log("b", after=timedelta(seconds=30))
+    assert memory.defer([STATUS, prompt, patient], at(0)) == [STATUS, prompt, WakeAt(at(30))]
+    assert memory.defer([], at(20)) == []
+    assert [memory.defer([patient], at(each)) for each in (25, 54, 55)] == [[WakeAt(at(55))]] * 2 + [
+        [patient]
+    ]

@@ -47,6 +47,7 @@ from rayreconcile_api.base import Model, Resource
 from rayreconcile_api.kubernetes import Job, Pod, Service
 from rayreconcile_api.meta import Object, Ref
 from rayreconcile_api.quantity import Quantity
+from rayreconcile_api.templates import Container, EnvVar
 from rayreconcile_api.v1 import (
     HeadGroupSpec,
     RayCluster,
@@ -66,11 +67,13 @@ __all__ = [
     "Children",
     "ClusterState",
     "Command",
+    "Container",
     "Controller",
     "Create",
     "CronJobState",
     "Delete",
     "Effect",
+    "EnvVar",
     "Failure",
     "FeatureGates",
     "Gang",

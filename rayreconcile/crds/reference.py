@@ -18,8 +18,7 @@ All four are namespaced, and have the usual `apiVersion`, `kind` and `metadata`.
 
 - The default is what the API server stores when a field is left out. Other fields stay absent.
 - Types in *italics* are Kubernetes' own, as of 1.36. `kubectl explain` lists their fields.
-- In Python, each type is a class of `rayreconcile_api.v1`, and its fields are in snake case: `podIP` is
-  `pod_ip`. Either spelling constructs a model.
+- [In Python](library.md#types), the fields are in snake case: `podIP` is `pod_ip`.
 """
 _SCALARS = {str: "string", bool: "boolean", int: "integer", float: "number", AwareDatetime: "time"}
 _LIMITS = {"minimum": "At least {}.", "minLength": "Not empty.", "minItems": "Not empty."}

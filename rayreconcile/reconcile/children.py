@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
+from pydantic.alias_generators import to_camel
+
 from rayreconcile.actions import Action, Create, WriteStatus
 from rayreconcile.reconcile.observation import Observation
 from rayreconcile_api.base import Json, Projection
@@ -23,11 +25,9 @@ class Children(Observation):
         return {child.name: cast(Kind, child) for child in self.by_kind[kind]}
 
 
-def create_child(owner: Object, kind: type[Object], name: str, **fields: Projection | Json) -> Create:
+def create_child(owner: Object, kind: type[Object], name: str, **fields: Any) -> Create:
     """Creates an object in the owner's namespace, to be deleted with it. `fields` are such as `spec`."""
-    body: dict[str, Any] = {
-        key: value.to_wire() if isinstance(value, Projection) else value for key, value in fields.items()
-    }
+    body = {to_camel(key): _on_the_wire(value) for key, value in fields.items()}
     own = {"name": name, "namespace": owner.namespace, "ownerReferences": [owner.as_owner()]}
     identity = {"apiVersion": kind.resource.api_version, "kind": kind.resource.kind}
     manifest = identity | body | {"metadata": body.get("metadata", {}) | own}
@@ -40,7 +40,16 @@ def update_status(target: Object, status: Projection | Json) -> list[Action]:
         raise TypeError(
             f"{type(target).__name__} must declare a `status` field, or it could never be compared"
         )
-    wanted = status.to_wire() if isinstance(status, Projection) else status
+    wanted = _on_the_wire(status)
     if target.to_wire().get("status", {}) == wanted:
         return []
     return [WriteStatus(target.ref, wanted, resource_version=target.metadata.resource_version)]
+
+
+def _on_the_wire(value: Any) -> Any:
+    """As the API server stores it: without models, tuples or nulls."""
+    if isinstance(value, Projection):
+        return value.to_wire()
+    if isinstance(value, Mapping):
+        return {key: _on_the_wire(each) for key, each in value.items() if each is not None}
+    return [_on_the_wire(each) for each in value] if isinstance(value, list | tuple) else value

@@ -149,6 +149,34 @@ def test_a_failure_to_reach_ray_is_an_observation(running):
     assert "jobStatusCheckFailureStartTime" in write.status
 
 
+def test_a_child_is_plain_json_under_the_names_of_the_api():
+    main = rr.Container(name="main", env=(rr.EnvVar(name="A", value="b"),))
+    pod = rr.create_child(ray_job("a"), rr.Pod, "b", spec={"containers": (main,)}).manifest
+    assert pod["spec"] == {"containers": [{"name": "main", "env": [{"name": "A", "value": "b"}]}]}
+
+    class Secret(rr.Object):
+        resource = rr.Resource("v1", "Secret", "secrets")
+
+    for spelling in ("string_data", "stringData"):
+        secret = rr.create_child(ray_job("a"), Secret, "b", **{spelling: {"my_key": "c"}}).manifest
+        assert secret["stringData"] == {"my_key": "c"}
+
+
+def test_a_status_that_would_be_stored_the_same_is_not_written():
+    job = rr.RayJob(metadata={"name": "a"}, status={"jobId": "b", "seen": ["c"]})
+    assert rr.update_status(job, {"jobId": "b", "seen": ("c",), "message": None}) == []
+    assert [each.status for each in rr.update_status(job, {"jobId": "d"})] == [{"jobId": "d"}]
+
+
+def test_every_setting_can_be_given_with_public_names():
+    settings = rr.Settings(
+        head_sidecar_containers=(rr.Container(name="shipper", image="any"),),
+        default_container_envs=(rr.EnvVar(name="A", value="b"),),
+    )
+    ray, sidecar = rr.head_pod(ray_cluster("a"), settings)["spec"]["containers"]
+    assert ({"name": "A", "value": "b"} in ray["env"], sidecar["name"]) == (True, "shipper")
+
+
 MISTAKES = {
     "JSON text": (lambda: rr.observe(ray_cluster("a"), "{}"), TypeError, "parse any JSON text"),
     "a list's bare items": (

@@ -46,7 +46,7 @@ The exit status is 0 if all is valid, 1 if not, and 2 for a bad command line."""
 
 def main(argv: list[str]) -> int:
     try:
-        argv = list(map(_long_form, argv))
+        argv = [each for argument in argv for each in _long_form(argument)]
         flags = _own_flags(argv)
         startup = interpret(argv, os.environ, FLAGS)
         for note in startup.notes:
@@ -72,12 +72,14 @@ def main(argv: list[str]) -> int:
     return 1 if any(plan.errors for plan in plans) else 0
 
 
-def _long_form(argument: str) -> str:
-    """kubectl's short flags, as in `-f FILE`, `-n=team` and `-oyaml`."""
+def _long_form(argument: str) -> list[str]:
+    """kubectl's short flags, as in `-f FILE`, `-n=team`, `-oyaml` and `-Rf FOLDER`."""
+    if argument == "-Rf":
+        return ["--recursive", "--filename"]
     match = re.fullmatch(r"-([fRonA])(=.*)?|-(o)(yaml|json)", argument, re.DOTALL)
     if match is None:
-        return argument
-    return f"--output={match[4]}" if match[3] else f"--{_SHORT[match[1]]}{match[2] or ''}"
+        return [argument]
+    return [f"--output={match[4]}" if match[3] else f"--{_SHORT[match[1]]}{match[2] or ''}"]
 
 
 def _own_flags(argv: Sequence[str]) -> Mapping[str, Any]:

@@ -67,6 +67,7 @@ def test_a_folder_is_read_in_order_and_deeply_only_on_request(tmp_path):
 
     assert names() == ["default/a", "default/b"]
     assert names("-R", "-n", "team") == ["team/a", "team/b", "team/c"]
+    assert plan("-Rf", tmp_path) == plan("-R", "-f", tmp_path)
 
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))

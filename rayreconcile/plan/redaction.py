@@ -23,7 +23,7 @@ _ASSIGNED = re.compile(
 # A YAML block scalar: after `|` or `>`, the lines that are indented further than the key.
 _BLOCK = re.compile(
     rf"""^(?P<key>(?P<indent>[ \t]*)(?P<item>- )?["']?[\w./-]*{_SECRET_NAME}["']?:(?:[ \t]+[&!]\S*)*[ \t]+)"""
-    r"[|>][^\r\n]*(?:(?:[ \t]*\r?\n)+(?P=indent)(?(item)  ) +[^ \r\n][^\r\n]*)+",
+    r"[|>][^\r\n]*+(?:(?:[ \t]*\r?\n)+(?P=indent)(?(item)  ) +[^ \r\n][^\r\n]*)+",
     re.IGNORECASE | re.MULTILINE,
 )
 _IN_URL = re.compile(r"(?<=://)([^\s:/@]*:)(?!\$)[^\s/]+(?=@)")

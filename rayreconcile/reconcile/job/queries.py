@@ -1,5 +1,6 @@
 """The questions that Ray's Jobs API answers."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Literal
@@ -12,6 +13,7 @@ from rayreconcile.endpoints import Call, Query, Reply
 TERMINAL = ("SUCCEEDED", "FAILED", "STOPPED")
 MESSAGE_CHARACTERS = 24_000
 
+_KUBERNETES_STATUS = re.compile(rb'\s*\{\s*"kind":\s*"Status"')
 _Milliseconds = Annotated[float, Field(ge=0, lt=1e14)]
 
 
@@ -43,8 +45,8 @@ class JobQuery(Query[JobReport]):
         return Call("GET", f"/api/jobs/{quote(self.job_id, safe='')}")
 
     def read(self, reply: Reply) -> JobReport | None:
-        # A proxy also answers 404, for a Service that it cannot find.
-        if reply.code == 404 and b"does not exist" in reply.body:
+        # The API server's proxy also answers 404, for a Service that it cannot find.
+        if reply.code == 404 and not _KUBERNETES_STATUS.match(reply.body):
             return None
         if reply.code != 200:
             raise ValueError(str(reply))

@@ -22,6 +22,7 @@ def ok(**fields):
     ("reply", "expected"),
     [
         (Reply(404, b"Job tally does not exist"), Unknown()),
+        (Reply(404), Unknown()),
         (ok(status="PENDING", message=None, start_time=0, more=1), Answered(JobReport("PENDING"))),
         (
             ok(status="FAILED", message="no", start_time=1893456000999, end_time=1893456005000),
@@ -36,6 +37,7 @@ def test_an_answer(reply, expected):
 
 NO_ANSWERS = {
     "a missing Service": Reply(404, b'{"kind":"Status","status":"Failure","message":"services not found"}'),
+    "the same, indented": Reply(404, b'{\n  "kind": "Status",\n  "code": 404\n}'),
     "an error that looks like a job": Reply(503, b'{"status":"FAILED"}'),
     "the API server's own status": ok(status="Failure"),
     "a refusal": Reply(403, b"Forbidden"),

@@ -34,7 +34,8 @@ CASES = {
     "a failure stops what follows": (
         rule.WITHIN_TARGET,
         "cluster",
-        [SETTLE, ("befall", 500, 1, 4), ("lose_pod", "worker", "fails")],
+        # The delete comes after the note of the failure and the status.
+        [SETTLE, ("befall", 500, 2, 4), ("lose_pod", "worker", "fails")],
     ),
     "a change wakes its readers": (rule.CONVERGES, "cluster", [SETTLE, ("lose_pod", "worker", "fails")]),
     "a new list shows what has gone": (

@@ -39,8 +39,9 @@ def namespace(api: Api, node: SimulatedNode) -> Iterator[str]:
     yield name
     node.release_deletions(name)
     api.delete("Namespace", name)
-    # No operator is left to remove its finalizers, and Kubernetes would retry the namespace for ever.
-    for kind in ("RayService", "RayJob", "RayCluster"):
+    # Nothing may be left to remove these finalizers, and Kubernetes would retry the namespace for ever.
+    for kind in ("RayService", "RayJob", "RayCluster", "PersistentVolumeClaim"):
+        api.request("DELETE", api.path(kind, namespace=name))  # First, so that none can be put back.
         for obj in api.list(kind, name):
             if obj["metadata"].get("finalizers"):
                 with suppress(ApiError):  # It may have just gone.

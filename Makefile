@@ -7,8 +7,11 @@ INSTALLED := .venv/installed
 demo: $(INSTALLED)
 	$(BIN)/rayreconcile dev --until-jobs-finish -f config/samples/rayjob.yaml
 
+# Three processes, so that servers do not outlive their tests, nor their threads meet a virtual clock.
 test: $(INSTALLED)
-	$(BIN)/pytest
+	$(BIN)/pytest tests/unit tests/model
+	$(BIN)/pytest tests/envtest tests/test_manual.py
+	$(BIN)/pytest tests/ray
 
 unit: $(INSTALLED)
 	$(BIN)/pytest tests/unit

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.dev import SAMPLES
+
 SCRIPT = str(Path(__file__).parents[2] / "cmd/operator.py")
 COMMANDS = {
     "script": [sys.executable, SCRIPT],
@@ -26,3 +28,11 @@ def test_reading_the_flags_loads_no_client():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "rayreconcile.cli.startup" in loaded
     assert {"aiohttp", "kubernetes_asyncio", "ray", "rayreconcile.dev"}.isdisjoint(loaded)
+
+
+def test_files_are_planned_without_an_extra_or_an_http_client():
+    code = "import sys; from rayreconcile.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    output = subprocess.check_output([sys.executable, "-c", code, "plan", "-f", SAMPLES], text=True)
+    loaded = output.splitlines()[-1].split()
+    assert "rayreconcile.plan.rehearsal" in loaded
+    assert {"pytest", "rattler", "trustme", "ray", "aiohttp", "kubernetes_asyncio"}.isdisjoint(loaded)

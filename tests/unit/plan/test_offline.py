@@ -1,13 +1,10 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
 from rayreconcile.plan.report import STANDS_FOR
 from rayreconcile.testing.offline.server import Server
 from tests.support.clusters import env, group, pond_manifest, template
-from tests.support.dev import SAMPLES
 from tests.support.jobs import SHARED, tally_manifest
 from tests.support.plan import plan
 from tests.support.services import greeter_manifest
@@ -169,11 +166,3 @@ def test_yaml_and_json_hold_the_same_objects_and_nothing_else():
 def test_no_objects_are_printed_beside_an_error():
     run = plan(pond_manifest(), tally_manifest(backoffLimit=-1), "-o", "yaml")
     assert (run.status, run.out) == (1, "")
-
-
-def test_files_are_planned_without_an_extra_or_an_http_client():
-    code = "import sys; from rayreconcile.cli import main; main(sys.argv[1:]); print(*sys.modules)"
-    output = subprocess.check_output([sys.executable, "-c", code, "plan", "-f", SAMPLES], text=True)
-    loaded = output.splitlines()[-1].split()
-    assert "rayreconcile.plan.rehearsal" in loaded
-    assert {"pytest", "rattler", "trustme", "ray", "aiohttp", "kubernetes_asyncio"}.isdisjoint(loaded)

@@ -53,7 +53,9 @@ class Manager:
     async def run(self, stop: anyio.Event) -> None:
         """Works until `stop` is set, then lets the running passes end."""
         watches = [Watch(each.model) for each in self._controllers]
-        watches += [watch for each in self._controllers for watch in each.watches]
+        # A controller must see every object of its own kind, whatever part of it another watches.
+        whole = {watch.model for watch in watches}
+        watches += [watch for each in self._controllers for watch in each.watches if watch.model not in whole]
         async with anyio.create_task_group() as informers:
             cache = self._cache = Cache(
                 self._client, informers, self._subscriptions, watches=watches, namespaces=self._namespaces

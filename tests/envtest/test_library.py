@@ -79,6 +79,22 @@ def test_the_stock_operator_runs_a_wrapped_reconciler(api, namespace, run_exampl
     assert not api.list("Ingress", namespace)
 
 
+def test_a_controller_sees_objects_that_the_stock_ones_ignore(api, control_plane, namespace, tmp_path):
+    program = """
+import rayreconcile as rr
+greet = lambda service, _: [rr.RecordEvent("Normal", "Greeted", service.name)]
+rr.run_operator(controllers=[rr.controller(rr.Service, greet)])
+"""
+    service = {"metadata": {"name": "plain"}, "spec": {"ports": [{"port": 80}]}}
+    api.create({"apiVersion": "v1", "kind": "Service"} | service, namespace)
+    with OperatorProcess(
+        control_plane.kubeconfig, tmp_path / "log", f"--watch-namespace={namespace}"
+    ) as process:
+        process.command = [sys.executable, "-c", program, *process.command[4:]]
+        process.start()
+        eventually(lambda: [each["reason"] for each in api.list("Event", namespace)] == ["Greeted"])
+
+
 def test_the_official_client_alone_brings_a_cluster_up(api, namespace, official):
     reconcile_once = example("own_loop").reconcile_once
     api.create(ray_cluster("pond", worker_group(replicas=None, min_replicas=2)).manifest(), namespace)

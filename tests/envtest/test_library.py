@@ -18,14 +18,13 @@ from tests.support.operator import OperatorProcess
 
 
 @pytest.fixture
-def run_example(control_plane, namespace, tmp_path, show_on_failure):
+def run_program(control_plane, namespace, tmp_path, show_on_failure):
     with ExitStack() as stack:
 
-        def start(name, *flags):
-            log = tmp_path / f"{name}.log"
-            process = OperatorProcess(control_plane.kubeconfig, log, f"--watch-namespace={namespace}", *flags)
-            process.command = [*example_command(name), *process.command[4:]]
+        def start(program, *flags):
+            log, flags = tmp_path / "program.log", (f"--watch-namespace={namespace}", *flags)
             show_on_failure(log)
+            process = OperatorProcess(control_plane.kubeconfig, log, *flags, program=program)
             return stack.enter_context(process).start()
 
         yield start
@@ -52,12 +51,14 @@ def test_importing_everything_loads_no_http_client(module):
 
 
 def test_a_sweep_runs_beside_the_operator_under_its_own_lease(
-    api, namespace, operator, dashboards, run_example
+    api, namespace, operator, dashboards, run_program
 ):
     api.install_crds(load_yaml_documents((EXAMPLES / "sweep-crd.yaml").read_text()))
     dashboards.on_new_head[namespace] = lambda head: setattr(head, "job_seconds", 0.1)
     operator(env=dashboards.env)
-    sweeps = run_example("sweep", "--enable-leader-election=true", f"--leader-election-namespace={namespace}")
+    sweeps = run_program(
+        example_command("sweep"), "--enable-leader-election=true", f"--leader-election-namespace={namespace}"
+    )
     api.kubectl("apply", "-n", namespace, "-f", EXAMPLES / "sweep.yaml")
 
     eventually(lambda: api.get("Sweep", "rates", namespace).get("status") == {"succeeded": 3, "failed": 0})
@@ -67,8 +68,8 @@ def test_a_sweep_runs_beside_the_operator_under_its_own_lease(
     assert sweeps.stop() == 0
 
 
-def test_the_stock_operator_runs_a_wrapped_reconciler(api, namespace, run_example):
-    run_example("house_rules", "--batch-scheduler=yunikorn")
+def test_the_stock_operator_runs_a_wrapped_reconciler(api, namespace, run_program):
+    run_program(example_command("house_rules"), "--batch-scheduler=yunikorn")
     api.create(with_ingress(ray_cluster("pond", worker_group(replicas=2))), namespace)
 
     eventually(lambda: api.get("RayCluster", "pond", namespace).get("status", {}).get("state") == "ready")
@@ -79,7 +80,7 @@ def test_the_stock_operator_runs_a_wrapped_reconciler(api, namespace, run_exampl
     assert not api.list("Ingress", namespace)
 
 
-def test_a_controller_sees_objects_that_the_stock_ones_ignore(api, control_plane, namespace, tmp_path):
+def test_a_controller_sees_objects_that_the_stock_ones_ignore(api, namespace, run_program):
     program = """
 import rayreconcile as rr
 greet = lambda service, _: [rr.RecordEvent("Normal", "Greeted", service.name)]
@@ -87,12 +88,8 @@ rr.run_operator(controllers=[rr.controller(rr.Service, greet)])
 """
     service = {"metadata": {"name": "plain"}, "spec": {"ports": [{"port": 80}]}}
     api.create({"apiVersion": "v1", "kind": "Service"} | service, namespace)
-    with OperatorProcess(
-        control_plane.kubeconfig, tmp_path / "log", f"--watch-namespace={namespace}"
-    ) as process:
-        process.command = [sys.executable, "-c", program, *process.command[4:]]
-        process.start()
-        eventually(lambda: [each["reason"] for each in api.list("Event", namespace)] == ["Greeted"])
+    run_program([sys.executable, "-c", program])
+    eventually(lambda: [each["reason"] for each in api.list("Event", namespace)] == ["Greeted"])
 
 
 def test_the_official_client_alone_brings_a_cluster_up(api, namespace, official):

@@ -8,15 +8,17 @@ from pathlib import Path
 from rayreconcile.testing.processes import kill, spawn
 from rayreconcile.testing.waiting import eventually
 
+STOCK = (sys.executable, "-m", "rayreconcile", "operator")
 QUIET_FLAGS = ("--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0")
 
 
 class OperatorProcess:
     """`with OperatorProcess(plane.operator_kubeconfig, tmp_path / "log") as process: process.start()`."""
 
-    def __init__(self, kubeconfig: Path, log: Path, *flags: str, env: dict[str, str] | None = None):
-        self.command = [sys.executable, "-m", "rayreconcile", "operator", f"--kubeconfig={kubeconfig}"]
-        self.command += [*QUIET_FLAGS, *flags]
+    def __init__(
+        self, kubeconfig: Path, log: Path, *flags: str, env: dict[str, str] | None = None, program=STOCK
+    ):
+        self.command = [*program, f"--kubeconfig={kubeconfig}", *QUIET_FLAGS, *flags]
         self.env = os.environ | (env or {})
         self.log = log
         self.log.touch()

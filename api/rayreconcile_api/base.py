@@ -12,7 +12,7 @@ Json = dict[str, Any]
 
 def timestamp(time: datetime) -> str:
     """A time as Kubernetes stores it: UTC, in whole seconds."""
-    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return f"{time.astimezone(UTC).isoformat()[:19]}Z"
 
 
 Time = Annotated[AwareDatetime, PlainSerializer(timestamp, when_used="json")]

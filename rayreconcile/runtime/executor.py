@@ -51,6 +51,8 @@ class Result:
     wake_in: float = math.inf
     fault: str = ""
     """Why it did not succeed, unless its observation was merely out of date."""
+    idle: bool = False
+    """Whether it had no effect to carry out."""
 
     @property
     def ending(self) -> Ending:
@@ -90,7 +92,7 @@ class Executor:
         now = datetime.now(UTC)
         waits = [(action.time - now).total_seconds() for action in actions if isinstance(action, WakeAt)]
         fault = f"{len(memory.failures)} of its actions failed" if memory.failures else ""
-        return Result(sequence.succeeded, min([hold, *waits]), fault)
+        return Result(sequence.succeeded, min([hold, *waits]), fault, idle=not effects)
 
     async def _run(self, batch: list[Effect], sequence: Sequence) -> None:
         async def run_one(effect: Effect) -> None:

@@ -92,6 +92,8 @@ class ControlLoop:
             if tracked := self._track(key, desired):
                 assert desired is not None
                 result = await self._traced_pass(desired, tracked)
+                if result.idle:
+                    tracked.pace.waited(self._cache.client.latency, time.monotonic())
                 tracked.failed_passes = 0 if result.succeeded else tracked.failed_passes + 1
                 retry = backoff(tracked.failed_passes) if tracked.failed_passes else self._resync
                 due = time.monotonic() + min(result.wake_in, retry)

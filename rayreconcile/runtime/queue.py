@@ -9,6 +9,7 @@ from rayreconcile.runtime.store import Key
 FIRST_BACKOFF_SECONDS = 0.005
 LONGEST_BACKOFF_SECONDS = 1000
 REST_PER_CPU_SECOND = 9
+ROUND_TRIPS_RESTED = 4
 LONGEST_REST_SECONDS = 1
 
 
@@ -18,7 +19,7 @@ def backoff(failures: int) -> float:
 
 
 class Pace:
-    """Rests an object that is dear to decide about, so that a stream of changes cannot fill the core."""
+    """Rests an object between passes, so that a stream of changes cannot fill the core."""
 
     __slots__ = ("_last_cost", "rested_at")
 
@@ -30,6 +31,10 @@ class Pace:
         # One dear pass says little: it may have met a garbage collection, or a model's first use.
         cost, self._last_cost = min(cpu_seconds, self._last_cost), cpu_seconds
         self.rested_at = now + min(REST_PER_CPU_SECOND * cost, LONGEST_REST_SECONDS)
+
+    def waited(self, latency: float, now: float) -> None:
+        """After a pass with nothing to do. A busy server's changes trickle in, and are then read together."""
+        self.rested_at = max(self.rested_at, now + min(ROUND_TRIPS_RESTED * latency, LONGEST_REST_SECONDS))
 
 
 class WorkQueue:

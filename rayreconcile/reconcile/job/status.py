@@ -23,6 +23,8 @@ def report(attempt: Attempt, new: RayJobStatus) -> list[Action]:
         new = new.model_copy(update={"ray_cluster_status": attempt.cluster.status})
     conditions = merge_conditions(old.conditions, _conditions(attempt, new), attempt.now)
     new = new.model_copy(update={"conditions": conditions, "observed_generation": job.metadata.generation})
+    if new == old:  # As in most passes, which are then spared the conversions below.
+        return []
     status = _wire(new)
     # KubeRay's CRD drops conditions too, so their absence alone is no reason to write.
     if _wire(old) == {key: value for key, value in status.items() if old.conditions or key != "conditions"}:

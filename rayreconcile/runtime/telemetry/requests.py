@@ -1,7 +1,8 @@
 """The `rest_client_*` series, about requests to the API server."""
 
 import socket
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from urllib.parse import urlsplit
 
 from aiohttp import ThreadedResolver
@@ -17,12 +18,17 @@ _NO_ANSWER = "<error>"
 
 class RequestMetrics:
     def __init__(self, registry: CollectorRegistry) -> None:
-        def histogram(name: str, text: str, buckets: tuple[float, ...], *labels: str) -> Histogram:
+        # Cached, since finding a series by its labels costs more than counting in it.
+        def histogram(
+            name: str, text: str, buckets: tuple[float, ...], *labels: str
+        ) -> Callable[..., Histogram]:
             labels = labels or ("verb", "host")
-            return Histogram(f"rest_client_{name}", text, labels, registry=registry, buckets=buckets)
+            return cache(
+                Histogram(f"rest_client_{name}", text, labels, registry=registry, buckets=buckets).labels
+            )
 
-        def counter(name: str, text: str, *labels: str) -> Counter:
-            return Counter(f"rest_client_{name}", text, labels, registry=registry)
+        def counter(name: str, text: str, *labels: str) -> Callable[..., Counter]:
+            return cache(Counter(f"rest_client_{name}", text, labels, registry=registry).labels)
 
         self._total = counter("requests_total", "Requests, by their answer.", "code", "method", "host")
         self._retries = counter("request_retries_total", "Requests sent again.", "code", "verb", "host")
@@ -35,32 +41,32 @@ class RequestMetrics:
 
     def addressed(self, server: str, request: Request, size: int) -> None:
         self._host = _host(server)
-        self._sent.labels(request.method, self._host).observe(size)
+        self._sent(request.method, self._host).observe(size)
 
     def answered(self, request: Request, code: int | None) -> None:
-        self._total.labels(code or _NO_ANSWER, request.method, self._host).inc()
+        self._total(code or _NO_ANSWER, request.method, self._host).inc()
 
     def finished(self, request: Request, *, throttled: float, seconds: float, size: int) -> None:
-        self._throttled.labels(request.method, self._host).observe(throttled)
-        self._duration.labels(request.method, self._host).observe(seconds)
-        self._received.labels(request.method, self._host).observe(size)
+        self._throttled(request.method, self._host).observe(throttled)
+        self._duration(request.method, self._host).observe(seconds)
+        self._received(request.method, self._host).observe(size)
 
     def retried(self, request: Request, code: int | None) -> None:
-        self._retries.labels(code or _NO_ANSWER, request.method, self._host).inc()
+        self._retries(code or _NO_ANSWER, request.method, self._host).inc()
 
     def resolver(self) -> ThreadedResolver:
         return _TimedResolver(self._lookups)
 
 
 class _TimedResolver(ThreadedResolver):
-    def __init__(self, lookups: Histogram) -> None:
+    def __init__(self, lookups: Callable[[str], Histogram]) -> None:
         super().__init__()
         self._lookups = lookups
 
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
     ) -> list[ResolveResult]:
-        with self._lookups.labels(host).time():
+        with self._lookups(host).time():
             return await super().resolve(host, port, family)
 
 

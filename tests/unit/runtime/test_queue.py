@@ -90,3 +90,20 @@ def test_an_object_rests_in_proportion_to_its_cost(costs, rest):
     for cost in costs:
         pace.spent(cost, now=100)
     assert pace.rested_at - 100 == pytest.approx(rest)
+
+
+IDLE_RESTS = {
+    "a quick server is followed closely": (0, 0.002, 0.008),
+    "a busy one's changes are gathered": (0, 0.1, 0.4),
+    "but never for more than a second": (0, 30, 1),
+    "a longer rest for a dear pass stands": (0.02, 0.002, 0.18),
+}
+
+
+@pytest.mark.parametrize(("cost", "latency", "rest"), IDLE_RESTS.values(), ids=IDLE_RESTS)
+def test_an_object_with_nothing_to_do_rests_for_a_few_round_trips(cost, latency, rest):
+    pace = Pace()
+    for _ in range(2):
+        pace.spent(cost, now=100)
+    pace.waited(latency, now=100)
+    assert pace.rested_at - 100 == pytest.approx(rest)

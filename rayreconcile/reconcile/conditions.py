@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 
 from rayreconcile_api.meta import Condition
 
@@ -11,6 +12,7 @@ _REASON = re.compile(r"[A-Za-z]([A-Za-z0-9_,:]{0,1000}[A-Za-z0-9_])?")
 _MESSAGE_CHARACTERS = 4000
 
 
+@lru_cache(maxsize=256)  # Most objects have the same few, and every pass builds them.
 def condition(condition_type: str, holds: bool | None, reason: str, message: str = "") -> Condition:
     return Condition(
         type=condition_type,
@@ -30,5 +32,6 @@ def merge_conditions(
         dropped.discard(new.type)
         old = merged.get(new.type)
         since = old.last_transition_time if old and old.status == new.status else now.replace(microsecond=0)
-        merged[new.type] = new.model_copy(update={"last_transition_time": since})
+        if old is None or vars(old) != vars(new) | {"last_transition_time": since}:
+            merged[new.type] = new.model_copy(update={"last_transition_time": since})
     return tuple(each for each in merged.values() if each.type not in dropped)

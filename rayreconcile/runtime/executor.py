@@ -104,10 +104,12 @@ class Executor:
                     conclude("stale" if outcome == "stale" else "applied", "")
             sequence.record(effect, outcome)
 
-        async with anyio.create_task_group() as tasks:
-            for effect in batch[1:]:
-                tasks.start_soon(run_one, effect)
+        if len(batch) == 1:
             await run_one(batch[0])
+            return
+        async with anyio.create_task_group() as tasks:
+            for effect in batch:
+                tasks.start_soon(run_one, effect)
 
     async def _perform(self, effect: Effect) -> Outcome:
         if isinstance(effect, Write):

@@ -58,13 +58,13 @@ class Attempt:
     def selected_name(self) -> str:
         return self.spec.cluster_selector.get(names.CLUSTER, "")
 
-    @property
+    @cached_property
     def cluster(self) -> RayCluster | None:
         """None once it is being deleted."""
         cluster = self.observed.cluster
         return cluster if cluster and not cluster.terminating else None
 
-    @property
+    @cached_property
     def own_cluster(self) -> RayCluster | None:
         return self.cluster if self.cluster and self.job.owns(self.cluster) else None
 

@@ -87,7 +87,8 @@ def to_request(action: Action, desired: Object) -> Request | None:
     if isinstance(action, Command):
         return _to_ray(action.query.endpoint, action.call)
     if isinstance(action, RecordEvent):
-        return event_request(f"{desired.resource.kind.lower()}-controller", desired.ref, action)
+        reporter = f"{desired.resource.kind.lower()}-controller"
+        return event_request(reporter, desired.ref, action, datetime.now(UTC))
     return None
 
 

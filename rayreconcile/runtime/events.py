@@ -3,7 +3,7 @@
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -41,6 +41,8 @@ class _Report:
     reporter: str
     regarding: Ref
     event: RecordEvent
+    when: datetime = field(compare=False)
+    """A backlog delays the sending. Repeats differ only in this."""
 
 
 @dataclass(slots=True)
@@ -65,7 +67,7 @@ class EventRecorder:
         )
         if allowance.available(now) and self._sender.statistics().current_buffer_used < BACKLOG:
             allowance.reserve(now)
-            self._sender.send_nowait(_Report(reporter, regarding, event))
+            self._sender.send_nowait(_Report(reporter, regarding, event, datetime.now(UTC)))
 
     async def run(self) -> None:
         with self._backlog:
@@ -86,18 +88,15 @@ class EventRecorder:
         if series.count > 1:
             try:
                 path = path_of(Ref(EVENTS, report.regarding.namespace, series.name))
-                repeat = {
-                    "series": {"count": series.count, "lastObservedTime": micro_time(datetime.now(UTC))}
-                }
+                repeat = {"series": {"count": series.count, "lastObservedTime": micro_time(report.when)}}
                 await send_patiently(self._client, Request("PATCH", path, repeat, MERGE_PATCH))
                 return
             except ApiError as error:
                 if error.code != 404:  # Events expire, and the series then begins anew.
                     raise
                 series.count = 1
-        await send_patiently(
-            self._client, event_request(report.reporter, report.regarding, report.event, series.name)
-        )
+        request = event_request(report.reporter, report.regarding, report.event, report.when, series.name)
+        await send_patiently(self._client, request)
 
 
 def _recent(cache: OrderedDict[Key, Value], key: Key, make: Callable[[], Value]) -> Value:

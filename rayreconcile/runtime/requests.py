@@ -70,12 +70,14 @@ def without_secrets(message: str, request: Request) -> str:
     return message
 
 
-def event_request(reporter: str, regarding: Ref, event: RecordEvent, name: str = "") -> Request:
+def event_request(
+    reporter: str, regarding: Ref, event: RecordEvent, when: datetime, name: str = ""
+) -> Request:
     manifest = {
         "apiVersion": EVENTS.api_version,
         "kind": EVENTS.kind,
         "metadata": {"name": name or event_name(regarding), "namespace": regarding.namespace},
-        "eventTime": micro_time(datetime.now(UTC)),
+        "eventTime": micro_time(when),
         "reportingController": reporter,
         "reportingInstance": f"{reporter}-{socket.gethostname()}"[:128],
         "type": event.type,

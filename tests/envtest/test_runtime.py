@@ -4,6 +4,7 @@ import json
 import socket
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import anyio
 import pytest
@@ -138,9 +139,12 @@ async def test_events_count_their_repeats_and_are_rationed(api, namespace, pond)
         recorder = EventRecorder(cache.client)
         for _ in range(2 * BURST):
             recorder.record("test-controller", regarding, RecordEvent("Warning", "Again", "é" * 2000))
+        recorded_by = datetime.now(UTC)
         recorder.close()
         await recorder.run()
     [event] = pond.events("Again")
+    first, last = map(datetime.fromisoformat, (event["eventTime"], event["series"]["lastObservedTime"]))
+    assert first < last <= recorded_by
     assert (event["series"]["count"], event["involvedObject"]["uid"]) == (BURST, regarding.uid)
 
 

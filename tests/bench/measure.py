@@ -42,12 +42,21 @@ def _dashboard():
 async def _perform(plane, run, workload, *, trailing=False):
     async with asyncio.timeout(PATIENCE_SECONDS), staged(plane, workload.namespace) as stage:
         await _started_up()
-        before = usage.cpu_by_party()
+        before, began = usage.cpu_by_party(), time.monotonic()
         figures = await run(stage)
         used = {party: cpu - before[party] for party, cpu in usage.cpu_by_party().items()}
+        figures |= _profile(used, time.monotonic() - began)
         if trailing:
             await _quiet(plane, workload)
-    return figures | {"timed_cpu": used, "control_plane_cpu": sum(used[each] for each in usage.CONTROL_PLANE)}
+    return figures
+
+
+def _profile(used, seconds):
+    """`least_seconds` is how long the cores need for the rest, were the operator to cost nothing."""
+    return {f"{party}_cpu": cpu for party, cpu in used.items()} | {
+        "busy": sum(used.values()) / usage.CORES / seconds,
+        "least_seconds": sum(used[each] for each in (*usage.CONTROL_PLANE, "harness")) / usage.CORES,
+    }
 
 
 async def _started_up():

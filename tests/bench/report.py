@@ -1,31 +1,40 @@
-"""Medians of the runs, as Markdown tables and a chart."""
+"""Medians of the runs, as Markdown tables."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import product
 
+from tests.bench.chart import chart
 from tests.bench.sides import FLOOR, KUBERAY, OURS, TUNED
-from tests.bench.targets import TARGETS
+from tests.bench.targets import TARGETS, faster_kuberay
 from tests.bench.workloads import TIMED, WORKLOADS
 
 BEGIN, END = "<!-- begin generated figures -->", "<!-- end generated figures -->"
-_COLOURS = {OURS: "#0072b2", KUBERAY: "#e69f00", TUNED: "#d55e00", FLOOR: "#999999"}
+_SIDES = (OURS, KUBERAY, TUNED, FLOOR)
 _COLUMNS = {
     "CPU, s": ("cpu", ".1f"),
     "Peak RSS, MiB": ("mib", ".0f"),
     "Writes": ("writes", ",.0f"),
     "Of them events": ("events", ",.0f"),
     "Passes": ("passes", ",.0f"),
-    "Control plane's CPU, s": ("control_plane_cpu", ".1f"),
+}
+_PARTIES = {
+    "API server": "kube-apiserver",
+    "etcd": "etcd",
+    "Controller manager": "kube-controller",
+    "Operator": "operator",
+    "Benchmark": "harness",
 }
 
 
 def progress(run):
-    cpu = ", ".join(f"{party} {seconds:.1f}" for party, seconds in run["timed_cpu"].items())
+    cpu = ", ".join(f"{party} {run[f'{party}_cpu']:.1f}" for party in (*_PARTIES.values(), "others"))
     return f"{run['workload']} on {run['side']}: {run['seconds']:.2f} s (CPU seconds: {cpu})"
 
 
 def tables(results):
-    return f"{_figures(results)}\n\n{_verdicts(results)}"
+    profile = f"CPU seconds within the timed part, by process:\n\n{_profile(results)}"
+    return f"{_figures(results)}\n\n{_verdicts(results)}\n\n{profile}"
 
 
 def publish(results, page):
@@ -35,7 +44,7 @@ def publish(results, page):
     before, rest = page.read_text().split(BEGIN)
     _, after = rest.split(END)
     picture = page.with_suffix(".svg")
-    picture.write_text(_chart(results))
+    picture.write_text(chart(results))
     machines = "; ".join(sorted({each["machine"] for each in results.runs}))
     body = f"![Seconds for each workload]({picture.name})\n\nMeasured on {machines}.\n\n{tables(results)}"
     page.write_text(f"{before}{BEGIN}\n\n{body}\n\n{END}{after}")
@@ -43,7 +52,7 @@ def publish(results, page):
 
 def _figures(results):
     rows = []
-    for workload, side in product(WORKLOADS, _COLOURS):
+    for workload, side in product(WORKLOADS, _SIDES):
         if runs := results.of(workload, side):
             cells = (
                 format(results.median(workload, side, key), style) if key in runs[0] else ""
@@ -66,26 +75,17 @@ def _verdicts(results):
     return _table(["Target", "Limit", "Measured", "Verdict"], rows)
 
 
-def _chart(results):
-    """A bar for each side's time. Each workload has a scale of its own."""
-    shapes, y = [], 16
-    for workload in TIMED:
-        sides = [side for side in _COLOURS if results.of(workload, side)]
-        times = {side: results.median(workload, side, "seconds") for side in sides}
-        if times:
-            shapes.append(f'<text x="12" y="{y + 4}" font-weight="bold">{workload}</text>')
-        for side, seconds in times.items():
-            width = round(360 * seconds / max(times.values()))
-            shapes += [
-                f'<text x="212" y="{y + 4}" text-anchor="end">{side}</text>',
-                f'<rect x="220" y="{y - 7}" width="{width}" height="14" fill="{_COLOURS[side]}"/>',
-                f'<text x="{226 + width}" y="{y + 4}">{seconds:.1f} s</text>',
-            ]
-            y += 17
-        y += 10 if times else 0
-    frame = f'xmlns="http://www.w3.org/2000/svg" width="640" height="{y}" font-family="sans-serif"'
-    background = '<rect width="100%" height="100%" fill="white"/>'
-    return "\n".join([f'<svg {frame} font-size="12">', background, *shapes, "</svg>\n"])
+def _profile(results):
+    rows = []
+    for workload, side in product(TIMED, _SIDES):
+        if results.of(workload, side):
+            median = partial(results.median, workload, side)
+            cells = [f"{median(f'{party}_cpu'):.1f}" for party in _PARTIES.values()]
+            ratio = ""
+            with suppress(LookupError):
+                ratio = f"{median('least_seconds') / faster_kuberay(results.median, workload):.2f}"
+            rows.append([f"`{workload}`", side, *cells, f"{median('busy'):.0%}", ratio])
+    return _table(["Workload", "Side", *_PARTIES, "Cores busy", "Bound"], rows)
 
 
 def _table(header, rows):

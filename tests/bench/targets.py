@@ -23,11 +23,12 @@ class Target:
         return _COMPARISONS[self.comparison](value, self.limit)
 
 
-def _time_ratio(workload):
-    def ratio(of):
-        return of(workload, OURS, "seconds") / min(of(workload, side, "seconds") for side in (KUBERAY, TUNED))
+def faster_kuberay(of, workload):
+    return min(of(workload, side, "seconds") for side in (KUBERAY, TUNED))
 
-    return ratio
+
+def _time_ratio(workload):
+    return lambda of: of(workload, OURS, "seconds") / faster_kuberay(of, workload)
 
 
 def _over_tuned(key):

@@ -1,12 +1,15 @@
 """What processes have used, from Linux's /proc."""
 
 import os
+import platform
+import sysconfig
 import time
 from collections import Counter
 from pathlib import Path
 
 CONTROL_PLANE = ("kube-apiserver", "etcd", "kube-controller")
 """As the kernel names them, in 15 characters."""
+CORES = len(os.sched_getaffinity(0))
 _TICKS = os.sysconf("SC_CLK_TCK")
 
 
@@ -20,7 +23,7 @@ def peak_mib(pid):
 
 
 def cpu_of_children():
-    used = Counter()
+    used = Counter(operator=0)
     for thread in Path("/proc/self/task").glob("*/children"):
         for pid in thread.read_text().split():
             name = Path(f"/proc/{pid}/comm").read_text().strip()
@@ -37,4 +40,8 @@ def cpu_by_party():
 
 def machine():
     model = Path("/proc/cpuinfo").read_text().partition("model name\t: ")[2].partition("\n")[0]
-    return f"{len(os.sched_getaffinity(0))} cores ({model or os.uname().machine})"
+    optimised = "--enable-optimizations" in sysconfig.get_config_var("CONFIG_ARGS")
+    python = (
+        f"Python {platform.python_version()} {'with' if optimised else 'without'} profile-guided optimisation"
+    )
+    return f"{CORES} cores ({model or os.uname().machine}), and {python}"

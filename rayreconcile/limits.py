@@ -3,6 +3,12 @@
 MOST_WORKERS = 50_000
 MOST_GROUPS = 1_000
 MOST_HOSTS = 10_000
+MOST_CONTAINERS = 100
+LONGEST_REPEATED_NAME = 253
+"""No name in Kubernetes is longer."""
+MOST_METADATA_BYTES = 256 * 2**20
+"""The labels and annotations of all of a cluster's workers, which the cache holds whole."""
+BYTES_PER_METADATA_ENTRY = 100
 MOST_SHARED_BYTES = 4 * 2**20
 """The settings that go into the pods of every group, times the number of groups."""
 LARGEST_QUANTITY = 2**63 - 1

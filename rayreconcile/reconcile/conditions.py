@@ -11,10 +11,12 @@ from rayreconcile_api.meta import Condition
 _REASON = re.compile(r"[A-Za-z]([A-Za-z0-9_,:]{0,1000}[A-Za-z0-9_])?")
 _MESSAGE_CHARACTERS = 4000
 
+# Most objects have the same few, and every pass builds them. It must see no text that is not yet cut short.
+_shared_condition = lru_cache(maxsize=256)(Condition)
 
-@lru_cache(maxsize=256)  # Most objects have the same few, and every pass builds them.
+
 def condition(condition_type: str, holds: bool | None, reason: str, message: str = "") -> Condition:
-    return Condition(
+    return _shared_condition(
         type=condition_type,
         status="Unknown" if holds is None else "True" if holds else "False",
         reason=reason if _REASON.fullmatch(reason) else "Unknown",

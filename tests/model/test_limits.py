@@ -1,16 +1,19 @@
 """An object past a limit is told so, stays within its own bounds, and can be repaired or deleted."""
 
 import json
+from unittest.mock import patch
 
 import pytest
 
+from rayreconcile.actions import Create, Patch
+from rayreconcile.reconcile.cluster import auth, validation
 from rayreconcile.reconcile.cluster.validation import validate_cluster
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 from tests.model.invariants import holds
 from tests.model.world import EVERY_FEATURE, new_world
-from tests.support.clusters import group, pond
-from tests.support.oversized import CLUSTER_SPECS, cases, complaints, holding
+from tests.support.clusters import after, decide, group, pond
+from tests.support.oversized import BILLIONS, CLUSTER_SPECS, cases, complaints, holding
 
 CASES = {f"{manifest['kind']} {manifest['metadata']['name']}": (manifest, why) for manifest, why in cases()}
 CPU = "workerGroupSpecs/0/template/spec/containers/0/resources/requests/cpu"
@@ -24,8 +27,8 @@ def world():
         yield running
 
 
-def edit(world, manifest, path, value):
-    world.server.patch(world.server.objects.find(manifest), [{"op": "add", "path": path, "value": value}])
+def edit(world, manifest, path, value, operation="add"):
+    world.server.patch(world.server.objects.find(manifest), [{"op": operation, "path": path, "value": value}])
     world.run(2)
     return world.server.objects.find(manifest)
 
@@ -69,6 +72,39 @@ def test_what_runs_is_kept_when_an_edit_cannot_be_decoded(world, kind, then):
         world.server.delete(stored)
         world.run(2)
         assert world.server.objects.manifests() == []
+
+
+def test_a_refused_size_is_not_kept_when_replicas_is_removed(world):
+    manifest = holding("RayCluster", "pond")
+    world.server.create(manifest)
+    world.run(2)
+    before = pod_names(world)
+    path, unbounded = "/spec/workerGroupSpecs/0", group(replicas=None, maxReplicas=BILLIONS)
+    assert "the limit is" in complaints(
+        edit(world, manifest, path, unbounded | {"replicas": BILLIONS}, "replace"), ()
+    )
+    assert "the limit is" not in complaints(edit(world, manifest, path, unbounded, "replace"), ())
+    assert pod_names(world) == before
+
+
+def test_the_limit_holds_for_a_size_that_the_spec_leaves_out():
+    cluster = pond(
+        group(replicas=None, maxReplicas=100, numOfHosts=10_000), status={"groupReplicas": {"small": 6}}
+    )
+    actions = decide(cluster)
+    assert "add up to 60000 pods" in after(cluster, actions).status.reason
+    assert not any(isinstance(each, Create | Patch) for each in actions)
+
+
+@pytest.mark.parametrize("search", [(auth, "_containers"), (validation, "_v2_by_variable")])
+def test_what_all_groups_share_is_worked_out_no_more_often_for_more_groups(search):
+    def readings(groups):
+        cluster = pond(*(group(f"g{n}") for n in range(groups)), enableInTreeAutoscaling=True)
+        with patch.object(*search, wraps=getattr(*search)) as read:
+            decide(cluster)
+        return read.call_count
+
+    assert readings(20) == readings(1) > 0
 
 
 def test_an_undecodable_object_of_another_manager_is_left_alone(world):

@@ -17,6 +17,13 @@ def _limited_to(cpu):
     return _groups(group(template=template(resources={"limits": {"cpu": cpu}})))
 
 
+def _tagged(**metadata):
+    return group(replicas=1, numOfHosts=10_000, template={"metadata": metadata})
+
+
+_SERVICE_NAME = {"headService": {"metadata": {"name": "a" * 254}}}
+_POLICY = {"worker": {"ingressRules": [{"ports": [{"port": 1}]}] * 5_000}}
+
 CLUSTER_SPECS = {
     "empty-head": (_groups(head={"template": {}}), "containers is empty"),
     "empty-worker": (_groups(group() | {"template": {}}), "containers is empty"),
@@ -29,6 +36,16 @@ CLUSTER_SPECS = {
         _groups(*(group(f"g{n}") for n in range(50)), rayVersion="2" * 100_000),
         "each repeat",
     ),
+    "repeated-policy": (_groups(*(group(f"g{n}") for n in range(50)), networkPolicy=_POLICY), "each repeat"),
+    "many-containers": (
+        _groups(group(template=template({"initContainers": [{"name": f"c{n}"} for n in range(100)]}))),
+        "has 101 containers",
+    ),
+    "many-labels": (_groups(_tagged(labels={f"l{n}": "" for n in range(300)})), "labels and annotations"),
+    "long-annotation": (_groups(_tagged(annotations={"a": "b" * 30_000})), "labels and annotations"),
+    "long-group-name": (_groups(group("a" * 254)), "groupName has 254 characters"),
+    "long-service-name": (_groups(head=_SERVICE_NAME), "metadata.name has 254 characters"),
+    "long-secret-name": (_groups(authOptions={"secretName": "a" * 254}), "secretName has 254 characters"),
     "long-label": (_groups(group(labels={"a": "b" * 800_000})), "not a valid Kubernetes label"),
     "huge-quantity": (_limited_to("1e999"), "cpu of ray is 1e999"),
     "negative-quantity": (_limited_to("-1"), "cpu of ray is -1"),

@@ -97,20 +97,28 @@ def ensure_secret(cluster: RayCluster, existing: Secret | None, settings: Settin
     return [Create(Secret.resource, child_manifest(Secret, metadata), random_keys=(TOKEN_KEY,))]
 
 
-def authenticate(pod_spec: Json, container: Json, cluster: RayCluster, settings: Settings) -> None:
-    """Lets a container talk to the cluster's Ray. The user's own variables win."""
-    mode, options = auth_mode(cluster, settings), cluster.spec.auth_options
-    if mode == "token" and options and options.enable_k8s_token_auth:
-        offer(container, "env", literals(RAY_AUTH_MODE="token", RAY_ENABLE_K8S_TOKEN_AUTH="true"))
-        offer(pod_spec, "volumes", [_PROJECTED_TOKEN])
-        if all(each["name"] != _PROJECTED_TOKEN["name"] for each in container.get("volumeMounts", ())):
-            mount(pod_spec, container, _PROJECTED_TOKEN, _PROJECTED_PATH, readOnly=True)
-    elif mode == "token":
-        token = {"secretKeyRef": {"name": secret_name(cluster), "key": TOKEN_KEY}}
-        variables = [*literals(RAY_AUTH_MODE="token"), {"name": "RAY_AUTH_TOKEN", "valueFrom": token}]
-        offer(container, "env", variables)
-    elif _must_switch_off(cluster.spec, mode):
-        offer(container, "env", literals(RAY_AUTH_MODE="disabled"))
+class Authentication:
+    """How a cluster's containers talk to its Ray. Working that out reads every group, so do it once."""
+
+    def __init__(self, cluster: RayCluster, settings: Settings) -> None:
+        self.mode = auth_mode(cluster, settings)
+        self._cluster = cluster
+        self._switched_off = _must_switch_off(cluster.spec, self.mode)
+
+    def wire(self, pod_spec: Json, container: Json) -> None:
+        """The user's own variables win."""
+        options = self._cluster.spec.auth_options
+        if self.mode == "token" and options and options.enable_k8s_token_auth:
+            offer(container, "env", literals(RAY_AUTH_MODE="token", RAY_ENABLE_K8S_TOKEN_AUTH="true"))
+            offer(pod_spec, "volumes", [_PROJECTED_TOKEN])
+            if all(each["name"] != _PROJECTED_TOKEN["name"] for each in container.get("volumeMounts", ())):
+                mount(pod_spec, container, _PROJECTED_TOKEN, _PROJECTED_PATH, readOnly=True)
+        elif self.mode == "token":
+            token = {"secretKeyRef": {"name": secret_name(self._cluster), "key": TOKEN_KEY}}
+            variables = [*literals(RAY_AUTH_MODE="token"), {"name": "RAY_AUTH_TOKEN", "valueFrom": token}]
+            offer(container, "env", variables)
+        elif self._switched_off:
+            offer(container, "env", literals(RAY_AUTH_MODE="disabled"))
 
 
 def _must_switch_off(spec: RayClusterSpec, mode: AuthMode) -> bool:
@@ -118,8 +126,8 @@ def _must_switch_off(spec: RayClusterSpec, mode: AuthMode) -> bool:
         return release(spec.ray_version) is None or at_least(spec.ray_version, TOKENS_USED_IF_FOUND)
     # A cluster that began without tokens and has since moved to a Ray that would demand one. Our variable
     # would override `envFrom`, which may be where the user switches tokens on.
-    imports_variables = any("envFrom" in (each.model_extra or {}) for each in _containers(spec))
-    return mode == "none" and at_least(spec.ray_version, TOKENS_BY_DEFAULT) and not imports_variables
+    importing = (each for each in _containers(spec) if "envFrom" in (each.model_extra or {}))
+    return mode == "none" and at_least(spec.ray_version, TOKENS_BY_DEFAULT) and not any(importing)
 
 
 def _left_by_kuberay(spec: RayClusterSpec) -> AuthMode:

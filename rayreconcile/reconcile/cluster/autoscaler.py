@@ -3,7 +3,7 @@
 from rayreconcile.actions import Action, Create, Delete, Patch
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec, tls
-from rayreconcile.reconcile.cluster.auth import authenticate
+from rayreconcile.reconcile.cluster.auth import Authentication
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.containers import append, fixed_size, from_fields, literals, shell
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata
@@ -61,7 +61,7 @@ def add_sidecar(pod_spec: Json, cluster: RayCluster, settings: Settings) -> Json
             *literals(KUBERAY_CRD_VER="v1", **{START_VARIABLE: start}),
         ],
     }
-    authenticate(pod_spec, sidecar, cluster, settings)
+    Authentication(cluster, settings).wire(pod_spec, sidecar)
     tls.secure(pod_spec, sidecar, cluster, is_head=True)
     options = (cluster.spec.autoscaler_options or AutoscalerOptions()).to_wire()
     sidecar |= {

@@ -2,7 +2,6 @@
 
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.auth import authenticate
 from rayreconcile.reconcile.containers import append, from_fields, literals, offer
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
@@ -21,7 +20,7 @@ _EVENT_TYPES = (
 
 def add_sidecar(
     pod_spec: Json, cluster: RayCluster, options: CollectorOptions, settings: Settings, *, is_head: bool
-) -> None:
+) -> Json:
     owner = {"OWNER_KIND": names.ORIGIN_KIND, "OWNER_NAME": names.ORIGIN_NAME}
     identity = literals(
         RAY_CLUSTER_NAME=cluster.name,
@@ -43,8 +42,8 @@ def add_sidecar(
             sidecar, "env", literals(RAY_DASHBOARD_ADDRESS=f"http://localhost:{spec.DEFAULT_DASHBOARD_PORT}")
         )
     append(sidecar, "env", (each.to_wire() for each in options.env))
-    authenticate(pod_spec, sidecar, cluster, settings)
     append(pod_spec, "containers", [sidecar])
+    return sidecar
 
 
 def among(pod_spec: Json) -> list[Json]:

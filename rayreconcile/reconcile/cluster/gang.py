@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from rayreconcile.actions import Action, Create
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster.pods import head_template, worker_pod
+from rayreconcile.reconcile.cluster.pods import head_template, worker_builder
 from rayreconcile.reconcile.cluster.replicas import pod_count, replica_target
 from rayreconcile.reconcile.scheduling import Gang, PodSet, Scheduler
 from rayreconcile.reconcile.scheduling.protocol import placed
@@ -18,10 +18,11 @@ from rayreconcile_api.v1 import RayCluster
 def cluster_gang(cluster: RayCluster, settings: Settings, targets: Mapping[str, int] | None = None) -> Gang:
     """`targets` are replicas by group. Without them the spec alone decides."""
     head = PodSet(name=names.HEAD_GROUP, spec=head_template(cluster, settings)["spec"])
+    worker_pod = worker_builder(cluster, settings)
     workers = (
         PodSet(
             name=group.group_name,
-            spec=worker_pod(cluster, group, settings)["spec"],
+            spec=worker_pod(group)["spec"],
             count=pod_count(group, targets[group.group_name] if targets else replica_target(group)),
             min_count=pod_count(group, group.min_replicas),
         )

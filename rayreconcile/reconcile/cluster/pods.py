@@ -1,8 +1,11 @@
 """Builds the head pod and the worker pods from their templates."""
 
+from collections.abc import Callable
+from functools import partial
+
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import autoscaler, collector, fault_tolerance, revisions, spec, tls
-from rayreconcile.reconcile.cluster.auth import AUTH_MODE, auth_mode, authenticate
+from rayreconcile.reconcile.cluster.auth import AUTH_MODE, Authentication, auth_mode
 from rayreconcile.reconcile.cluster.ray_process import OVERWRITE_COMMAND, head_location, run_ray
 from rayreconcile.reconcile.containers import append, fixed_size, literals, mount, shell
 from rayreconcile.reconcile.ownership import child_manifest
@@ -34,11 +37,22 @@ def head_pod(cluster: RayCluster, settings: Settings = DEFAULTS) -> Json:
     else:
         pod["metadata"]["generateName"] = f"{stem}-"
     pod["metadata"]["annotations"] |= revisions.head_stamp(revisions.revision(cluster, group))
-    return _manifest(pod, cluster, settings)
+    return _manifest(pod, cluster, auth_mode(cluster, settings))
 
 
 def worker_pod(cluster: RayCluster, group: WorkerGroupSpec, settings: Settings = DEFAULTS) -> Json:
     """The manifest that all workers of a group share. Each adds its name and index labels."""
+    return worker_builder(cluster, settings)(group)
+
+
+def worker_builder(cluster: RayCluster, settings: Settings) -> Callable[[WorkerGroupSpec], Json]:
+    """`worker_pod` for many groups, which does only once what they share."""
+    return partial(_worker_pod, cluster, settings, Authentication(cluster, settings))
+
+
+def _worker_pod(
+    cluster: RayCluster, settings: Settings, auth: Authentication, group: WorkerGroupSpec
+) -> Json:
     pod = _begin(cluster, group, group.group_name, settings)
     pod["metadata"].pop("name", None)
     pod["metadata"]["generateName"] = f"{f'{cluster.name}-{group.group_name}'[:50].lower()}-worker-"
@@ -46,8 +60,8 @@ def worker_pod(cluster: RayCluster, group: WorkerGroupSpec, settings: Settings =
     if settings.init_container_injection:
         _wait_for_head(pod["spec"], cluster, settings)
     fault_tolerance.outlast_head(pod["spec"]["containers"][0], cluster)
-    _finish(pod, cluster, group, [], settings)
-    return _manifest(pod, cluster, settings)
+    _finish(pod, cluster, group, [], auth, settings)
+    return _manifest(pod, cluster, auth.mode)
 
 
 def head_template(cluster: RayCluster, settings: Settings) -> Json:
@@ -60,7 +74,7 @@ def head_template(cluster: RayCluster, settings: Settings) -> Json:
     fault_tolerance.persist_head(pod["spec"], ray, cluster)
     autoscaling = cluster.spec.enable_in_tree_autoscaling
     sidecars = [autoscaler.add_sidecar(pod["spec"], cluster, settings)] if autoscaling else []
-    _finish(pod, cluster, group, sidecars, settings)
+    _finish(pod, cluster, group, sidecars, Authentication(cluster, settings), settings)
     return pod
 
 
@@ -100,7 +114,12 @@ def _begin(cluster: RayCluster, group: GroupSpec, group_name: str, settings: Set
 
 
 def _finish(
-    pod: Json, cluster: RayCluster, group: GroupSpec, sidecars: list[Json], settings: Settings
+    pod: Json,
+    cluster: RayCluster,
+    group: GroupSpec,
+    sidecars: list[Json],
+    auth: Authentication,
+    settings: Settings,
 ) -> None:
     """`sidecars` are those already added that read Ray's logs."""
     pod_spec, is_head = pod["spec"], isinstance(group, HeadGroupSpec)
@@ -108,11 +127,11 @@ def _finish(
     # With injection switched off, a user may bring an init container of this name.
     waiters = [each for each in pod_spec.get("initContainers", ()) if each["name"] == _WAITER]
     for container in (ray, *waiters):
-        authenticate(pod_spec, container, cluster, settings)
+        auth.wire(pod_spec, container)
         tls.secure(pod_spec, container, cluster, is_head=is_head)
     tls.await_certificate(pod_spec, cluster, is_head=is_head)
     if (history := cluster.spec.history_server_options) and (options := history.collector_options):
-        collector.add_sidecar(pod_spec, cluster, options, settings, is_head=is_head)
+        auth.wire(pod_spec, collector.add_sidecar(pod_spec, cluster, options, settings, is_head=is_head))
     configured = settings.head_sidecar_containers if is_head else settings.worker_sidecar_containers
     append(pod_spec, "containers", (each.to_wire() for each in configured))
     run_ray(pod, cluster, group, settings)
@@ -141,7 +160,7 @@ def _wait_for_head(pod_spec: Json, cluster: RayCluster, settings: Settings) -> N
     append(pod_spec, "initContainers", [container])
 
 
-def _manifest(pod: Json, cluster: RayCluster, settings: Settings) -> Json:
+def _manifest(pod: Json, cluster: RayCluster, mode: str) -> Json:
     metadata = pod["metadata"] | {"namespace": cluster.namespace, "ownerReferences": [cluster.as_owner()]}
-    metadata["annotations"][AUTH_MODE] = auth_mode(cluster, settings)
+    metadata["annotations"][AUTH_MODE] = mode
     return child_manifest(Pod, metadata, spec=pod["spec"])

@@ -1,5 +1,6 @@
 """Decides which pods of a running cluster go, and which come."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from rayreconcile.actions import Action, WakeAt
@@ -8,7 +9,7 @@ from rayreconcile.reconcile.cluster import head, revisions, workers
 from rayreconcile.reconcile.cluster.advice import advise_on_new_head
 from rayreconcile.reconcile.cluster.crash_loop import EARLIER_DEATHS
 from rayreconcile.reconcile.cluster.health import is_dead
-from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
+from rayreconcile.reconcile.cluster.pods import head_pod, worker_builder
 from rayreconcile.reconcile.cluster.survey import Survey
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import WorkerGroupSpec
@@ -25,12 +26,14 @@ def scale(found: Survey) -> tuple[list[Action], list[Action]]:
         deletes += workers.delete_workers(
             name, pods.workers[name], f"the group {name} is no longer in the spec"
         )
-    new_workers: list[Action] = []
+    lacking: list[tuple[WorkerGroupSpec, list[workers.Labels]]] = []
     for group in cluster.spec.worker_group_specs:
         present, target = pods.workers.get(group.group_name, []), found.targets[group.group_name]
         resize = workers.resize_group(cluster, group, present, target, found.observed, found.settings)
         deletes += resize.deletes
-        new_workers += _new_workers(found, group, resize.missing)
+        if resize.missing:
+            lacking.append((group, resize.missing))
+    new_workers = list(_new_workers(found, lacking)) if lacking else []
     deletes += head.retire_heads(cluster, pods)
 
     if pods.head and not head.is_spent(cluster, pods.head):
@@ -49,13 +52,18 @@ def _new_head(found: Survey) -> list[Action]:
     return [*advise_on_new_head(found.cluster), *head.create_head(found.cluster, manifest, found.observed)]
 
 
-def _new_workers(found: Survey, group: WorkerGroupSpec, missing: list[workers.Labels]) -> list[Action]:
-    if not missing:
-        return []
-    if until := _paused_until(found, group.group_name):
-        return [WakeAt(until)]
-    shared = _as_replacement(worker_pod(found.cluster, group, found.settings), found, group.group_name)
-    return workers.create_workers(group.group_name, shared, missing, found.observed)
+def _new_workers(
+    found: Survey, lacking: list[tuple[WorkerGroupSpec, list[workers.Labels]]]
+) -> Iterator[Action]:
+    worker_pod = worker_builder(found.cluster, found.settings)
+    taken = {pod.name for pod in found.observed.pods}
+    for group, missing in lacking:
+        if until := _paused_until(found, group.group_name):
+            yield WakeAt(until)
+        else:
+            shared = _as_replacement(worker_pod(group), found, group.group_name)
+            fresh = names.fresh_names(shared["metadata"]["generateName"], found.observed.seed, taken)
+            yield from workers.create_workers(group.group_name, shared, missing, fresh)
 
 
 def _paused_until(found: Survey, group_name: str) -> datetime | None:

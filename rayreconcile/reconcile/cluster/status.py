@@ -2,7 +2,7 @@
 
 from rayreconcile.actions import Action, Create, WriteStatus
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.pods import head_pod, may_add_sidecars, worker_pod
+from rayreconcile.reconcile.cluster.pods import head_pod, may_add_sidecars, worker_builder
 from rayreconcile.reconcile.cluster.readiness import (
     REPLICA_FAILURE,
     SPEC_VALID,
@@ -36,7 +36,9 @@ def report(found: Survey, *, waiting_for: str = "") -> list[Action]:
     ours = ("groupReplicas", "totalResources", "lastUpdateTime")
     if status == _without_blanks({key: value for key, value in stored.items() if key not in ours}):
         return []
-    status |= _without_blanks({"groupReplicas": found.targets, "totalResources": _total_with_sidecars(found)})
+    # A refused size must not become the one that a group without `replicas` keeps.
+    targets = cluster.status.group_replicas if found.problem else found.targets
+    status |= _without_blanks({"groupReplicas": targets, "totalResources": _total_with_sidecars(found)})
     status["lastUpdateTime"] = timestamp(found.observed.now)
     routine = not _urgent(found, RayClusterStatus.model_validate(status))
     version = cluster.metadata.resource_version
@@ -144,8 +146,8 @@ def _total_with_sidecars(found: Survey) -> dict[str, str]:
     if not may_add_sidecars(cluster, settings):  # Building the pods is most of what a status costs.
         return {name: str(amount) for name, amount in _of_templates(found).items()}
     pods = [(head_pod(cluster, settings), 1)]
-    groups = cluster.spec.worker_group_specs
-    pods += [(worker_pod(cluster, group, settings), found.counts[group.group_name]) for group in groups]
+    groups, worker_pod = cluster.spec.worker_group_specs, worker_builder(cluster, settings)
+    pods += [(worker_pod(group), found.counts[group.group_name]) for group in groups]
     totals = total((requested(pod["spec"]["containers"]), count) for pod, count in pods)
     return {name: str(amount) for name, amount in totals.items()}
 

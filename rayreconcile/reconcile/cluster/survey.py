@@ -14,7 +14,7 @@ from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.cluster.suspension import Phase, next_phase
 from rayreconcile.reconcile.cluster.validation import validate_cluster
 from rayreconcile.reconcile.ownership import patch_metadata
-from rayreconcile.reconcile.problems import Problem
+from rayreconcile.reconcile.problems import Problem, problem
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
@@ -42,8 +42,12 @@ def survey(cluster: RayCluster, observed: ClusterState, settings: Settings) -> S
     targets = replica_targets(cluster, pods)
     groups = cluster.spec.worker_group_specs
     counts = {group.group_name: pod_count(group, targets[group.group_name]) for group in groups}
-    problem = validate_cluster(cluster, settings)
-    surveyed = [] if problem and size.excess(cluster.spec) else spec.groups(cluster.spec)
+    refusal = validate_cluster(cluster, settings)
+    if not refusal and any(
+        group.replicas is None for group in groups
+    ):  # The spec alone understates its size.
+        refusal = problem(cluster, metadata=(), spec=size.population_faults(cluster.spec, counts))
+    surveyed = [] if refusal and size.excess(cluster.spec) else spec.groups(cluster.spec)
     latest = {name: revisions.revision(cluster, group) for name, group in surveyed}
     phase = next_phase(cluster, pods)
     return Survey(
@@ -52,7 +56,7 @@ def survey(cluster: RayCluster, observed: ClusterState, settings: Settings) -> S
         settings=settings,
         pods=pods,
         phase=phase,
-        problem=problem,
+        problem=refusal,
         targets=targets,
         counts=counts,
         revisions=latest,

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from rayreconcile.limits import MOST_HOSTS, MOST_WORKERS
+from rayreconcile.limits import MOST_HOSTS
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import autoscaler, option_rules, size, spec
 from rayreconcile.reconcile.cluster.replicas import pod_count, replica_target
@@ -31,11 +31,13 @@ def spec_faults(cluster: RayCluster, settings: Settings) -> Iterator[str]:
         yield excess
         return
     yield from _group_faults("headGroupSpec", cluster.spec.head_group_spec)
+    options = cluster.spec.autoscaler_options
+    is_v2 = bool(options and options.version == "v2") or _v2_by_variable(cluster.spec)
     for group in cluster.spec.worker_group_specs:
         where = f"workerGroupSpecs[{group.group_name}]"
         yield from _group_faults(where, group)
         yield from _size_faults(where, group)
-        yield from _scaling_faults(where, group, cluster.spec, settings)
+        yield from _scaling_faults(where, group, cluster.spec, settings, is_v2=is_v2)
     yield from _roster_faults(cluster.spec)
     yield from _autoscaler_faults(cluster.spec)
     yield from option_rules.faults(cluster, settings)
@@ -53,7 +55,7 @@ def is_label(key: str, value: str) -> bool:
 def _group_faults(where: str, group: GroupSpec) -> Iterator[str]:
     if not group.template.spec.containers:
         yield f"{where}.template.spec.containers is empty, and Ray needs one"
-    yield from size.quantity_faults(where, group)
+    yield from size.container_faults(where, group)
     for parameter in ("num-cpus", "num-gpus", "memory", "resources"):
         if group.resources and group.ray_start_params.get(parameter):
             yield f"{where}.resources and rayStartParams.{parameter} cannot both be set"
@@ -80,14 +82,12 @@ def _size_faults(where: str, group: WorkerGroupSpec) -> Iterator[str]:
 
 
 def _scaling_faults(
-    where: str, group: WorkerGroupSpec, cluster_spec: RayClusterSpec, settings: Settings
+    where: str, group: WorkerGroupSpec, cluster_spec: RayClusterSpec, settings: Settings, *, is_v2: bool
 ) -> Iterator[str]:
     if group.suspend and cluster_spec.enable_in_tree_autoscaling:
         yield f"{where}.suspend cannot be used with enableInTreeAutoscaling"
     if group.suspend and not settings.gates.ray_job_deletion_policy:
         yield f"{where}.suspend needs the feature gate RayJobDeletionPolicy"
-    options = cluster_spec.autoscaler_options
-    is_v2 = (options and options.version == "v2") or _v2_by_variable(cluster_spec)
     if (group.idle_timeout_seconds or 0) < 0:
         yield f"{where}.idleTimeoutSeconds cannot be negative"
     if group.idle_timeout_seconds is not None and not is_v2:
@@ -103,8 +103,8 @@ def _roster_faults(cluster_spec: RayClusterSpec) -> Iterator[str]:
             yield f"workerGroupSpecs[{name}].groupName is used by {uses} groups"
         if name == names.HEAD_GROUP:
             yield f"workerGroupSpecs[{name}].groupName is the name of the head's group"
-    if (workers := sum(pod_count(group, replica_target(group)) for group in groups)) > MOST_WORKERS:
-        yield f"workerGroupSpecs: replicas add up to {workers} pods, and the limit is {MOST_WORKERS}"
+    counts = {group.group_name: pod_count(group, replica_target(group)) for group in groups}
+    yield from size.population_faults(cluster_spec, counts)
 
 
 def _autoscaler_faults(cluster_spec: RayClusterSpec) -> Iterator[str]:

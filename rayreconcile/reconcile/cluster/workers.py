@@ -73,10 +73,9 @@ def resize_group(
 
 
 def create_workers(
-    group_name: str, shared: Json, missing: list[Labels], observed: ClusterState
+    group_name: str, shared: Json, missing: list[Labels], fresh: Iterator[str]
 ) -> list[Action]:
     metadata = shared["metadata"]
-    fresh = fresh_names(metadata["generateName"], observed.seed, {pod.name for pod in observed.pods})
     own = ({"name": next(fresh), "labels": metadata["labels"] | labels} for labels in missing)
     return [
         Create(

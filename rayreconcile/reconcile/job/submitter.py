@@ -85,9 +85,10 @@ def _equip(
         PYTHONUNBUFFERED="1", RAY_DASHBOARD_ADDRESS=advertised, RAY_JOB_SUBMISSION_ID=escaped
     )
     append(container, "env", variables)
-    if auth.auth_mode(cluster, settings) == "manual":
+    authentication = auth.Authentication(cluster, settings)
+    if authentication.mode == "manual":
         offer(container, "env", _authentication_by_hand(cluster, settings))
-    auth.authenticate(pod, container, cluster, settings)
+    authentication.wire(pod, container)
 
 
 def _authentication_by_hand(cluster: RayCluster, settings: Settings) -> list[Json]:

@@ -3,6 +3,10 @@ kind: Deployment
 metadata:
   name: kuberay-operator
 spec:
+  # The webhooks fail closed, so the old pod serves them until the new one can.
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
   template:
     spec:
       containers:

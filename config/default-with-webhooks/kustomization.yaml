@@ -6,7 +6,7 @@ resources: [../default, ../webhook]
 patches:
   - path: deployment.yaml
 replacements:
-  - source: {kind: Service, name: webhook-service, fieldPath: metadata.namespace}
+  - source: {kind: Service, name: kuberay-webhook-service, fieldPath: metadata.namespace}
     targets:
       - select: {kind: Certificate}
         fieldPaths: [spec.dnsNames.0]

@@ -15,6 +15,8 @@ spec:
       labels: *labels
     spec:
       serviceAccountName: kuberay-operator
+      # This and the CPU limit are stated so that KubeRay's, 10 s and 100m, do not outlive a takeover.
+      terminationGracePeriodSeconds: 30
       containers:
         - name: kuberay-operator
           image: rayreconcile
@@ -36,7 +38,7 @@ spec:
             failureThreshold: 5
           resources:
             requests: {cpu: 100m, memory: 256Mi}
-            limits: {memory: 512Mi}
+            limits: {cpu: "1", memory: 512Mi}
           securityContext:
             runAsNonRoot: true
             readOnlyRootFilesystem: true

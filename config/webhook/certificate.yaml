@@ -11,5 +11,5 @@ metadata:
   name: serving-cert
 spec:
   secretName: webhook-server-cert
-  dnsNames: [webhook-service.NAMESPACE.svc]
+  dnsNames: [kuberay-webhook-service.NAMESPACE.svc]
   issuerRef: {kind: Issuer, name: selfsigned-issuer}

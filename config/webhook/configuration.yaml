@@ -1,7 +1,7 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
-  name: validating-webhook-configuration
+  name: kuberay-validating-webhook-configuration
   annotations:
     cert-manager.io/inject-ca-from: NAMESPACE/serving-cert
 webhooks:
@@ -10,7 +10,7 @@ webhooks:
     failurePolicy: Fail
     sideEffects: None
     clientConfig:
-      service: {name: webhook-service, namespace: NAMESPACE, path: /validate-ray-io-v1-raycluster}
+      service: {name: kuberay-webhook-service, namespace: NAMESPACE, path: /validate-ray-io-v1-raycluster}
     rules:
       - {apiGroups: [ray.io], apiVersions: [v1], resources: [rayclusters], operations: [CREATE, UPDATE]}
   - name: vrayjob.kb.io
@@ -18,7 +18,7 @@ webhooks:
     failurePolicy: Fail
     sideEffects: None
     clientConfig:
-      service: {name: webhook-service, namespace: NAMESPACE, path: /validate-ray-io-v1-rayjob}
+      service: {name: kuberay-webhook-service, namespace: NAMESPACE, path: /validate-ray-io-v1-rayjob}
     rules:
       - {apiGroups: [ray.io], apiVersions: [v1], resources: [rayjobs], operations: [CREATE, UPDATE]}
   - name: vrayservice.kb.io
@@ -26,6 +26,6 @@ webhooks:
     failurePolicy: Fail
     sideEffects: None
     clientConfig:
-      service: {name: webhook-service, namespace: NAMESPACE, path: /validate-ray-io-v1-rayservice}
+      service: {name: kuberay-webhook-service, namespace: NAMESPACE, path: /validate-ray-io-v1-rayservice}
     rules:
       - {apiGroups: [ray.io], apiVersions: [v1], resources: [rayservices], operations: [CREATE, UPDATE]}

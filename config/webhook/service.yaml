@@ -1,7 +1,7 @@
 apiVersion: v1
 kind: Service
 metadata:
-  name: webhook-service
+  name: kuberay-webhook-service
 spec:
   selector:
     app.kubernetes.io/name: kuberay

@@ -102,6 +102,7 @@ class TestKustomize:
 
     def check_webhook_wiring(self, api, namespace):
         (configuration,), (certificate,) = api.list("ValidatingWebhookConfiguration"), api.list("Certificate")
+        assert configuration["metadata"]["name"] == "kuberay-validating-webhook-configuration"
         source = configuration["metadata"]["annotations"]["cert-manager.io/inject-ca-from"]
         assert source == f"{namespace}/{certificate['metadata']['name']}"
         pod = api.get("Deployment", NAME, namespace)["spec"]["template"]
@@ -109,6 +110,7 @@ class TestKustomize:
         ports = {each["name"]: each["containerPort"] for each in pod["spec"]["containers"][0]["ports"]}
         for called in (each["clientConfig"]["service"] for each in configuration["webhooks"]):
             assert certificate["spec"]["dnsNames"] == [f"{called['name']}.{called['namespace']}.svc"]
+            assert called["name"] == "kuberay-webhook-service"
             service = api.get("Service", called["name"], called["namespace"])["spec"]
             assert service["selector"].items() <= pod["metadata"]["labels"].items()
             assert ports[service["ports"][0]["targetPort"]] == 9443

@@ -69,6 +69,8 @@ class Transport:
                 if call.body is not None:
                     headers["Content-Type"] = "application/json"
                     options["data"] = json.dumps(call.body).encode()
+                if call.method != "GET":  # It may have waited long since its pass.
+                    await self._client.tenure.require()
                 url = URL(base + call.path, encoded=True)
                 async with self._session.request(
                     call.method, url, headers=headers, allow_redirects=False, **options

@@ -60,6 +60,11 @@ class Cache:
     def listen(self, model: type[Object], listener: Callable[[Key], None]) -> None:
         self._listeners.setdefault(model, []).append(listener)
 
+    def stands(self, seen: Object) -> bool:
+        """Whether it has not been deleted since it was seen."""
+        latest = self.informer(type(seen), seen.namespace).store.get(key_of(seen))
+        return latest is not None and (latest.uid, latest.terminating) == (seen.uid, seen.terminating)
+
     def written(self, target: Ref, reply: bytes) -> Object:
         """Returns the reply, of which at least the metadata is decoded."""
         stored = None

@@ -1,6 +1,7 @@
 """HTTP to the API server: bytes in, bytes out. Retrying is left to the executor and the informers."""
 
 import json
+import math
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -44,10 +45,24 @@ class TokenBucket:
         return max(0.0, -self._tokens / self._rate)
 
 
-class Client:
-    latency = 0.0
-    """Seconds that recent requests took, smoothed."""
+class Latency:
+    """How long recent requests took. Neither one timeout nor a burst that is long over counts for much."""
 
+    LONGEST_SAMPLE = 0.5
+    HALF_LIFE = 5
+
+    def __init__(self) -> None:
+        self._seconds = self._noted_at = 0.0
+
+    def note(self, seconds: float, now: float) -> None:
+        before = self.at(now)
+        self._seconds, self._noted_at = before + (min(seconds, self.LONGEST_SAMPLE) - before) / 16, now
+
+    def at(self, now: float) -> float:
+        return self._seconds * math.exp2((self._noted_at - now) / self.HALF_LIFE)
+
+
+class Client:
     def __init__(
         self,
         credentials: Credentials,
@@ -57,6 +72,7 @@ class Client:
     ) -> None:
         self.credentials = credentials
         self.tenure = Tenure()
+        self.latency = Latency()
         self.telemetry = telemetry or Telemetry()
         self._limit = limit
         self._metrics = self.telemetry.requests
@@ -83,7 +99,7 @@ class Client:
                 return (body := await response.read())
         finally:
             seconds = time.monotonic() - began
-            self.latency += (seconds - self.latency) / 16
+            self.latency.note(seconds, began + seconds)
             self._metrics.finished(request, throttled=throttled, seconds=seconds, size=len(body))
 
     async def read(self, target: Ref) -> bytes | None:

@@ -6,12 +6,13 @@ import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import anyio
 import structlog
 
-from rayreconcile.actions import Action, Effect, Failure, RecordEvent, WakeAt, WriteStatus
+from rayreconcile.actions import Action, Command, Effect, Failure, RecordEvent, WakeAt, WriteStatus
 from rayreconcile.runtime.cache import Cache
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.events import EventRecorder
@@ -19,8 +20,8 @@ from rayreconcile.runtime.narration import Note, Notes, narrate
 from rayreconcile.runtime.requests import Write
 from rayreconcile.runtime.sequencing import Applied, Outcome, Sequence
 from rayreconcile.runtime.telemetry.passes import Ending
-from rayreconcile.runtime.writes import refresh, uncertain, write
-from rayreconcile_api.meta import Ref
+from rayreconcile.runtime.writes import Wanted, refresh, uncertain, write
+from rayreconcile_api.meta import Object, Ref
 
 SHORTEST_HOLD_SECONDS = 1.0
 LONGEST_HOLD_SECONDS = 5.0
@@ -74,16 +75,18 @@ class Executor:
             assert isinstance(failure.action, Write)
             await refresh(self._cache, failure.action.target)
 
-    async def apply(self, actions: list[Action], memory: Memory, *, generation: int, reporter: str) -> Result:
+    async def apply(self, actions: list[Action], memory: Memory, desired: Object, *, reporter: str) -> Result:
         actions = memory.notes.defer(actions, datetime.now(UTC))
         self._spans.mark(actions)
-        self._say(memory.notes.unsaid(actions, generation), memory.target, reporter)
+        self._say(memory.notes.unsaid(actions, desired.metadata.generation), memory.target, reporter)
 
         effects = [each for each in actions if isinstance(each, Effect)]
-        effects, hold = _hold_routine_status(effects, memory, status_hold(self._cache.client.latency))
+        latency = self._cache.client.latency.at(time.monotonic())
+        effects, hold = _hold_routine_status(effects, memory, status_hold(latency))
         sequence = Sequence(effects)
+        owner_stands = partial(self._cache.stands, desired)
         for batch in sequence:
-            await self._run(batch, sequence)
+            await self._run(batch, sequence, owner_stands)
         self._say(narrate(sequence), memory.target, reporter)
 
         memory.failures = tuple(sequence.failures)
@@ -94,12 +97,14 @@ class Executor:
         fault = f"{len(memory.failures)} of its actions failed" if memory.failures else ""
         return Result(sequence.succeeded, min([hold, *waits]), fault, idle=not effects)
 
-    async def _run(self, batch: list[Effect], sequence: Sequence) -> None:
+    async def _run(self, batch: list[Effect], sequence: Sequence, owner_stands: Wanted) -> None:
         async def run_one(effect: Effect) -> None:
             with self._spans.of_effect(effect) as conclude:
-                outcome = await self._perform(effect)
+                outcome = await self._perform(effect, owner_stands)
                 if isinstance(outcome, Failure):
                     conclude("failed", outcome.message)
+                elif isinstance(effect, Command):
+                    conclude("queued", "")
                 else:
                     conclude("stale" if outcome == "stale" else "applied", "")
             sequence.record(effect, outcome)
@@ -111,9 +116,9 @@ class Executor:
             for effect in batch:
                 tasks.start_soon(run_one, effect)
 
-    async def _perform(self, effect: Effect) -> Outcome:
+    async def _perform(self, effect: Effect, owner_stands: Wanted) -> Outcome:
         if isinstance(effect, Write):
-            return await write(self._cache, effect)
+            return await write(self._cache, effect, owner_stands)
         handler = next(self._handlers[kind] for kind in type(effect).__mro__ if kind in self._handlers)
         await self._cache.client.tenure.require()
         try:

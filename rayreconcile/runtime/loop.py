@@ -93,7 +93,8 @@ class ControlLoop:
                 assert desired is not None
                 result = await self._traced_pass(desired, tracked)
                 if result.idle:
-                    tracked.pace.waited(self._cache.client.latency, time.monotonic())
+                    now = time.monotonic()
+                    tracked.pace.waited(self._cache.client.latency.at(now), now)
                 tracked.failed_passes = 0 if result.succeeded else tracked.failed_passes + 1
                 retry = backoff(tracked.failed_passes) if tracked.failed_passes else self._resync
                 due = time.monotonic() + min(result.wake_in, retry)
@@ -129,9 +130,7 @@ class ControlLoop:
         try:
             with anyio.fail_after(PASS_SECONDS):
                 actions = await self._decide(desired, tracked)
-                return await self._executor.apply(
-                    actions, memory, generation=desired.metadata.generation, reporter=self.controller.name
-                )
+                return await self._executor.apply(actions, memory, desired, reporter=self.controller.name)
         except (ApiError, UndecodableError) as error:
             logger_for(memory.target).error("cannot observe the object", error=str(error))
             return Result(succeeded=False, fault=str(error))

@@ -1,9 +1,11 @@
 """Carries out one write to Kubernetes, and shows its result in the cache at once."""
 
 import json
+import random
+from collections.abc import Callable
 from dataclasses import replace
 
-from tenacity import RetryCallState, retry, retry_if_exception, stop_after_attempt, wait_random_exponential
+import anyio
 
 from rayreconcile.actions import Create, Delete, Failure, Patch
 from rayreconcile.runtime.cache import Cache
@@ -15,51 +17,35 @@ from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object, Ref
 
 ATTEMPTS = 4
+FIRST_PAUSE_SECONDS = 0.2
 LONGEST_PAUSE_SECONDS = 10
 
-_jittered_pause = wait_random_exponential(multiplier=0.2)
+Wanted = Callable[[], bool]
 
 
-def _pause(state: RetryCallState) -> float:
-    error = state.outcome.exception() if state.outcome else None
-    asked = error.retry_after if isinstance(error, ApiError) else None
-    return min((asked or 0) + _jittered_pause(state), LONGEST_PAUSE_SECONDS)
-
-
-def _count_retry(state: RetryCallState) -> None:
-    client, request, _ = state.args
-    error = state.outcome.exception() if state.outcome else None
-    client.telemetry.requests.retried(request, error.code if isinstance(error, ApiError) else None)
-
-
-async def send_patiently(client: Client, request: Request) -> bytes:
+async def send_patiently(client: Client, request: Request, wanted: Wanted = lambda: True) -> bytes:
     """Repeating is safe: every create has a name, and every other write a UID or a version."""
-    # Setting tenacity up costs a fifth of a request, and nearly every request succeeds at once.
-    try:
-        return await client.send(request)
-    except ApiError as error:
-        return await _send_again(client, request, [error])
-
-
-@retry(
-    retry=retry_if_exception(lambda error: isinstance(error, ApiError) and error.transient),
-    stop=stop_after_attempt(ATTEMPTS),
-    wait=_pause,
-    before_sleep=_count_retry,
-    reraise=True,
-)
-async def _send_again(client: Client, request: Request, first_failure: list[ApiError], /) -> bytes:
-    if first_failure:
-        raise first_failure.pop()
+    for failures in range(ATTEMPTS - 1):
+        try:
+            return await client.send(request)
+        except ApiError as error:
+            if not error.transient:
+                raise
+            pause = (error.retry_after or 0) + random.uniform(0, FIRST_PAUSE_SECONDS * 2**failures)
+            await anyio.sleep(min(pause, LONGEST_PAUSE_SECONDS))
+            if not wanted():
+                raise
+            client.telemetry.requests.retried(request, error.code)
     return await client.send(request)
 
 
-async def write(cache: Cache, action: Write) -> Outcome:
+async def write(cache: Cache, action: Write, owner_stands: Wanted = lambda: True) -> Outcome:
+    """Nothing is created for an owner that has been deleted since the decision."""
     request = request_for(action)
     try:
         match action:
             case Create():
-                return await _create(cache, action, request)
+                return await _create(cache, action, request, owner_stands) if owner_stands() else "stale"
             case Delete():
                 return await _delete(cache, action, request)
             case Patch(target) if not target.resource.patchable:
@@ -87,9 +73,9 @@ async def refresh(cache: Cache, target: Ref) -> Object | None:
     return None if body is None else cache.written(target, body)
 
 
-async def _create(cache: Cache, action: Create, request: Request) -> Outcome:
+async def _create(cache: Cache, action: Create, request: Request, wanted: Wanted) -> Outcome:
     try:
-        return _applied(cache, action.target, await send_patiently(cache.client, request))
+        return _applied(cache, action.target, await send_patiently(cache.client, request, wanted))
     except ApiError as error:
         # A quota is checked before the name, so our own first attempt can also show up as a 403.
         if error.reason != "AlreadyExists" and error.code != 403:

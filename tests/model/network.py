@@ -2,11 +2,12 @@
 
 import asyncio
 import json
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from rayreconcile.runtime.client import Client
+from rayreconcile.runtime.client import Client, Latency
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import EVENTS
 from rayreconcile.runtime.telemetry import Telemetry
@@ -33,7 +34,7 @@ class Weather:
 
 class Network(Client):
     def __init__(self, world):
-        self.tenure, self.telemetry = Tenure(), Telemetry()
+        self.tenure, self.telemetry, self.latency = Tenure(), Telemetry(), Latency()
         self.crashed = asyncio.Event()
         self._world, self._server, self._weather = world, world.server, world.weather
 
@@ -45,7 +46,11 @@ class Network(Client):
         def arrive():
             return json.dumps(self._world.serve(request, query or {})).encode()
 
-        return await self._carry(arrive, writes=request.method != "GET")
+        began = time.monotonic()
+        try:
+            return await self._carry(arrive, writes=request.method != "GET")
+        finally:
+            self.latency.note(time.monotonic() - began, time.monotonic())
 
     def channel(self, endpoint):
         async def send(call):

@@ -5,6 +5,7 @@ import base64
 import gzip
 import json
 from contextlib import aclosing, suppress
+from dataclasses import replace
 
 import pytest
 from aiohttp import web
@@ -13,6 +14,7 @@ from rayreconcile.dashboard.tokens import TokenError
 from rayreconcile.dashboard.transport import Transport
 from rayreconcile.endpoints import Call, Endpoint, Reply, TokenSource
 from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.tenure import Tenure
 from rayreconcile_api.kubernetes import Secret
 from rayreconcile_api.meta import Ref
 from tests.support.dashboard import Head, Server
@@ -22,10 +24,10 @@ TOKEN = TokenSource(Ref(Secret.resource, "default", "pond"), "auth_token")
 
 
 class Secrets:
-    """All that the transport needs of the API server. Each read gives the next token."""
+    """All that the transport needs of the API server's client. Each read gives the next token."""
 
     def __init__(self, *tokens):
-        self.tokens = list(tokens)
+        self.tokens, self.tenure = list(tokens), Tenure()
 
     async def read(self, _target):
         token = self.tokens.pop(0)
@@ -34,8 +36,10 @@ class Secrets:
 
 async def exchange(handle, *calls, secrets=None):
     with Server() as server:
-        endpoint = Endpoint(f"127.0.0.1:{server.listen(handle)}", "", TOKEN if secrets else None)
-        async with aclosing(Transport(secrets, environ={})) as transport:
+        endpoint = Endpoint(
+            f"127.0.0.1:{server.listen(handle)}", "", TOKEN if secrets and secrets.tokens else None
+        )
+        async with aclosing(Transport(secrets or Secrets(), environ={})) as transport:
             channel = transport.channel(endpoint)
             return [await channel(call) for call in calls]
 
@@ -70,6 +74,17 @@ FAULTS = {
 async def test_a_reply_is_bounded_in_time_and_size(handle, seconds, words):
     with pytest.raises(ApiError, match=words):
         await exchange(handle, Call("GET", "/", seconds=seconds))
+
+
+async def test_a_former_leader_sends_no_command():
+    head, client = Head({}), Secrets()
+    client.tenure.ends_at = 0
+    submit = Call("POST", "/api/jobs/", body={"submission_id": "tally", "entrypoint": "true"}, seconds=0.2)
+    with pytest.raises(ApiError):
+        await exchange(head.handle, submit, secrets=client)
+    assert head.submissions == []
+    await exchange(head.handle, replace(submit, seconds=60))
+    assert len(head.submissions) == 1
 
 
 async def test_a_redirect_is_not_followed_and_nothing_is_unpacked():

@@ -71,7 +71,7 @@ def _job(job: RayJob) -> Iterator[Reading]:
         yield _STUCK, {"managed_by": job.spec.managed_by or ""}, 1
     yield "kuberay_job_info", {}, 1
     yield "kuberay_job_deployment_status", {"deployment_status": stage}, 1
-    began, ended = status.start_time, status.end_time
+    began, ended = status.start_time, status.end_time or status.ray_job_info.end_time
     if stage in ("Complete", "Failed", "Retrying") and began and ended:
         earlier_failures = max(0, status.failed - (stage != "Complete"))
         labels = {"job_deployment_status": stage, "retry_count": str(earlier_failures)}

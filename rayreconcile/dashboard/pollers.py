@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
+from contextvars import copy_context
 from dataclasses import replace
 from typing import Any
 
@@ -42,6 +43,7 @@ class Pollers:
         self._connect = connect
         self._subscriptions = subscriptions
         self._tasks = tasks
+        self._context = copy_context()
         self._rate = TokenBucket(rate=POLLS_PER_SECOND, burst=POLLS_PER_SECOND, now=time.monotonic())
         self._pollers: dict[Query[Any], _Poller] = {}
 
@@ -59,7 +61,10 @@ class Pollers:
             self._pollers[query] = _Poller(
                 query, self._connect(query.endpoint), self._subscriptions, self._rate
             )
-            self._tasks.start_soon(self._run, query, name=f"poll {query.endpoint.address}")
+            # Not in the context of the pass that first asks, whose ID would stay in its log lines.
+            self._context.run(
+                lambda: self._tasks.start_soon(self._run, query, name=f"poll {query.endpoint.address}")
+            )
         return self._pollers[query]
 
     async def _run(self, query: Query[Any]) -> None:
@@ -88,6 +93,8 @@ class _Poller:
         self._subscriptions = subscriptions
         self._rate = rate
         self._commands: deque[Command] = deque()
+        self._log = log
+        """Names the pass that gave the latest command."""
         self._last_command: Command | None = None
         self._setbacks = 0
         self._occasions = {query.occasion}
@@ -97,6 +104,7 @@ class _Poller:
     def enqueue(self, command: Command) -> None:
         if command not in self._commands:
             self._commands.append(command)
+            self._log = log.bind(**structlog.contextvars.get_contextvars())
         self._ask_anew()
 
     def meet(self, occasion: Hashable) -> None:
@@ -134,9 +142,9 @@ class _Poller:
         self._last_command, self._setbacks = command, self._setbacks + 1 if futile else 0
         details = {"address": self._query.endpoint.address, "path": command.call.path}
         if failure is None:
-            log.info(f"Ray accepted {type(command).__name__}", **details)
+            self._log.info(f"Ray accepted {type(command).__name__}", **details)
         else:
-            log.warning(f"{type(command).__name__} failed", error=failure.message, **details)
+            self._log.warning(f"{type(command).__name__} failed", error=failure.message, **details)
         return min(self._setbacks**2 / 4, self._query.slowest_seconds)
 
     async def _ask(self) -> Answer[Any]:

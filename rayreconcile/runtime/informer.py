@@ -34,7 +34,7 @@ class Informer:
         self.decoder = Decoder(watch.model)
         self.synced = False
         self.heard_at = time.monotonic()
-        """When the server last showed that the store is current."""
+        """When the server last showed that the store is current, or clearly refused to."""
         self._client = client
         self._path = watch.model.resource.path(namespace)
         self._selector: Query = {"labelSelector": watch.selector} if watch.selector else {}
@@ -62,6 +62,11 @@ class Informer:
             except ApiError as error:
                 self._error = error
                 self._tried.set()
+                if error.code in (
+                    403,
+                    404,
+                ):  # A namespace or a CRD has gone. A restart would stop the rest too.
+                    self.heard_at = time.monotonic()
                 must_list = must_list or error.code not in (None, 429)
                 if time.monotonic() - failed_at > HEALTHY_SECONDS:
                     pause = FIRST_PAUSE_SECONDS

@@ -12,7 +12,7 @@ from aiohttp import web
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 
 from rayreconcile.testing.api import ApiError
-from rayreconcile.testing.waiting import eventually
+from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.live_cluster import limit_pods
 from tests.support.live_job import LiveJob
 from tests.support.monitoring import Collector, Ports, spans_in
@@ -105,6 +105,17 @@ def test_probes_fail_while_a_watch_is_stale(namespace, proxy, ports, tmp_path, s
         assert ports.total("rest_client_requests_total", code="429"), "a scrape is answered all the same"
         outage.times = 0
         eventually(lambda: codes() == {200})
+
+        refusals = [proxy.fail(method, "pods", 403, times=10_000) for method in ("WATCH", "GET")]
+        eventually(lambda: refusals[1].times < 9_998)
+        consistently(lambda: codes() == {200})
+
+
+@pytest.mark.parametrize("variable", ["OTEL_BSP_MAX_QUEUE_SIZE", "OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT"])
+def test_a_mistake_in_the_settings_of_telemetry_stops_nothing_else(operator, pond, collector, variable):
+    process = operator(env=collector.env | {variable: "-1"})
+    pond.start()
+    assert "Cannot export telemetry" in process.output()
 
 
 def test_a_port_that_is_taken_is_one_line(operator, proxy):

@@ -5,11 +5,14 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 
 import anyio
+import structlog
 
 from rayreconcile.runtime.telemetry import Telemetry
 
 # /metrics is served in any case.
 _NOT_PUSHED = ("", "none", "prometheus")
+
+log = structlog.get_logger("telemetry")
 
 
 def exporter_names(signal: str, environ: Mapping[str, str]) -> list[str]:
@@ -33,11 +36,14 @@ async def exporting(telemetry: Telemetry) -> AsyncIterator[None]:
     traces, metrics = (exporter_names(signal, os.environ) for signal in ("traces", "metrics"))
     async with anyio.create_task_group() as tasks:
         if traces or metrics:
-            from rayreconcile.runtime.telemetry import sdk
+            try:
+                from rayreconcile.runtime.telemetry import sdk
 
-            if traces:
-                await tasks.start(sdk.export_traces, telemetry, traces, name="traces")
-            if metrics:
-                tasks.start_soon(sdk.export_metrics, telemetry.registry, metrics, name="metrics")
+                if metrics:
+                    tasks.start_soon(sdk.export_metrics, telemetry.registry, metrics, name="metrics")
+                if traces:
+                    await tasks.start(sdk.export_traces, telemetry, traces, name="traces")
+            except ValueError as error:  # The SDK reads some of its variables as it is imported.
+                log.error("Cannot export telemetry: check the OTEL_* variables", error=str(error))
         yield
         tasks.cancel_scope.cancel()

@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 
 import anyio
 import pytest
+from structlog.contextvars import bound_contextvars, merge_contextvars
+from structlog.testing import capture_logs
 
 from rayreconcile.actions import StopJob, SubmitJob
 from rayreconcile.dashboard import pollers
@@ -125,6 +127,17 @@ async def test_a_new_occasion_discards_the_answer_and_the_request_under_way():
         assert bench.answer(query(occasion="suspending")) == NotAsked()
         assert await bench.next_answer(query(occasion="suspending")) == RUNNING
         assert bench.most_open["head"] == 1
+
+
+async def test_a_command_is_logged_under_the_pass_that_gave_it():
+    async with running(GET=ABSENT, POST=Reply(200)) as bench:
+        with capture_logs(processors=[merge_contextvars]) as logs:
+            with bound_contextvars(reconcileID="asking"):
+                await bench.next_answer(query())
+            with bound_contextvars(reconcileID="submitting"):
+                await bench.pollers.send(SubmitJob(query(), {}))
+            await until(lambda: logs)
+    assert [each["reconcileID"] for each in logs] == ["submitting"]
 
 
 async def test_a_command_is_sent_once_and_no_earlier_answer_outlives_it():

@@ -43,6 +43,11 @@ READINGS = {
         DURATION,
         ({"job_deployment_status": "Failed", "retry_count": "0"}, 90),
     ),
+    "a failure that is retried": (
+        tally("Retrying", status={"failed": 1, "endTime": None, "rayJobInfo": {"endTime": timestamp(at(0))}}),
+        DURATION,
+        ({"job_deployment_status": "Retrying", "retry_count": "0"}, 100),
+    ),
     "our own job is not stuck": (tally("Running", suspend=True), "rayreconcile_job_stuck_suspending", None),
     "a ready service": (
         stored(RayService, greeter_manifest(), status=true("Ready")),

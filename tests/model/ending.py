@@ -6,12 +6,20 @@ from rayreconcile.controllers.snapshot import controller_uid
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 from tests.model.invariants import has_ended, holds, label, target, terminating
+from tests.model.subjects import SHARED_CLUSTER, is_guest
+from tests.model.traffic import shares
 
 
 def unmet(world, subject) -> str:
     """What is still wrong, if anything."""
+    shared = world.server.objects.find(SHARED_CLUSTER)
+    return (shared and _of_subject(world, shared, None)) or _of_subject(world, subject, shared)
+
+
+def _of_subject(world, subject, shared):
     if subject is None:
-        pods = world.server.objects.manifests(Pod.resource)
+        others = world.judge.pods_of(shared) if shared else ()
+        pods = (pod for pod in world.server.objects.manifests(Pod.resource) if pod not in others)
         return (
             "pods outlive it" if any(pod["spec"]["containers"][0]["name"] != "other" for pod in pods) else ""
         )
@@ -23,6 +31,10 @@ def unmet(world, subject) -> str:
     if subject["spec"].get("suspend"):
         vacated = holds(subject, "Suspended", "RayClusterSuspended") and not world.judge.pods_of(subject)
         return "" if vacated else "it is not suspended"
+    if shared and shared["spec"].get("suspend"):
+        return "" if stage == "Initializing" else f"it is {stage} on a suspended cluster"
+    if subject["spec"].get("rayClusterConfig", {}).get("suspend"):
+        return "it has pods although evicted" if world.judge.pods_of(subject) else ""
     return {"RayCluster": _of_cluster, "RayJob": _of_job, "RayService": _of_service}[subject["kind"]](
         world, subject
     )
@@ -50,7 +62,7 @@ def _of_job(world, job):
     head = world.ray.head_of("default", {"ray.io/cluster": status["rayClusterName"]})
     if not head or head.jobs.get(status["jobId"], {}).get("status") != "RUNNING":
         return "Ray does not run it"
-    return _of_only_cluster(world, job)
+    return "" if is_guest(job) else _of_only_cluster(world, job)
 
 
 def _of_service(world, service):
@@ -61,9 +73,11 @@ def _of_service(world, service):
     [cluster] = _clusters(world, service)
     if cluster["spec"]["headGroupSpec"] != service["spec"]["rayClusterConfig"]["headGroupSpec"]:
         return "its cluster is out of date"
+    if (led := shares(world.server, service["metadata"]["name"])) != {cluster["metadata"]["name"]: 100}:
+        return f"its requests go to {led}"
     config = world.ray.head_of("default", {"ray.io/cluster": cluster["metadata"]["name"]}).serve_config
     current = config and config["applications"][0]["import_path"] in service["spec"]["serveConfigV2"]
-    return "" if current else "Ray serves another config"
+    return "" if current and config.get("target_capacity", 100) == 100 else "Ray serves another config"
 
 
 def _of_only_cluster(world, owner):

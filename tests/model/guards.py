@@ -32,6 +32,10 @@ def _keeping_the_missing(real, store, listed, version):
     real(store, [*store, *listed], version)
 
 
+def _sparing_none(real, service, observed):
+    return real(service, observed, roles=())
+
+
 BREAKAGES = {
     "a pass reads its own writes": lambda: disabled("runtime.store.Store.written"),
     "a create without a reply is looked up": lambda: disabled("runtime.executor.uncertain", False),
@@ -62,6 +66,10 @@ BREAKAGES = {
     "a sidecar's head is not replaced": lambda: disabled("reconcile.cluster.head.may_replace_head", True),
     "a sidecar's head is claimed before it is made": lambda: disabled(
         "reconcile.cluster.sole_head._head_submits", False
+    ),
+    "only a spare cluster is retired": lambda: altered("reconcile.service.retire", _sparing_none),
+    "a cluster keeps the capacity for its requests": lambda: altered(
+        "reconcile.service.incremental.next_split", lambda real, *given: replace(real(*given), loser=0)
     ),
     "managedBy is obeyed": lambda: patch("rayreconcile.reconcile.ownership.OUR_MANAGER", MULTIKUEUE),
     "a status is compared before it is written": lambda: altered(

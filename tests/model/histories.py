@@ -5,8 +5,10 @@ from itertools import product
 from hypothesis import strategies as st
 
 from tests.model.network import MISHAPS
+from tests.model.subjects import SUBJECTS
 
 PAUSES = (0, 0.012, 0.03, 0.06, 0.15, 0.4, 2, 2, 12, 35)
+_IMAGES = ("ray:one", "ray:two")
 _LOSSES = ("fails", "is evicted", "vanishes")
 
 
@@ -17,20 +19,25 @@ def _steps(name, *choices):
 def repertoire(subject):
     """Lists of alike steps. Each list is drawn equally often."""
     kinds, roles, own = ["Pod", "RayCluster", "Service"], ["worker", "head"], []
-    if subject.endswith("job"):
+    manifest = SUBJECTS[subject]
+    mode = manifest["spec"].get("submissionMode")
+    if manifest["kind"] == "RayJob":
         kinds += ["RayJob", "Job"]
-        roles += ["submitter"] if subject == "K8sJobMode job" else []
+        roles += ["submitter"] if mode == "K8sJobMode" else []
         own = [_steps("end_jobs", ["SUCCEEDED", "FAILED", "FAILED"]), _steps("cut_off_ray", [False, True])]
-    if subject == "service":
+        own += [[("submit",)]] * 2 if mode == "InteractiveMode" else []
+    if manifest["kind"] == "RayService":
         kinds += ["RayService", "EndpointSlice"]
+        kinds += ["HTTPRoute"] if "upgradeStrategy" in manifest["spec"] else []
         own = [_steps("change_application", ["one", "two"]), _steps("cut_off_ray", [False, True])]
+        own += [_steps("evict", [False, False, True]), *[_steps("change_image", _IMAGES)] * 2]
     if subject == "autoscaled cluster":
         own = [_steps("autoscale", [-1, 1, 2])] * 2
     return [
         _steps("scale", range(6)),
         _steps("suspend", [False, True]),
         _steps("suspend", [False, False, True]),
-        _steps("rename_group", ["small", "other"]) + _steps("change_image", ["ray:one", "ray:two"]),
+        _steps("rename_group", ["small", "other"]) + _steps("change_image", _IMAGES),
         [("create",), ("create",), ("delete",)],
         *[_steps("lose_pod", roles, _LOSSES)] * 2,
         _steps("plant_stranger", ["worker", "head"], ["beside it", "in its place"]),

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from rayreconcile.controllers.snapshot import controller_uid
 from rayreconcile_api.kubernetes import Pod
+from tests.model.traffic import shares
 
 ONE_HEAD = "at most one live head"
 WITHIN_TARGET = "no pod is created beyond the target"
@@ -12,12 +13,16 @@ ONLY_OURS = "no pod is deleted that we do not own"
 ONE_SUBMISSION = "one submission for each attempt"
 VACATED = "never Suspended with a pod left"
 HANDS_OFF = "no write to an externally managed object"
+IN_USE = "no cluster is deleted while others use it"
+CAPACITY = "no cluster is shrunk below its share of requests"
 CURRENT = "a status is written only over the spec that it describes"
 QUIET = "quiet once the faults stop"
 CONVERGES = "the spec is met once the faults stop"
 NO_CRASH = "no pass raises"
 
 MULTIKUEUE = "kueue.x-k8s.io/multikueue"
+BY_USER = "by-user-"
+"""Begins the id of a job that a user submits."""
 
 
 class ViolationError(AssertionError):
@@ -42,14 +47,19 @@ def holds(manifest, *conditions):
 
 
 def target(group):
-    return max(group.min_replicas, min(group.replicas, group.max_replicas)) * group.num_of_hosts
+    return max(group.min_replicas, min(group.replicas or 0, group.max_replicas)) * group.num_of_hosts
 
 
 class Judge:
     def __init__(self, server, ray, logs):
         self.decided_on = {}
         """By UID, the version of each cluster that its latest pass saw. No operator can know a later one."""
+        self.ray_was_cut_off = False
         self._server, self._ray, self._logs = server, ray, logs
+        # Where the guarantees end: see docs/safety.md.
+        self._late_pods, self._unguarded_ids = set(), set()
+        self._filled_in = set()
+        """Generations that only write down the `replicas` which the operator had assumed."""
         self._broken = []
 
     def review(self, request, written):
@@ -58,10 +68,25 @@ class Judge:
             self._review_new_pod(written)
         if written["kind"] == "Pod" and request.method == "DELETE":
             self._require(controller_uid(written) in self.decided_on, ONLY_OURS, written)
+        if written["kind"] == "Job" and request.method == "POST":
+            self._review_new_submitter(written)
+        if written["kind"] == "RayCluster" and request.method == "DELETE":
+            self._review_deleted_cluster(written)
+        if isinstance(request.body, list) and request.body[-1]["path"].endswith("/replicas"):
+            self._filled_in.add((written["metadata"]["uid"], written["metadata"]["generation"]))
         if request.path.endswith("/status"):
             self._review_status(written)
         for each in self._lineage(written):
             self._require(each.get("spec", {}).get("managedBy") != MULTIKUEUE, HANDS_OFF, written)
+
+    def review_call(self, head, call):
+        """Hears of each command to Ray, as it arrives."""
+        if (job_id := (call.body or {}).get("submission_id", "")).startswith(BY_USER):
+            self._broken.append(f"{ONE_SUBMISSION}: the user's {job_id}")
+        if (capacity := (call.body or {}).get("target_capacity")) is not None:
+            [uid] = (uid for uid, each in self._ray.heads.items() if each is head)
+            *_, cluster, service = self._lineage(self._server.last_versions[uid])
+            self._require(capacity >= self._share(service, cluster), CAPACITY, cluster)
 
     def pronounce(self):
         self._review_submissions()
@@ -78,14 +103,33 @@ class Judge:
     def submissions(self):
         return Counter(job_id for head in self._ray.heads.values() for job_id in head.jobs)
 
+    def _share(self, service, cluster):
+        return shares(self._server, service["metadata"]["name"]).get(cluster["metadata"]["name"], 0)
+
+    def _review_deleted_cluster(self, cluster):
+        owner = self._server.last_versions.get(controller_uid(cluster))
+        self._require(owner, IN_USE, cluster)
+        if owner and owner["kind"] == "RayService" and not (terminating(owner) or holds(owner, "Suspending")):
+            self._require(cluster["spec"].get("suspend") or not self._share(owner, cluster), IN_USE, cluster)
+
     def _review_status(self, written):
-        described = written["status"]["observedGeneration"]
-        self._require(described == written["metadata"]["generation"], CURRENT, written)
+        uid, generation = written["metadata"]["uid"], written["metadata"]["generation"]
+        behind = generation - written["status"]["observedGeneration"]
+        self._require(behind == 0 or (behind == 1 and (uid, generation) in self._filled_in), CURRENT, written)
         if holds(written, "Suspended", "RayClusterSuspended"):
-            self._require(not self.pods_of(written), VACATED, written)
+            left = {pod["metadata"]["uid"] for pod in self.pods_of(written)}
+            self._require(left <= self._late_pods, VACATED, written)
+
+    def _review_new_submitter(self, submitter):
+        _, job = self._lineage(submitter)
+        sessions = (head.session for head in self._ray.heads.values())
+        if self.ray_was_cut_off and not any(each in str(submitter["spec"]) for each in sessions):
+            self._unguarded_ids.add(job["status"]["jobId"])
 
     def _review_new_pod(self, pod):
         cluster = self.decided_on[controller_uid(pod)]
+        if not self._server.objects.find(self._server.last_versions[cluster.uid]):
+            self._late_pods.add(pod["metadata"]["uid"])
         pods = self._server.objects.manifests(Pod.resource)
         peers = [
             each
@@ -104,8 +148,9 @@ class Judge:
         return has_ended(pod) or pod["metadata"].get("deletionTimestamp", "9999") <= self._server.timestamp()
 
     def _review_submissions(self):
-        submitted = self.submissions()
-        self._broken += (f"{ONE_SUBMISSION}: {job_id}" for job_id, times in submitted.items() if times > 1)
+        submitted = {key: times for key, times in self.submissions().items() if not key.startswith(BY_USER)}
+        repeated = {job_id for job_id, times in submitted.items() if times > 1}
+        self._broken += (f"{ONE_SUBMISSION}: {job_id}" for job_id in repeated - self._unguarded_ids)
         versions = (each.manifest for each in self._server.log if each.manifest["kind"] == "RayJob")
         stages = [
             (job["metadata"]["uid"], job.get("status", {}).get("jobDeploymentStatus"))

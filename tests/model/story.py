@@ -9,6 +9,7 @@ from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 from tests.model.ending import unmet
 from tests.model.invariants import (
+    BY_USER,
     CONVERGES,
     MULTIKUEUE,
     QUIET,
@@ -17,33 +18,10 @@ from tests.model.invariants import (
     label,
     terminating,
 )
+from tests.model.subjects import CLUSTER_FIELD, SHARED_CLUSTER, SUBJECTS, is_guest
 from tests.model.world import new_world
-from tests.support.clusters import group, pond_manifest
 
-_CLUSTER_FIELD = {"RayCluster": "", "RayJob": "/rayClusterSpec", "RayService": "/rayClusterConfig"}
 _LANDLORD = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "landlord"}}
-
-
-def _holding(kind, **spec):
-    cluster = pond_manifest(group(replicas=1))
-    return cluster | {"kind": kind, "spec": spec | {_CLUSTER_FIELD[kind][1:]: cluster["spec"]}}
-
-
-def _job(mode):
-    return _holding(
-        "RayJob", entrypoint="true", submissionMode=mode, shutdownAfterJobFinishes=True, backoffLimit=2
-    )
-
-
-SUBJECTS = {
-    "cluster": pond_manifest(),
-    "autoscaled cluster": pond_manifest(enableInTreeAutoscaling=True),
-    "multi-host cluster": pond_manifest(group(replicas=1, numOfHosts=2)),
-    "HTTPMode job": _job("HTTPMode"),
-    "K8sJobMode job": _job("K8sJobMode"),
-    "SidecarMode job": _job("SidecarMode"),
-    "service": _holding("RayService", serveConfigV2="applications: [{name: app, import_path: 'app:one'}]"),
-}
 
 
 def tell(subject, history):
@@ -64,7 +42,7 @@ class Story:
         self._world, self._server, self._weather = world, world.server, world.weather
         twin = merged(manifest, {"metadata": {"name": "twin"}, "spec": {"managedBy": MULTIKUEUE}})
         self._manifests = (manifest, twin)
-        self._cluster_path = f"/spec{_CLUSTER_FIELD[manifest['kind']]}"
+        self._shared = self._server.create(SHARED_CLUSTER) if is_guest(manifest) else None
         self._landlord = self._server.create(_LANDLORD)
         self.create()
 
@@ -81,19 +59,23 @@ class Story:
             self._server.delete(stored)
 
     def scale(self, replicas):
-        self._edit(f"{self._cluster_path}/workerGroupSpecs/0/replicas", replicas)
+        self._edit_cluster("workerGroupSpecs/0/replicas", replicas)
 
     def rename_group(self, name):
-        self._edit(f"{self._cluster_path}/workerGroupSpecs/0/groupName", name)
+        self._edit_cluster("workerGroupSpecs/0/groupName", name)
 
     def change_image(self, image):
-        self._edit(f"{self._cluster_path}/headGroupSpec/template/spec/containers/0/image", image)
+        self._edit_cluster("headGroupSpec/template/spec/containers/0/image", image)
 
     def suspend(self, suspended):
-        self._edit("/spec/suspend", suspended)
+        (self._edit_cluster if self._shared else self._edit)("suspend", suspended)
+
+    def evict(self, evicted):
+        """As Kueue does with a service."""
+        self._edit_cluster("suspend", evicted)
 
     def change_application(self, name):
-        self._edit("/spec/serveConfigV2", f"applications: [{{name: app, import_path: 'app:{name}'}}]")
+        self._edit("serveConfigV2", f"applications: [{{name: app, import_path: 'app:{name}'}}]")
 
     def autoscale(self, change):
         """As Ray's autoscaler does: it names the worker that is to go."""
@@ -107,6 +89,19 @@ class Story:
             self._server.patch(
                 cluster, [{"op": "add", "path": path + k, "value": v} for k, v in fields.items()]
             )
+
+    def submit(self):
+        """As the user of a waiting job does. A job that Ray lost before the operator saw it is sent again."""
+        for job in self._stored()[:1]:
+            status, named = job.get("status", {}), job["spec"].get("jobId")
+            head = self._world.ray.head_of("default", {"ray.io/cluster": status.get("rayClusterName")})
+            if head is None or named in head.jobs:
+                return
+            if status["jobDeploymentStatus"] == "Waiting":
+                head.submit(job_id := f"{BY_USER}{self._server.version}")
+                self._edit("jobId", job_id)
+            elif named and status["jobDeploymentStatus"] == "Running" and not status.get("jobStatus"):
+                head.submit(named)
 
     def lose_pod(self, role, how):
         for pod in self._pods(role)[:1]:
@@ -154,6 +149,7 @@ class Story:
 
     def cut_off_ray(self, cut):
         self._weather.ray_is_cut_off = cut
+        self._world.judge.ray_was_cut_off |= cut
 
     def crash(self):
         self._world.network.crashed.set()
@@ -177,6 +173,7 @@ class Story:
         """Pauses after repeated failures last up to five minutes, and a retired cluster one more."""
         for _ in range(30):
             before = len(self._world.writes)
+            self.submit()
             self.wait(15)
             lack = unmet(self._world, self._server.objects.find(self._manifests[0]))
             if not lack and len(self._world.writes) == before:
@@ -186,9 +183,16 @@ class Story:
     def _stored(self):
         return list(filter(None, map(self._server.objects.find, self._manifests)))
 
-    def _edit(self, path, value):
-        for stored in self._stored():
-            self._server.patch(stored, [{"op": "add", "path": path, "value": value}])
+    def _edit(self, path, value, holders=None):
+        for stored in holders or self._stored():
+            self._server.patch(stored, [{"op": "add", "path": f"/spec/{path}", "value": value}])
+
+    def _edit_cluster(self, path, value):
+        if self._shared:
+            self._edit(path, value, [self._server.objects.find(self._shared)])
+        else:
+            field = CLUSTER_FIELD.get(self._manifests[0]["kind"])
+            self._edit(f"{field}/{path}" if field else path, value)
 
     def _pods(self, role):
         return [

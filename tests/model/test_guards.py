@@ -73,6 +73,12 @@ CASES = {
         "SidecarMode job",
         [("freeze", "Pod"), SETTLE, LOSE_HEAD],
     ),
+    "only a spare cluster is retired": (rule.IN_USE, "service", [("wait", 35), ("wait", 35)]),
+    "a cluster keeps the capacity for its requests": (
+        rule.CAPACITY,
+        "service that upgrades in steps",
+        [SETTLE, ("change_image", "ray:two"), ("wait", 12)],
+    ),
     "managedBy is obeyed": (rule.HANDS_OFF, "cluster", []),
     "a status is compared before it is written": (rule.QUIET, "cluster", []),
 }

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 from tests.model.histories import histories
-from tests.model.story import SUBJECTS, tell
+from tests.model.story import tell
+from tests.model.subjects import SUBJECTS
 
 HISTORIES = int(os.environ.get("MODEL_HISTORIES", "10"))
 

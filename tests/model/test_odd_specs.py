@@ -8,7 +8,7 @@ import pytest
 
 from rayreconcile.runtime.requests import merged
 from tests.model.specs import mutated
-from tests.model.story import SUBJECTS
+from tests.model.subjects import SUBJECTS
 from tests.model.world import EVERY_FEATURE, new_world
 
 SPECS = int(os.environ.get("MODEL_SPECS", "25"))

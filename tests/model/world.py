@@ -22,6 +22,7 @@ from tests.model.clock import virtual_time
 from tests.model.invariants import Judge
 from tests.model.network import Network, Weather
 from tests.model.server import WatchedServer
+from tests.model.traffic import accept_routes
 
 EVERY_FEATURE = replace(DEFAULTS, gates=FeatureGates(**{gate.name: True for gate in fields(FeatureGates)}))
 REACTION_SECONDS = 0.1
@@ -71,6 +72,8 @@ class World:
         if call.method != "GET":
             self.writes.append(call)
             self.server.announce(None)
+            if self.reviewed:
+                self.judge.review_call(head, call)
         return head.reply(call)
 
     async def _react(self):
@@ -81,6 +84,7 @@ class World:
                 await asyncio.sleep(REACTION_SECONDS)
                 self.kubernetes.step()
                 self.ray.step()
+                accept_routes(self.server)
 
     async def _supervise(self):
         while True:

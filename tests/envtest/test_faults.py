@@ -10,7 +10,7 @@ from rayreconcile.testing.node import SimulatedNode
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.clusters import group
 from tests.support.dashboard import Dashboards
-from tests.support.live_cluster import LivePond, limit_pods, quiet
+from tests.support.live_cluster import LivePond, limit_pods, pod_writes
 from tests.support.live_job_pair import JobPair
 from tests.support.operator import OperatorProcess
 
@@ -18,12 +18,6 @@ from tests.support.operator import OperatorProcess
 @pytest.fixture
 def proxied(operator, proxy, dashboards):
     return operator(f"--kubeconfig={proxy.kubeconfig}", env=dashboards.env)
-
-
-def pod_writes(writes):
-    """How many pods were really created, and how many deleted."""
-    verbs = [each.verb for each in quiet(writes) if each.resource == "pods" and each.code < 300]
-    return verbs.count("create"), verbs.count("delete")
 
 
 def delete_a_worker(pond):
@@ -76,7 +70,7 @@ def test_bursts_of_429_and_500(proxied, proxy, pond, writes):
 
 
 @pytest.mark.parametrize("fault", [410, "expired"], ids=["as a status", "as an event"])
-def test_an_expired_version_relists_and_finds_the_missed_delete(proxied, proxy, pond, fault):
+def test_an_expired_version_relists_and_finds_the_missed_delete(proxied, proxy, pond, writes, fault):
     pond.start()
     proxy.mute("pods")
     delete_a_worker(pond)
@@ -85,9 +79,10 @@ def test_an_expired_version_relists_and_finds_the_missed_delete(proxied, proxy, 
     proxy.cut("pods")
     eventually(lambda: len(pond.pods("worker")) == 2)
     assert len(proxy.requests("GET", "pods")) == 2
+    assert pod_writes(writes) == (4, 0)
 
 
-def test_a_watch_that_goes_silent_is_resumed_without_a_list(proxied, proxy, pond, job_pair):
+def test_a_watch_that_goes_silent_is_resumed_without_a_list(proxied, proxy, pond, job_pair, writes):
     pond.start()
     proxy.mute("pods")
     delete_a_worker(pond)
@@ -95,6 +90,7 @@ def test_a_watch_that_goes_silent_is_resumed_without_a_list(proxied, proxy, pond
     eventually(lambda: len(pond.pods("worker")) == 2, timeout=120, interval=0.5)
     job_pair.finish_once()
     assert len(proxy.requests("GET", "pods")) == 1
+    assert pod_writes(writes) == (4, 0)
 
 
 def test_a_rotated_token_is_picked_up_after_a_401(operator, proxy, pond, tmp_path):
@@ -129,6 +125,7 @@ def test_an_exhausted_quota_is_reported_and_starves_no_other_group(api, namespac
     assert sum(each.code == 403 for each in writes()) < 50
     api.delete("ResourceQuota", "fpga", namespace)
     pond.expect_workers(52)
+    assert pod_writes(writes) == (53, 0)
 
 
 def test_a_half_made_replica_is_completed_when_the_quota_allows(api, namespace, operator, pond, writes):
@@ -155,18 +152,24 @@ def test_an_api_server_restart(tmp_path, show_on_failure):
         ControlPlane() as plane,
         SimulatedNode(plane.api),
         Dashboards(plane.api) as dashboards,
-        OperatorProcess(plane.operator_kubeconfig, log, env=dashboards.env) as process,
+        OperatorProcess(
+            plane.operator_kubeconfig, log, "--qps=10", "--burst=1", env=dashboards.env
+        ) as process,
     ):
         plane.install_crds(definitions())
         process.start()
         pond = LivePond(plane.api, "default")
         pond.start()
-        before = pond.uids()
         jobs = JobPair(plane.api, "default", dashboards, lambda: plane.audit.writes("default"))
         jobs.create()
         jobs.direct.run()
+        pond.set_group(replicas=40, maxReplicas=40)
+        before = eventually(lambda: len(pond.uids()) > 5 and pond.uids())
+        assert len(before) < 41
         plane.restart_api_server()
-        pond.set_group(replicas=4)
-        pond.expect_workers(4)
+        pond.expect_workers(40)
         assert before < pond.uids()
+        # The server may die between storing a pod and logging that, so only a surplus is sure to show.
+        created, deleted = pod_writes(lambda: plane.audit.writes("default"))
+        assert (created <= 41, deleted) == (True, 0)
         jobs.finish_once()

@@ -7,7 +7,7 @@ from aiohttp import web
 
 from rayreconcile.testing.waiting import eventually
 from tests.support.clusters import group
-from tests.support.live_cluster import limit_pods
+from tests.support.live_cluster import limit_pods, pod_writes
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_a_terminating_namespace_takes_running_jobs_with_it(api, namespace, prox
 
 
 def test_a_leader_paused_in_the_middle_of_its_work_wakes_to_write_nothing(
-    control_plane, operator, proxied, proxy, dashboards, namespace, pond, job_pair
+    control_plane, operator, proxied, proxy, dashboards, namespace, pond, job_pair, writes
 ):
     elected = ("--enable-leader-election", f"--leader-election-namespace={namespace}")
     leader = proxied(*elected)
@@ -106,3 +106,4 @@ def test_a_leader_paused_in_the_middle_of_its_work_wakes_to_write_nothing(
     assert leader.wait() == 1
     assert [each for each in proxy.seen[earlier:] if each.method not in ("GET", "WATCH")] == []
     job_pair.finish_once()
+    assert pod_writes(lambda: [each for each in writes() if each.resource != "leases"]) == (5, 0)

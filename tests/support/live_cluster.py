@@ -80,3 +80,10 @@ def limit_pods(api, namespace, most):
     api.create({"apiVersion": "v1", "kind": "ResourceQuota", **quota}, namespace)
     status = {"hard": {"pods": most}, "used": {"pods": len(api.list("Pod", namespace))}}
     api.patch("ResourceQuota", "few", namespace, {"status": status}, subresource="status")
+
+
+def pod_writes(writes):
+    """How many of the pond's pods were really created, and how many deleted."""
+    done = (each for each in quiet(writes) if each.resource == "pods" and each.code < 300)
+    verbs = [each.verb for each in done if each.name.startswith("pond-")]
+    return verbs.count("create"), verbs.count("delete")

@@ -120,8 +120,9 @@ class FaultyProxy:
             return web.Response(status=rule.fault, text="<html>refused</html>", headers=rule.headers)
 
         url = request.rel_url
-        if rule and rule.fault == "expired":  # The server itself then answers that it is too old.
-            url = url.update_query(resourceVersion="1")
+        if rule and rule.fault == "expired":
+            # The server itself answers that it is too old. Only a CRD's history is sure to begin later.
+            url = url.with_path("/apis/ray.io/v1/rayclusters").with_query(watch="true", resourceVersion="1")
         headers = {
             name: request.headers[name]
             for name in ("Authorization", "Content-Type")

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import uvloop
 
+from rayreconcile.runtime.executor import LONGEST_HOLD_SECONDS
 from rayreconcile.testing.waiting import eventually
 from tests.bench import usage
 from tests.bench.sides import FLOOR, OURS, Operator
@@ -47,7 +48,9 @@ async def _perform(plane, run, workload, *, trailing=False):
         used = {party: cpu - before[party] for party, cpu in usage.cpu_by_party().items()}
         figures |= _profile(used, time.monotonic() - began)
         if trailing:
+            in_time = len(_writes(plane, workload))
             await _quiet(plane, workload)
+            figures["late_writes"] = len(_writes(plane, workload)) - in_time
     return figures
 
 
@@ -100,6 +103,7 @@ def _restart(plane, operator, workload):
     operator.restart()
     eventually(lambda: operator.passes >= workload.count, timeout=PATIENCE_SECONDS, interval=0.25)
     figures = {"restart_seconds": time.monotonic() - began, "restart_cpu": operator.cpu}
+    time.sleep(LONGEST_HOLD_SECONDS)  # A needless status could be held back for so long.
     uvloop.run(_quiet(plane, workload))
     writes = len(_writes(plane, workload)) - writes
     return figures | {"restart_writes": writes, "restart_mib": operator.peak_mib}

@@ -16,6 +16,7 @@ _COLUMNS = {
     "Peak RSS, MiB": ("mib", ".0f"),
     "Writes": ("writes", ",.0f"),
     "Of them events": ("events", ",.0f"),
+    "Of them late": ("late_writes", ",.0f"),
     "Passes": ("passes", ",.0f"),
 }
 _PARTIES = {

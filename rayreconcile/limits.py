@@ -7,7 +7,7 @@ MOST_CONTAINERS = 100
 LONGEST_REPEATED_NAME = 253
 """No name in Kubernetes is longer."""
 MOST_METADATA_BYTES = 256 * 2**20
-"""The labels and annotations of all of a cluster's workers, which the cache holds whole."""
+"""The labels, annotations and finalizers of all of a cluster's workers, which the cache holds whole."""
 BYTES_PER_METADATA_ENTRY = 100
 MOST_SHARED_BYTES = 4 * 2**20
 """The settings that go into the pods of every group, times the number of groups."""

@@ -45,7 +45,7 @@ def population_faults(cluster_spec: RayClusterSpec, counts: Mapping[str, int]) -
     held = sum(counts[group.group_name] * _metadata_bytes(group) for group in cluster_spec.worker_group_specs)
     if held > MOST_METADATA_BYTES:
         yield (
-            f"workerGroupSpecs: the labels and annotations of {workers} pods add up to {held} bytes,"
+            f"workerGroupSpecs: the metadata of {workers} pods adds up to {held} bytes,"
             f" and the limit is {MOST_METADATA_BYTES}"
         )
 
@@ -73,8 +73,11 @@ def _repeated_names(cluster_spec: RayClusterSpec) -> Iterator[tuple[str, str]]:
 
 def _metadata_bytes(group: GroupSpec) -> int:
     metadata = group.template.metadata
-    entries = (*metadata.labels.items(), *metadata.annotations.items(), *group.labels.items())
-    return sum(BYTES_PER_METADATA_ENTRY + len(key) + len(value) for key, value in entries)
+    pairs = (*metadata.labels.items(), *metadata.annotations.items(), *group.labels.items())
+    finalizers = (metadata.model_extra or {}).get("finalizers") or ()
+    entries = (*map("".join, pairs), *map(str, finalizers))
+    # One wide character makes Python spend four bytes on each.
+    return sum(BYTES_PER_METADATA_ENTRY + len(each) * (1 if each.isascii() else 4) for each in entries)
 
 
 def _shared_bytes(cluster_spec: RayClusterSpec) -> int:

@@ -92,9 +92,8 @@ class _Poller:
         self._channel = channel
         self._subscriptions = subscriptions
         self._rate = rate
-        self._commands: deque[Command] = deque()
-        self._log = log
-        """Names the pass that gave the latest command."""
+        self._commands: deque[tuple[Command, dict[str, Any]]] = deque()
+        """Each with what names its pass in the log."""
         self._last_command: Command | None = None
         self._setbacks = 0
         self._occasions = {query.occasion}
@@ -102,9 +101,8 @@ class _Poller:
         self._round = anyio.CancelScope()
 
     def enqueue(self, command: Command) -> None:
-        if command not in self._commands:
-            self._commands.append(command)
-            self._log = log.bind(**structlog.contextvars.get_contextvars())
+        if all(command != waiting for waiting, _ in self._commands):
+            self._commands.append((command, structlog.contextvars.get_contextvars()))
         self._ask_anew()
 
     def meet(self, occasion: Hashable) -> None:
@@ -122,7 +120,7 @@ class _Poller:
         delay = 0.0
         while self._commands or self._subscriptions.followed(self._query):
             if self._commands:
-                delay = await self._send(self._commands[0])
+                delay = await self._send(*self._commands[0])
                 self._commands.popleft()
                 continue
             with anyio.CancelScope() as self._round:
@@ -133,18 +131,18 @@ class _Poller:
                 await anyio.sleep(pause(time.monotonic() - self._young_since, self._query.slowest_seconds))
             delay = 0
 
-    async def _send(self, command: Command) -> float:
+    async def _send(self, command: Command, origin: dict[str, Any]) -> float:
         """Returns how long to hold the next answer back, which spaces out commands that do not help."""
         failure = await _attempt(self._channel, command)
         self.answer = NotAsked(failure=failure, accepted=self.answer.accepted if failure else command)
         self._young_since = time.monotonic()
         futile = not failure.permanent if failure else command == self._last_command
         self._last_command, self._setbacks = command, self._setbacks + 1 if futile else 0
-        details = {"address": self._query.endpoint.address, "path": command.call.path}
+        details = origin | {"address": self._query.endpoint.address, "path": command.call.path}
         if failure is None:
-            self._log.info(f"Ray accepted {type(command).__name__}", **details)
+            log.info(f"Ray accepted {type(command).__name__}", **details)
         else:
-            self._log.warning(f"{type(command).__name__} failed", error=failure.message, **details)
+            log.warning(f"{type(command).__name__} failed", error=failure.message, **details)
         return min(self._setbacks**2 / 4, self._query.slowest_seconds)
 
     async def _ask(self) -> Answer[Any]:

@@ -34,7 +34,9 @@ class Informer:
         self.decoder = Decoder(watch.model)
         self.synced = False
         self.heard_at = time.monotonic()
-        """When the server last showed that the store is current, or clearly refused to."""
+        """When the server last showed that the store is current."""
+        self.refused = False
+        """Whether the last answer was that the objects are not, or no longer, ours to see."""
         self._client = client
         self._path = watch.model.resource.path(namespace)
         self._selector: Query = {"labelSelector": watch.selector} if watch.selector else {}
@@ -62,11 +64,7 @@ class Informer:
             except ApiError as error:
                 self._error = error
                 self._tried.set()
-                if error.code in (
-                    403,
-                    404,
-                ):  # A namespace or a CRD has gone. A restart would stop the rest too.
-                    self.heard_at = time.monotonic()
+                self.refused = error.code in (403, 404)
                 must_list = must_list or error.code not in (None, 429)
                 if time.monotonic() - failed_at > HEALTHY_SECONDS:
                     pause = FIRST_PAUSE_SECONDS
@@ -107,7 +105,7 @@ class Informer:
             async for lines in stream:
                 for line in lines:
                     self._apply(*self.decoder.event(line))
-                self.heard_at = time.monotonic()
+                self.heard_at, self.refused = time.monotonic(), False
         if self.store.version == began_from and time.monotonic() - began_at < 1:
             raise ApiError("the watch ended at once")
         self.heard_at = time.monotonic()  # A server need not send bookmarks.

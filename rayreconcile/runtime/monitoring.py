@@ -21,10 +21,13 @@ class Health:
 
     def faults(self, now: float) -> list[str]:
         # A kind that was never listed concerns only the objects that need it, and a restart would not help.
+        listed = [each for each in self.informers() if each.synced]
+        # Nor would it help one namespace that has gone, and the process could not start again without it.
+        permitted = {each.watch.model for each in listed if not each.refused}
         return [
             f"the watch of {each.watch.model.resource.plural} has been stale for {now - each.heard_at:.0f} s"
-            for each in self.informers()
-            if each.synced and now - each.heard_at > STALE_SECONDS
+            for each in listed
+            if now - each.heard_at > STALE_SECONDS and not (each.refused and each.watch.model in permitted)
         ]
 
 

@@ -106,9 +106,27 @@ def test_probes_fail_while_a_watch_is_stale(namespace, proxy, ports, tmp_path, s
         outage.times = 0
         eventually(lambda: codes() == {200})
 
-        refusals = [proxy.fail(method, "pods", 403, times=10_000) for method in ("WATCH", "GET")]
-        eventually(lambda: refusals[1].times < 9_998)
-        consistently(lambda: codes() == {200})
+
+def test_probes_pass_while_one_namespace_of_several_is_refused(
+    api, control_plane, namespace, ports, pond, tmp_path, show_on_failure
+):
+    spaces = [namespace, f"{namespace}-lost"]
+    api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": spaces[1]}})
+    api.create({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": "operator"}}, namespace)
+    kubeconfig = control_plane.service_account_kubeconfig("operator", namespace)
+    grant = ("--clusterrole=cluster-admin", f"--serviceaccount={namespace}:operator")
+    for space in spaces:
+        api.kubectl("create", "rolebinding", "all", *grant, f"--namespace={space}")
+    show_on_failure(log := tmp_path / "operator.log")
+    with OperatorProcess(kubeconfig, log, f"--watch-namespace={','.join(spaces)}", *ports.flags) as process:
+        process.command[1:3] = ["-c", IMPATIENT]
+        process.start()
+        api.delete("RoleBinding", "all", spaces[1])
+        eventually(lambda: process.logs("watch interrupted"))
+        consistently(lambda: ports.probe("/healthz")[0] == 200, seconds=8)
+        pond.start()
+        api.delete("RoleBinding", "all", namespace)
+        eventually(lambda: ports.probe("/healthz")[0] == 503)
 
 
 @pytest.mark.parametrize("variable", ["OTEL_BSP_MAX_QUEUE_SIZE", "OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT"])

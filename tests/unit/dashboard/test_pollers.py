@@ -136,8 +136,10 @@ async def test_a_command_is_logged_under_the_pass_that_gave_it():
                 await bench.next_answer(query())
             with bound_contextvars(reconcileID="submitting"):
                 await bench.pollers.send(SubmitJob(query(), {}))
-            await until(lambda: logs)
-    assert [each["reconcileID"] for each in logs] == ["submitting"]
+            with bound_contextvars(reconcileID="stopping"):
+                await bench.pollers.send(StopJob(query()))
+            await until(lambda: len(logs) == 2)
+    assert [each["reconcileID"] for each in logs] == ["submitting", "stopping"]
 
 
 async def test_a_command_is_sent_once_and_no_earlier_answer_outlives_it():

@@ -88,8 +88,18 @@ def test_exporters_of_traces(variables, names):
 )
 def test_only_a_watch_that_once_worked_goes_stale(synced, silence, faults):
     health = Health()
-    health.informers = lambda: [SimpleNamespace(watch=Watch(Pod), synced=synced, heard_at=0)]
+    health.informers = lambda: [SimpleNamespace(watch=Watch(Pod), synced=synced, heard_at=0, refused=False)]
     assert len(health.faults(silence)) == faults
+
+
+@pytest.mark.parametrize(("refused", "faults"), [([True, False], 0), ([True, True], 2), ([True], 1)])
+def test_a_refused_watch_is_excused_while_another_namespace_is_served(refused, faults):
+    health, now = Health(), STALE_SECONDS + 1
+    health.informers = lambda: [
+        SimpleNamespace(watch=Watch(Pod), synced=True, heard_at=0 if each else now, refused=each)
+        for each in refused
+    ]
+    assert len(health.faults(now)) == faults
 
 
 @pytest.mark.parametrize("values", [{"stringData": {"key": "sesame"}}, {"data": {"key": "c2VzYW1l"}}])

@@ -7,7 +7,6 @@ from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 from tests.model.invariants import has_ended, holds, label, target, terminating
 from tests.model.subjects import SHARED_CLUSTER, is_guest
-from tests.model.traffic import shares
 
 
 def unmet(world, subject) -> str:
@@ -73,7 +72,7 @@ def _of_service(world, service):
     [cluster] = _clusters(world, service)
     if cluster["spec"]["headGroupSpec"] != service["spec"]["rayClusterConfig"]["headGroupSpec"]:
         return "its cluster is out of date"
-    if (led := shares(world.server, service["metadata"]["name"])) != {cluster["metadata"]["name"]: 100}:
+    if (led := world.traffic.shares(service["metadata"]["name"])) != {cluster["metadata"]["name"]: 100}:
         return f"its requests go to {led}"
     config = world.ray.head_of("default", {"ray.io/cluster": cluster["metadata"]["name"]}).serve_config
     current = config and config["applications"][0]["import_path"] in service["spec"]["serveConfigV2"]

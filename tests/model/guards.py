@@ -71,6 +71,7 @@ BREAKAGES = {
     "a cluster keeps the capacity for its requests": lambda: altered(
         "reconcile.service.incremental.next_split", lambda real, *given: replace(real(*given), loser=0)
     ),
+    "an upgrade waits for the gateway": lambda: disabled("reconcile.service.gateway.not_routing", ""),
     "managedBy is obeyed": lambda: patch("rayreconcile.reconcile.ownership.OUR_MANAGER", MULTIKUEUE),
     "a status is compared before it is written": lambda: altered(
         "reconcile.cluster.status.merge_conditions", lambda real, _, *rest: real((), *rest)

@@ -28,9 +28,11 @@ def repertoire(subject):
         own += [[("submit",)]] * 2 if mode == "InteractiveMode" else []
     if manifest["kind"] == "RayService":
         kinds += ["RayService", "EndpointSlice"]
-        kinds += ["HTTPRoute"] if "upgradeStrategy" in manifest["spec"] else []
         own = [_steps("change_application", ["one", "two"]), _steps("cut_off_ray", [False, True])]
         own += [_steps("evict", [False, False, True]), *[_steps("change_image", _IMAGES)] * 2]
+    if "upgradeStrategy" in manifest["spec"]:
+        kinds += ["HTTPRoute"]
+        own += [_steps("stall_gateway", [False, True])]
     if subject == "autoscaled cluster":
         own = [_steps("autoscale", [-1, 1, 2])] * 2
     return [

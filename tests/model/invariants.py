@@ -5,7 +5,6 @@ from itertools import groupby
 
 from rayreconcile.controllers.snapshot import controller_uid
 from rayreconcile_api.kubernetes import Pod
-from tests.model.traffic import shares
 
 ONE_HEAD = "at most one live head"
 WITHIN_TARGET = "no pod is created beyond the target"
@@ -13,7 +12,7 @@ ONLY_OURS = "no pod is deleted that we do not own"
 ONE_SUBMISSION = "one submission for each attempt"
 VACATED = "never Suspended with a pod left"
 HANDS_OFF = "no write to an externally managed object"
-IN_USE = "no cluster is deleted while others use it"
+IN_USE = "no cluster is deleted that is only borrowed, or that still gets requests"
 CAPACITY = "no cluster is shrunk below its share of requests"
 CURRENT = "a status is written only over the spec that it describes"
 QUIET = "quiet once the faults stop"
@@ -51,11 +50,11 @@ def target(group):
 
 
 class Judge:
-    def __init__(self, server, ray, logs):
+    def __init__(self, server, ray, traffic, logs):
         self.decided_on = {}
         """By UID, the version of each cluster that its latest pass saw. No operator can know a later one."""
         self.ray_was_cut_off = False
-        self._server, self._ray, self._logs = server, ray, logs
+        self._server, self._ray, self._traffic, self._logs = server, ray, traffic, logs
         # Where the guarantees end: see docs/safety.md.
         self._late_pods, self._unguarded_ids = set(), set()
         self._filled_in = set()
@@ -104,7 +103,7 @@ class Judge:
         return Counter(job_id for head in self._ray.heads.values() for job_id in head.jobs)
 
     def _share(self, service, cluster):
-        return shares(self._server, service["metadata"]["name"]).get(cluster["metadata"]["name"], 0)
+        return self._traffic.shares(service["metadata"]["name"]).get(cluster["metadata"]["name"], 0)
 
     def _review_deleted_cluster(self, cluster):
         owner = self._server.last_versions.get(controller_uid(cluster))

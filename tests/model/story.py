@@ -127,6 +127,9 @@ class Story:
         kubernetes = self._world.kubernetes
         kubernetes.starts_pods, kubernetes.stops_pods = when != "starting", when != "stopping"
 
+    def stall_gateway(self, stalled):
+        self._world.traffic.stalled = stalled
+
     def end_jobs(self, status):
         for head in self._world.ray.heads.values():
             for job_id in head.jobs:
@@ -160,6 +163,7 @@ class Story:
         self.befall(None, 0, 0)
         self.hold_pods("never")
         self.cut_off_ray(False)
+        self.stall_gateway(False)
         self._server.announce(None)
         self._converge()
         self._world.writes.clear()

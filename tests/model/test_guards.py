@@ -79,6 +79,11 @@ CASES = {
         "service that upgrades in steps",
         [SETTLE, ("change_image", "ray:two"), ("wait", 12)],
     ),
+    "an upgrade waits for the gateway": (
+        rule.CAPACITY,
+        "service that upgrades in steps",
+        [SETTLE, ("stall_gateway", True), ("change_image", "ray:two"), ("wait", 12)],
+    ),
     "managedBy is obeyed": (rule.HANDS_OFF, "cluster", []),
     "a status is compared before it is written": (rule.QUIET, "cluster", []),
 }

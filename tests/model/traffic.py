@@ -5,18 +5,28 @@ from rayreconcile_api.traffic import Gateway, HttpRoute
 from tests.support.services import accepted
 
 
-def accept_routes(server):
-    for resource in (Gateway.resource, HttpRoute.resource):
-        for each in server.objects.manifests(resource):
-            server.patch(each, {"status": accepted(each)}, status=True)
+class Traffic:
+    """Plays the gateway, which follows a route only from the moment that it accepts it."""
 
+    def __init__(self, server):
+        self.stalled = False
+        self._server = server
+        self._accepted = {}
 
-def shares(server, service_name):
-    """The percentage of requests that each cluster gets."""
-    if route := server.objects.manifest(HttpRoute.resource, "default", f"{service_name}-httproute"):
-        backends = route["spec"]["rules"][0]["backendRefs"]
-        return {
-            each["name"].removesuffix("-serve-svc"): each["weight"] for each in backends if each["weight"]
-        }
-    front = server.objects.manifest(Service.resource, "default", f"{service_name}-serve-svc")
-    return {front["spec"]["selector"]["ray.io/cluster"]: 100} if front else {}
+    def step(self):
+        for resource in () if self.stalled else (Gateway.resource, HttpRoute.resource):
+            for each in self._server.objects.manifests(resource):
+                self._server.patch(each, {"status": accepted(each)}, status=True)
+                self._accepted[each["metadata"]["uid"]] = each
+
+    def shares(self, service_name):
+        """The percentage of requests that each cluster gets."""
+        objects = self._server.objects
+        if route := objects.manifest(HttpRoute.resource, "default", f"{service_name}-httproute"):
+            followed = self._accepted.get(route["metadata"]["uid"])
+            backends = followed["spec"]["rules"][0]["backendRefs"] if followed else ()
+            return {
+                each["name"].removesuffix("-serve-svc"): each["weight"] for each in backends if each["weight"]
+            }
+        front = objects.manifest(Service.resource, "default", f"{service_name}-serve-svc")
+        return {front["spec"]["selector"]["ray.io/cluster"]: 100} if front else {}

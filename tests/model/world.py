@@ -22,7 +22,7 @@ from tests.model.clock import virtual_time
 from tests.model.invariants import Judge
 from tests.model.network import Network, Weather
 from tests.model.server import WatchedServer
-from tests.model.traffic import accept_routes
+from tests.model.traffic import Traffic
 
 EVERY_FEATURE = replace(DEFAULTS, gates=FeatureGates(**{gate.name: True for gate in fields(FeatureGates)}))
 REACTION_SECONDS = 0.1
@@ -35,7 +35,8 @@ class World:
         self.kubernetes = Kubernetes(self.server, clock.now)
         self.ray = Ray(self.server, self.kubernetes, clock.now)
         self.weather = Weather()
-        self.judge = Judge(self.server, self.ray, logs)
+        self.traffic = Traffic(self.server)
+        self.judge = Judge(self.server, self.ray, self.traffic, logs)
         self.network = Network(self)
         self.reviewed = False
         """Whether the judge reviews each write, which it can only for the plain specs of a story."""
@@ -84,7 +85,7 @@ class World:
                 await asyncio.sleep(REACTION_SECONDS)
                 self.kubernetes.step()
                 self.ray.step()
-                accept_routes(self.server)
+                self.traffic.step()
 
     async def _supervise(self):
         while True:

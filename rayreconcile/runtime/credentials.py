@@ -3,7 +3,7 @@
 import os
 import ssl
 import time
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -49,8 +49,8 @@ class InCluster:
 
     async def load(self, *, rejected: bool) -> Access:
         host = f"[{self.host}]" if ":" in self.host else self.host
-        token = (self.folder / "token").read_text().strip()
-        return Access(f"https://{host}:{self.port}", _tls(str(self.folder / "ca.crt")), f"Bearer {token}")
+        authorization = _checked(f"Bearer {(self.folder / 'token').read_text()}")
+        return Access(f"https://{host}:{self.port}", _tls(str(self.folder / "ca.crt")), authorization)
 
     def __str__(self) -> str:
         return f"the ServiceAccount in {self.folder}"
@@ -59,32 +59,46 @@ class InCluster:
 class Kubeconfig:
     def __init__(self, paths: list[Path]) -> None:
         self._paths = paths
+        # The last loader that found credentials. It remembers an exec plugin's answer until that expires.
         self._loader: Any = None
 
     async def load(self, *, rejected: bool) -> Access:
         from kubernetes_asyncio.client import Configuration
-        from kubernetes_asyncio.config.kube_config import KubeConfigLoader, KubeConfigMerger
 
-        # The loader remembers an exec plugin's answer until it expires.
-        if self._loader is None or rejected:
-            present = [str(path) for path in self._paths if path.exists()]
-            if not present:
-                raise FileNotFoundError("no such file")
-            merger: Any = KubeConfigMerger(os.pathsep.join(present))
-            # kubectl takes the first file's context, and the library would take the last one's.
-            contexts = (merger.config_files[path].get("current-context") for path in present)
-            context = next(filter(None, contexts), None)
-            self._loader = KubeConfigLoader(merger.config, context, config_base_path=None)
+        loader, user = self._read() if rejected or self._loader is None else (self._loader, {})
         found: Any = Configuration()
-        await self._loader.load_and_set(found)
-        return Access(
+        await loader.load_and_set(found)
+        header = found.api_key.get("BearerToken")
+        # A file caught in mid-rewrite must not make us anonymous: that is answered with 403, and no reload.
+        if not (header or found.cert_file) and (self._loader or "tokenFile" in user or "exec" in user):
+            raise ValueError("its user yields no token or certificate")
+        access = Access(
             found.host,
             _tls(found.ssl_ca_cert, found.cert_file, found.key_file, verify=found.verify_ssl),
-            found.api_key.get("BearerToken", "").strip(),
+            _checked(header) if header else "",
             found.tls_server_name,
             found.proxy,
-            self._loader.current_context["context"].get("namespace") or "",
+            loader.current_context["context"].get("namespace") or "",
         )
+        if header or found.cert_file:
+            self._loader = loader
+        return access
+
+    def _read(self) -> tuple[Any, Container[str]]:
+        """A loader for the current context, and the keys of that context's user."""
+        from kubernetes_asyncio.config.kube_config import KubeConfigLoader, KubeConfigMerger
+
+        present = [str(path) for path in self._paths if path.exists()]
+        if not present:
+            raise FileNotFoundError("no such file")
+        merger: Any = KubeConfigMerger(os.pathsep.join(present))
+        # kubectl takes the first file's context, and the library would take the last one's.
+        contexts = (merger.config_files[path].get("current-context") for path in present)
+        loader: Any = KubeConfigLoader(
+            merger.config, next(filter(None, contexts), None), config_base_path=None
+        )
+        entry = merger.config["users"].get_with_name(loader.current_context["context"].get("user"), safe=True)
+        return loader, entry["user"] if entry else {}
 
     def __str__(self) -> str:
         return f"the kubeconfig {os.pathsep.join(map(str, self._paths))}"
@@ -128,6 +142,17 @@ class Credentials:
                 raise FatalError(f"{cause}; name a working kubeconfig with --kubeconfig") from error
             log.warning("keeping the previous credentials", error=cause)
             return self._access
+
+
+def _checked(authorization: str) -> str:
+    """The header without what editors put around a token. The server takes a blank one for anonymous."""
+    scheme, _, token = authorization.partition(" ")
+    token = token.removeprefix("\ufeff").strip()
+    if not token:
+        raise ValueError("the token is empty")
+    if not token.isprintable():
+        raise ValueError("the token is not one line of text")
+    return f"{scheme} {token}"
 
 
 def _tls(

@@ -93,7 +93,8 @@ def test_a_watch_that_goes_silent_is_resumed_without_a_list(proxied, proxy, pond
     assert pod_writes(writes) == (4, 0)
 
 
-def test_a_rotated_token_is_picked_up_after_a_401(operator, proxy, pond, tmp_path):
+@pytest.mark.parametrize("caught_empty", [False, True], ids=["at once", "caught empty"])
+def test_a_rotated_token_is_picked_up_after_a_401(operator, proxy, pond, tmp_path, caught_empty):
     config, token_file = json.loads(proxy.kubeconfig.read_text()), tmp_path / "token"
     token = config["users"][0]["user"].pop("token")
     config["users"][0]["user"]["tokenFile"] = str(token_file)
@@ -105,8 +106,13 @@ def test_a_rotated_token_is_picked_up_after_a_401(operator, proxy, pond, tmp_pat
     proxy.fail("POST", "services", 401)
     pond.create()
     eventually(lambda: any(each.authorization == "Bearer expired" for each in proxy.seen))
+    if caught_empty:
+        token_file.write_text("")
+        before = len(proxy.seen)
+        eventually(lambda: len(proxy.seen) > before + 3)
     token_file.write_text(token)
     pond.expect(state="ready")
+    assert {each.authorization for each in proxy.seen} == {f"Bearer {token}", "Bearer expired"}
 
 
 def test_an_exhausted_quota_is_reported_and_starves_no_other_group(api, namespace, operator, pond, writes):

@@ -1,22 +1,50 @@
 import json
 import shutil
 import ssl
+import sys
 
 import anyio
 import pytest
+import trustme
+import yaml
 
 from rayreconcile.runtime.credentials import Access, Credentials, InCluster, locate
 from rayreconcile.runtime.errors import FatalError
 
 
-def kubeconfig(path, name):
+def kubeconfig(path, name, credentials=None):
     context = {"name": name, "context": {"cluster": name, "user": name}}
     cluster = {"name": name, "cluster": {"server": f"https://{name}.invalid"}}
-    user = {"name": name, "user": {"token": name}}
+    user = {"name": name, "user": {"token": name} if credentials is None else credentials}
     path.write_text(
         json.dumps({"current-context": name, "contexts": [context], "clusters": [cluster], "users": [user]})
     )
     return path
+
+
+def service_account(folder):
+    authority = ssl.DER_cert_to_PEM_cert(ssl.create_default_context().get_ca_certs(binary_form=True)[0])
+    (folder / "ca.crt").write_text(authority)
+    return InCluster("::1", "443", folder)
+
+
+def token_file(folder):
+    return locate(str(kubeconfig(folder / "config", "me", {"tokenFile": "token"})))
+
+
+def plugin(folder):
+    version = "client.authentication.k8s.io/v1"
+    program = (
+        f"import json; token = open({str(folder / 'token')!r}).read(); "
+        f"print(json.dumps(dict(apiVersion={version!r}, kind='ExecCredential', "
+        "status=dict(token=token) if token else {})))"
+    )
+    command = {"apiVersion": version, "command": sys.executable, "args": ["-c", program]}
+    return locate(str(kubeconfig(folder / "config", "me", {"exec": command})))
+
+
+SOURCES = pytest.mark.parametrize("source", [service_account, token_file, plugin])
+NO_TOKENS = pytest.mark.parametrize("no_token", ["", "\n", "hunter2\nhunter3", "\0\0\0"])
 
 
 async def test_the_order_of_sources(tmp_path):
@@ -29,10 +57,8 @@ async def test_the_order_of_sources(tmp_path):
 
 
 async def test_a_pods_token_rotates_and_outlasts_a_failed_read(tmp_path):
-    authority = ssl.DER_cert_to_PEM_cert(ssl.create_default_context().get_ca_certs(binary_form=True)[0])
-    (tmp_path / "ca.crt").write_text(authority)
     (tmp_path / "token").write_text("old\n")
-    credentials = Credentials(InCluster("::1", "443", tmp_path))
+    credentials = Credentials(service_account(tmp_path))
     old = await credentials.current()
     assert (old.server, old.authorization) == ("https://[::1]:443", "Bearer old")
     (tmp_path / "token").write_text("new")
@@ -40,6 +66,71 @@ async def test_a_pods_token_rotates_and_outlasts_a_failed_read(tmp_path):
     assert (new.authorization, new.tls) == ("Bearer new", old.tls)
     shutil.rmtree(tmp_path)
     assert await credentials.current(rejected=new) is new
+
+
+@SOURCES
+@NO_TOKENS
+async def test_a_token_caught_in_mid_rewrite_keeps_the_previous_one(tmp_path, source, no_token):
+    (tmp_path / "token").write_text("old")
+    credentials = Credentials(source(tmp_path))
+    old = await credentials.current()
+    (tmp_path / "token").write_text(no_token)
+    assert await credentials.current(rejected=old) is old
+    (tmp_path / "token").write_text("new")
+    assert (await credentials.current(rejected=old)).authorization == "Bearer new"
+
+
+@SOURCES
+@NO_TOKENS
+async def test_no_usable_token_at_start_is_an_error(tmp_path, source, no_token):
+    (tmp_path / "token").write_text(no_token)
+    with pytest.raises(FatalError, match=r"^cannot load .+: .*token") as caught:
+        await Credentials(source(tmp_path)).current()
+    assert "hunter" not in str(caught.value)
+
+
+@SOURCES
+@pytest.mark.parametrize("saved", ["abc", "abc\r\n", " abc \n\n", "\ufeffabc\r\n"])
+async def test_a_token_as_editors_save_it(tmp_path, source, saved):
+    (tmp_path / "token").write_text(saved)
+    assert (await Credentials(source(tmp_path)).current()).authorization == "Bearer abc"
+
+
+async def test_a_kubeconfig_cut_at_any_byte_never_makes_us_anonymous(tmp_path):
+    path = kubeconfig(tmp_path / "config", "me")
+    whole = yaml.safe_dump(json.loads(path.read_text()))
+    credentials = Credentials(locate(str(path)))
+    access = await credentials.current()
+    for length in range(len(whole)):
+        path.write_text(whole[:length])
+        access = await credentials.current(rejected=access)
+        assert access.authorization in ("Bearer me", "Bearer m"), whole[:length]
+    kubeconfig(path, "me", {"token": "new"})
+    assert (await credentials.current(rejected=access)).authorization == "Bearer new"
+
+
+@pytest.mark.parametrize("users", [[], [{"name": "me", "user": {}}]])
+async def test_a_kubeconfig_may_have_no_credentials_and_gain_them_without_a_401(tmp_path, users):
+    path = kubeconfig(tmp_path / "config", "me")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"users": users}))
+    source = locate(str(path))
+    assert (await source.load(rejected=False)).authorization == ""
+    assert (await source.load(rejected=True)).authorization == ""
+    kubeconfig(path, "me", {"username": "me", "password": "pw"})
+    assert (await source.load(rejected=False)).authorization == "Basic bWU6cHc="
+
+
+async def test_a_client_certificate_needs_no_token_and_rotates(tmp_path):
+    pem, authority = tmp_path / "me.pem", trustme.CA()
+    authority.issue_cert("me").private_key_and_cert_chain_pem.write_to_path(pem)
+    path = kubeconfig(tmp_path / "config", "me", {"client-certificate": "me.pem", "client-key": "me.pem"})
+    credentials = Credentials(locate(str(path)))
+    old = await credentials.current()
+    pem.write_text("")
+    assert await credentials.current(rejected=old) is old
+    authority.issue_cert("me").private_key_and_cert_chain_pem.write_to_path(pem)
+    new = await credentials.current(rejected=old)
+    assert (new.authorization, new.tls is old.tls) == ("", False)
 
 
 async def test_many_refusals_cause_one_reload():

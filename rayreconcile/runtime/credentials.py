@@ -86,12 +86,19 @@ class Kubeconfig:
 
     def _read(self) -> tuple[Any, Container[str]]:
         """A loader for the current context, and the keys of that context's user."""
+        import yaml
         from kubernetes_asyncio.config.kube_config import KubeConfigLoader, KubeConfigMerger
 
         present = [str(path) for path in self._paths if path.exists()]
         if not present:
             raise FileNotFoundError("no such file")
-        merger: Any = KubeConfigMerger(os.pathsep.join(present))
+        try:
+            merger: Any = KubeConfigMerger(os.pathsep.join(present))
+        except yaml.MarkedYAMLError as error:  # Its own text quotes the file, tokens included.
+            line = error.problem_mark.line + 1 if error.problem_mark else "?"
+            raise ValueError(f"invalid YAML at line {line}") from None
+        except (TypeError, AttributeError):
+            raise ValueError("it is empty, or not laid out as a kubeconfig") from None
         # kubectl takes the first file's context, and the library would take the last one's.
         contexts = (merger.config_files[path].get("current-context") for path in present)
         loader: Any = KubeConfigLoader(
@@ -136,7 +143,7 @@ class Credentials:
             with anyio.fail_after(LOAD_TIMEOUT_SECONDS):
                 return await self._source.load(rejected=rejected)
         except Exception as error:  # A malformed kubeconfig makes the library raise nearly anything.
-            # Only the first line: a YAML error goes on to quote the file, tokens included.
+            # Only the first line: the rest may quote the file or a plugin, tokens included.
             cause = f"cannot load {self._source}: {(str(error) or repr(error)).splitlines()[0]}"
             if self._access is None:
                 raise FatalError(f"{cause}; name a working kubeconfig with --kubeconfig") from error

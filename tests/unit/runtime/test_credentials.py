@@ -150,10 +150,21 @@ async def test_many_refusals_cause_one_reload():
     assert source.loads == 2
 
 
-@pytest.mark.parametrize("content", [None, "", "[]", "users: [{user: {token: hunter2}\nclusters: x", "{}"])
-async def test_a_bad_kubeconfig_is_one_line_with_the_cure(tmp_path, content):
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "no such file"),
+        ("", "it is empty"),
+        ("[]", "not laid out as a kubeconfig"),
+        ("users: [{user: {token: hunter2}\nclusters: x", "invalid YAML at line 2"),
+        ("users:\n- user:\n\ttoken: hunter2", "invalid YAML at line 3"),
+        ("{}", "Expected key current-context"),
+    ],
+)
+async def test_a_bad_kubeconfig_is_one_line_with_the_cause_and_the_cure(tmp_path, content, cause):
     if content is not None:
         (tmp_path / "config").write_text(content)
     with pytest.raises(FatalError, match=r"^cannot load the kubeconfig .*config: .+--kubeconfig$") as caught:
         await Credentials(locate(str(tmp_path / "config"))).current()
+    assert cause in str(caught.value)
     assert "hunter2" not in str(caught.value)

@@ -11,7 +11,8 @@ import aiohttp
 import anyio
 from pydantic_core import to_json
 
-from rayreconcile.runtime.credentials import Access, Credentials
+from rayreconcile.runtime.access import Access
+from rayreconcile.runtime.credentials import Credentials
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import Request, path_of
 from rayreconcile.runtime.telemetry import Telemetry

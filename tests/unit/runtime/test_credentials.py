@@ -8,7 +8,9 @@ import pytest
 import trustme
 import yaml
 
-from rayreconcile.runtime.credentials import Access, Credentials, InCluster, locate
+from rayreconcile.runtime import credentials as credentials_module
+from rayreconcile.runtime.access import Access
+from rayreconcile.runtime.credentials import Credentials, InCluster, locate
 from rayreconcile.runtime.errors import FatalError
 
 
@@ -109,7 +111,7 @@ async def test_a_kubeconfig_cut_at_any_byte_never_makes_us_anonymous(tmp_path):
     assert (await credentials.current(rejected=access)).authorization == "Bearer new"
 
 
-@pytest.mark.parametrize("users", [[], [{"name": "me", "user": {}}]])
+@pytest.mark.parametrize("users", [[], [{"name": "me", "user": {}}], [{"name": "me", "user": None}]])
 async def test_a_kubeconfig_may_have_no_credentials_and_gain_them_without_a_401(tmp_path, users):
     path = kubeconfig(tmp_path / "config", "me")
     path.write_text(json.dumps(json.loads(path.read_text()) | {"users": users}))
@@ -133,21 +135,97 @@ async def test_a_client_certificate_needs_no_token_and_rotates(tmp_path):
     assert (new.authorization, new.tls is old.tls) == ("", False)
 
 
-async def test_many_refusals_cause_one_reload():
-    class Counting:
-        loads = 0
+async def test_a_certificate_does_not_excuse_an_emptied_token_file(tmp_path):
+    trustme.CA().issue_cert("me").private_key_and_cert_chain_pem.write_to_path(tmp_path / "me.pem")
+    (tmp_path / "token").write_text("old")
+    user = {"client-certificate": "me.pem", "client-key": "me.pem", "tokenFile": "token"}
+    credentials = Credentials(locate(str(kubeconfig(tmp_path / "config", "me", user))))
+    old = await credentials.current()
+    (tmp_path / "token").write_text("")
+    assert await credentials.current(rejected=old) is old
 
-        async def load(self, *, rejected):
-            self.loads += 1
-            await anyio.lowlevel.checkpoint()
-            return Access("server", None)
 
-    credentials = Credentials(source := Counting())
+@pytest.mark.parametrize(
+    ("user", "token"),
+    [
+        ({"token": "inline", "tokenFile": "token"}, "filed"),
+        ({"token": "inline", "tokenFile": "absent"}, "inline"),
+        ({"token": "", "tokenFile": "token"}, "filed"),
+        ({"token": "inline", "tokenFile": ""}, "inline"),
+        ({"token": "inline", "exec": None, "auth-provider": None}, "inline"),
+    ],
+)
+async def test_a_user_is_read_as_kubectl_reads_it(tmp_path, user, token):
+    (tmp_path / "token").write_text("filed")
+    source = locate(str(kubeconfig(tmp_path / "config", "me", user)))
+    assert (await source.load(rejected=False)).authorization == f"Bearer {token}"
+
+
+@pytest.mark.parametrize(
+    ("user", "cause"),
+    [
+        ({"auth-provider": {"name": "unknown"}}, "no token or certificate"),
+        ({"auth-provider": {"name": "oidc", "config": {"refresh-token": "hunter2"}}}, "client-id"),
+        (
+            {"exec": {"apiVersion": "v1", "command": "true", "env": [{"name": "A", "value": "hunter2"}, {}]}},
+            "Expected key name",
+        ),
+    ],
+)
+async def test_a_faulty_user_is_an_error_that_quotes_no_secret(tmp_path, user, cause):
+    with pytest.raises(FatalError, match=cause) as caught:
+        await Credentials(locate(str(kubeconfig(tmp_path / "config", "me", user)))).current()
+    assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize("user", [{}, {"token": "first"}])
+async def test_use_context_does_not_move_a_running_operator(tmp_path, user):
+    first, second = kubeconfig(tmp_path / "a", "first", user), kubeconfig(tmp_path / "b", "second")
+    source = locate("", {"KUBECONFIG": f"{first}:{second}"})
+    await source.load(rejected=False)
+    first.write_text(json.dumps(json.loads(first.read_text()) | {"current-context": "second"}))
+    for rejected in (False, True):
+        assert (await source.load(rejected=rejected)).server == "https://first.invalid"
+
+
+class Scripted:
+    """Each load waits for the gate, and gives the next outcome: a server's name, or an error."""
+
+    def __init__(self, *outcomes):
+        self.outcomes, self.gate = list(outcomes), anyio.Event()
+        self.gate.set()
+
+    async def load(self, *, rejected):
+        outcome = self.outcomes.pop(0)
+        await self.gate.wait()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return Access(outcome, None)
+
+
+@pytest.mark.parametrize("outcome", ["server", OSError("broken"), "another server"])
+async def test_many_refusals_cause_one_reload_which_never_changes_the_server(outcome):
+    credentials = Credentials(source := Scripted("server", outcome, "unused"))
     stale = await credentials.current()
     async with anyio.create_task_group() as tasks:
         for _ in range(5):
             tasks.start_soon(lambda: credentials.current(rejected=stale))
-    assert source.loads == 2
+    assert source.outcomes == ["unused"]
+    assert (await credentials.current() is not stale) == (outcome == "server")
+
+
+async def test_the_minutes_reload_holds_up_no_request(monkeypatch):
+    monkeypatch.setattr(credentials_module, "RELOAD_SECONDS", 0)
+    credentials = Credentials(source := Scripted("server", "server"))
+    old = await credentials.current()
+    monkeypatch.undo()
+    source.gate = anyio.Event()
+    for _ in range(3):
+        assert await credentials.current() is old
+        await anyio.wait_all_tasks_blocked()
+    source.gate.set()
+    await anyio.wait_all_tasks_blocked()
+    assert await credentials.current() is not old
 
 
 @pytest.mark.parametrize(
@@ -159,6 +237,7 @@ async def test_many_refusals_cause_one_reload():
         ("users: [{user: {token: hunter2}\nclusters: x", "invalid YAML at line 2"),
         ("users:\n- user:\n\ttoken: hunter2", "invalid YAML at line 3"),
         ("{}", "Expected key current-context"),
+        ("current-context: me\ncontexts: [{name: me, token: hunter2}]", "Expected key context"),
     ],
 )
 async def test_a_bad_kubeconfig_is_one_line_with_the_cause_and_the_cure(tmp_path, content, cause):

@@ -1,5 +1,6 @@
 """Keeps a store equal to the server's objects of one kind: list, then watch from the list's version."""
 
+import math
 import random
 import time
 from contextlib import aclosing
@@ -25,6 +26,25 @@ LONGEST_PAUSE_SECONDS = 30
 HEALTHY_SECONDS = 120
 
 log = structlog.get_logger("informer")
+
+
+class Pauses:
+    """How long to wait after each failure of a list or watch."""
+
+    def __init__(self) -> None:
+        self._pause = FIRST_PAUSE_SECONDS
+        self._resumed_at = -math.inf
+        self._last_code: int | None = None
+
+    def after(self, error: ApiError, now: float) -> float:
+        healthy = now - self._resumed_at > HEALTHY_SECONDS
+        self._pause = FIRST_PAUSE_SECONDS if healthy else min(2 * self._pause, LONGEST_PAUSE_SECONDS)
+        # A server that is back from an outage says first that our version has expired.
+        back = error.code == 410 and self._last_code != 410
+        pause = FIRST_PAUSE_SECONDS if back else self._pause
+        seconds = error.retry_after or pause * random.uniform(0.75, 1.25)
+        self._resumed_at, self._last_code = now + seconds, error.code
+        return seconds
 
 
 class Informer:
@@ -54,7 +74,7 @@ class Informer:
         return self.watch.keep is None or self.watch.keep(stored)
 
     async def run(self) -> None:
-        must_list, pause, failed_at = True, FIRST_PAUSE_SECONDS, 0.0
+        must_list, pauses = True, Pauses()
         while True:
             try:
                 if must_list:
@@ -66,13 +86,10 @@ class Informer:
                 self._tried.set()
                 self.refused = error.code in (403, 404)
                 must_list = must_list or error.code not in (None, 429)
-                if time.monotonic() - failed_at > HEALTHY_SECONDS:
-                    pause = FIRST_PAUSE_SECONDS
                 # Before the first list, whoever waits for it reports the failure.
                 report = log.warning if self.synced and error.code != 410 else log.debug
                 report("watch interrupted", path=self._path, error=str(error))
-                await anyio.sleep(error.retry_after or pause * random.uniform(0.75, 1.25))
-                pause, failed_at = min(2 * pause, LONGEST_PAUSE_SECONDS), time.monotonic()
+                await anyio.sleep(pauses.after(error, time.monotonic()))
 
     async def _list(self) -> None:
         self.store.begin_list()

@@ -62,7 +62,7 @@ def test_a_silent_leader_is_replaced_when_its_lease_is_over_and_writes_no_more(r
     """To its rival, a frozen process is as one that got SIGKILL. It is worse, because it wakes."""
     first, second = replica(f"--kubeconfig={proxy.kubeconfig}", wait=True), replica()
     eventually(lambda: second.logs("standing by"))
-    first.process.send_signal(signal.SIGSTOP)
+    proxy.freeze_between_renewals(first)
     last = lease()
     pond.create()
 

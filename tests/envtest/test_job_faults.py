@@ -95,7 +95,7 @@ def test_a_leader_paused_in_the_middle_of_its_work_wakes_to_write_nothing(
     pond.create(group(replicas=4))
     job_pair.create()
     eventually(lambda: rules[0].times <= 98 and rules[1].times <= 97)
-    leader.process.send_signal(signal.SIGSTOP)
+    proxy.freeze_between_renewals(leader)
     for rule in rules:
         rule.times = 0
 

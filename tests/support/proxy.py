@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import ssl
 import threading
 from base64 import b64decode
@@ -12,6 +13,8 @@ from pathlib import Path
 import aiohttp
 import yaml
 from aiohttp import web
+
+from rayreconcile.testing.waiting import eventually
 
 
 @dataclass
@@ -74,6 +77,17 @@ class FaultyProxy:
 
     def requests(self, method, resource):
         return [each for each in self.seen if (each.method, each.resource) == (method, resource)]
+
+    def freeze_between_renewals(self, leader):
+        """A write that has passed its check of the Lease cannot be called back, so this waits for none."""
+        first = len(self.seen)
+
+        def renewed_twice_in_a_row():
+            writes = [each.resource for each in self.seen[first:] if each.method not in ("GET", "WATCH")]
+            return writes[-2:] == ["ray-operator-leader"] * 2
+
+        eventually(renewed_twice_in_a_row)
+        leader.process.send_signal(signal.SIGSTOP)
 
     def _call(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()

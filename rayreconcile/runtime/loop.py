@@ -14,7 +14,7 @@ from rayreconcile.runtime.cache import Cache, CacheReader
 from rayreconcile.runtime.controller import AnyController
 from rayreconcile.runtime.errors import ApiError, UndecodableError
 from rayreconcile.runtime.executor import Executor, Memory, Result, logger_for
-from rayreconcile.runtime.queue import Pace, WorkQueue, backoff
+from rayreconcile.runtime.queue import Backoff, Pace, WorkQueue
 from rayreconcile.runtime.store import Key, Unreadable, key_of
 from rayreconcile.runtime.subscriptions import Follower
 from rayreconcile.runtime.telemetry.passes import PassMeter
@@ -27,7 +27,7 @@ PASS_SECONDS = 300
 class _Tracked:
     memory: Memory
     follower: Follower
-    failed_passes: int = 0
+    backoff: Backoff = field(default_factory=Backoff)
     pace: Pace = field(default_factory=Pace)
 
 
@@ -92,12 +92,14 @@ class ControlLoop:
             if tracked := self._track(key, desired):
                 assert desired is not None
                 result = await self._traced_pass(desired, tracked)
+                now = time.monotonic()
                 if result.idle:
-                    now = time.monotonic()
                     tracked.pace.waited(self._cache.client.latency.at(now), now)
-                tracked.failed_passes = 0 if result.succeeded else tracked.failed_passes + 1
-                retry = backoff(tracked.failed_passes) if tracked.failed_passes else self._resync
-                due = time.monotonic() + min(result.wake_in, retry)
+                if result.succeeded:
+                    tracked.backoff.succeeded()
+                    due = now + min(result.wake_in, self._resync)
+                else:
+                    due = min(now + result.wake_in, tracked.backoff.failed(now))
                 self.queue.add_at(key, due)
                 self._meter.queued(key, due)
         finally:

@@ -13,9 +13,24 @@ ROUND_TRIPS_RESTED = 4
 LONGEST_REST_SECONDS = 1
 
 
-def backoff(failures: int) -> float:
-    """The pause after this many failed passes in a row."""
-    return min(FIRST_BACKOFF_SECONDS * 2.0 ** min(failures - 1, 32), LONGEST_BACKOFF_SECONDS)
+class Backoff:
+    """When to retry a failed pass. The pause doubles only once it was waited out: a burst of changes,
+    each with a failed pass of its own, would otherwise put off the retry for many minutes."""
+
+    __slots__ = ("_pause", "_retry_at")
+
+    def __init__(self) -> None:
+        self._pause = self._retry_at = 0.0
+
+    def failed(self, now: float) -> float:
+        """Returns the time of the retry."""
+        if now >= self._retry_at:
+            self._pause = min(2 * self._pause or FIRST_BACKOFF_SECONDS, LONGEST_BACKOFF_SECONDS)
+            self._retry_at = now + self._pause
+        return self._retry_at
+
+    def succeeded(self) -> None:
+        self._pause = self._retry_at = 0.0
 
 
 class Pace:

@@ -25,15 +25,23 @@ def delete_a_worker(pond):
     pond.api.delete("Pod", name, pond.namespace, gracePeriodSeconds=0)
 
 
+def expect_forty_workers_made_once(pond, before, writes):
+    pond.expect_workers(40)
+    created, deleted = pod_writes(writes)
+    # A create that is cut off may be stored and yet not logged as done, so the pods are counted too.
+    assert (len(pond.uids()), created <= 41, deleted) == (41, True, 0)
+    assert before < pond.uids()
+
+
 def test_sigkill_in_the_middle_of_a_scale_up(operator, pond, writes):
     process = operator("--qps=20", "--burst=1")
     pond.create(group(replicas=40, maxReplicas=40), enableInTreeAutoscaling=True)
     eventually(lambda: len(pond.pods("worker")) >= 5)
     process.kill()
-    assert len(pond.pods("worker")) < 40
+    before = pond.uids()
+    assert len(before) < 41
     operator()
-    pond.expect_workers(40)
-    assert pod_writes(writes) == (41, 0)
+    expect_forty_workers_made_once(pond, before, writes)
 
 
 @pytest.mark.parametrize("lost", [1, 4, 9])
@@ -144,6 +152,17 @@ def test_a_half_made_replica_is_completed_when_the_quota_allows(api, namespace, 
     assert pod_writes(writes) == (5, 0)
 
 
+def test_many_edits_under_an_exhausted_quota_do_not_put_off_the_retry(api, namespace, operator, pond):
+    operator()
+    limit_pods(api, namespace, 1)
+    pond.create(group(replicas=1, maxReplicas=20))
+    for replicas in range(2, 21):
+        pond.set_group(replicas=replicas)
+        pond.expect(desiredWorkerReplicas=replicas)
+    api.delete("ResourceQuota", "few", namespace)
+    pond.expect_workers(20)
+
+
 def test_a_terminating_namespace_is_not_held_up(api, namespace, operator, pond):
     operator()
     pond.start(gcsFaultToleranceOptions={"redisAddress": "redis:6379"})
@@ -169,13 +188,10 @@ def test_an_api_server_restart(tmp_path, show_on_failure):
         jobs = JobPair(plane.api, "default", dashboards, lambda: plane.audit.writes("default"))
         jobs.create()
         jobs.direct.run()
+        jobs.submitted.expect("Running")
         pond.set_group(replicas=40, maxReplicas=40)
         before = eventually(lambda: len(pond.uids()) > 5 and pond.uids())
         assert len(before) < 41
         plane.restart_api_server()
-        pond.expect_workers(40)
-        assert before < pond.uids()
-        # The server may die between storing a pod and logging that, so only a surplus is sure to show.
-        created, deleted = pod_writes(lambda: plane.audit.writes("default"))
-        assert (created <= 41, deleted) == (True, 0)
+        expect_forty_workers_made_once(pond, before, lambda: plane.audit.writes("default"))
         jobs.finish_once()

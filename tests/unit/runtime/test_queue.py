@@ -3,7 +3,7 @@ import math
 import pytest
 
 from rayreconcile.runtime.client import TokenBucket
-from rayreconcile.runtime.queue import Pace, WorkQueue, backoff
+from rayreconcile.runtime.queue import Backoff, Pace, WorkQueue
 from rayreconcile.runtime.subscriptions import Follower, Subscriptions
 
 
@@ -52,9 +52,20 @@ def test_a_pass_cancels_its_timer_and_leaves_others():
     assert (queue.next_due(), drain(queue, 5000), queue.next_due()) == (5000, ["b"], math.inf)
 
 
-@pytest.mark.parametrize(("failures", "seconds"), [(1, 0.005), (4, 0.04), (19, 1000), (10**6, 1000)])
+@pytest.mark.parametrize(("failures", "seconds"), [(1, 0.005), (4, 0.04), (19, 1000), (2000, 1000)])
 def test_backoff(failures, seconds):
-    assert backoff(failures) == seconds
+    backoff, failed_at, retry_at = Backoff(), 0, 0
+    for _ in range(failures):
+        failed_at, retry_at = retry_at, backoff.failed(retry_at)
+    assert retry_at - failed_at == pytest.approx(seconds)
+    backoff.succeeded()
+    assert backoff.failed(0) == 0.005
+
+
+def test_a_burst_of_failed_passes_does_not_put_off_the_retry():
+    backoff = Backoff()
+    retries = [backoff.failed(now=change / 100) for change in range(100)]
+    assert 1 < retries[-1] < 2
 
 
 def test_a_bucket_allows_a_burst_and_then_its_rate():

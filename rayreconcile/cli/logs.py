@@ -65,8 +65,6 @@ def configure_logging(options: LogOptions) -> None:
     logging.getLogger("asyncio").addFilter(
         lambda line: "Fatal error on SSL protocol" not in line.getMessage()
     )
-    # It would log all that an exec plugin printed. We report the failure ourselves.
-    logging.getLogger("kubernetes_asyncio.config").setLevel(logging.CRITICAL)
     if options.file:
         try:
             handlers.append(_prepared(_LogFile(Path(options.file)), logging.INFO, options.file_encoder))

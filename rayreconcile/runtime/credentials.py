@@ -61,10 +61,13 @@ class Credentials:
         self._access: Access | None = None
         self._reload_at = 0.0
         self._reloading: asyncio.Task[Access] | None = None
+        self._after_refusal = False
 
     async def current(self, *, rejected: Access | None = None) -> Access:
         """Waits only if it has nothing usable, so that a slow exec plugin cannot cost us the Lease."""
         if self._access is None or self._access is rejected:
+            if rejected and self._reloading and not self._after_refusal:
+                await asyncio.wait([self._reloading])  # It may bring back the very token that was refused.
             return await asyncio.shield(self._start_reload(rejected=rejected is not None))
         if time.monotonic() >= self._reload_at:
             self._start_reload(rejected=False)
@@ -72,16 +75,14 @@ class Credentials:
 
     def _start_reload(self, *, rejected: bool) -> asyncio.Task[Access]:
         if self._reloading is None or self._reloading.done():
+            self._after_refusal = rejected
             self._reloading = asyncio.create_task(self._reload(rejected=rejected), name="credentials")
         return self._reloading
 
     async def _reload(self, *, rejected: bool) -> Access:
         try:
             with anyio.fail_after(LOAD_TIMEOUT_SECONDS):
-                access = await self._source.load(rejected=rejected)
-            if self._access and access.server != self._access.server:  # Our caches describe the old one.
-                raise ValueError(f"it now names another server, {access.server}; restart to use that")
-            self._access = access
+                self._access = await self._source.load(rejected=rejected)
         except Exception as error:  # A malformed kubeconfig makes the library raise nearly anything.
             # Only the first line: the rest may quote the file or a plugin, tokens included.
             cause = f"cannot load {self._source}: {(str(error) or repr(error)).splitlines()[0]}"

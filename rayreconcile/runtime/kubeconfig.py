@@ -1,5 +1,6 @@
 """Reads kubeconfigs through kubernetes-asyncio, and follows kubectl where the two differ."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ from rayreconcile.runtime.access import Access, checked_authorization, tls_conte
 class Kubeconfig:
     def __init__(self, paths: list[Path]) -> None:
         self._paths = paths
-        # Kept from the first load, so that a later `kubectl config use-context` does not move us.
+        # Kept from the first load: our caches describe that cluster, whatever the file says later.
         self._context: str | None = None
+        self._server: str | None = None
         # The last loader that found credentials. It remembers an exec plugin's answer until that expires.
         self._loader: Any = None
 
@@ -19,12 +21,16 @@ class Kubeconfig:
         from kubernetes_asyncio.client import Configuration
         from kubernetes_asyncio.config import ConfigException
 
+        # It would log all that an exec plugin printed. We report the failure ourselves.
+        logging.getLogger("kubernetes_asyncio.config").setLevel(logging.CRITICAL)
         found: Any = Configuration()
         try:
             loader, user_keys = self._read() if rejected or self._loader is None else (self._loader, set())
             await loader.load_and_set(found)
         except ConfigException as error:  # It names an entry by quoting all of it, secrets included.
             raise ValueError(str(error).partition("/{")[0]) from None
+        if self._server not in (None, found.host):
+            raise ValueError(f"it now names another server, {found.host}; restart to use that")
         header = found.api_key.get("BearerToken")
         identified = header or found.cert_file
         # A file caught in mid-rewrite must not make us anonymous: that is answered with 403, and no reload.
@@ -40,7 +46,8 @@ class Kubeconfig:
             found.proxy,
             loader.current_context["context"].get("namespace") or "",
         )
-        self._context, self._loader = loader.current_context["name"], loader if identified else None
+        self._context, self._server = loader.current_context["name"], access.server
+        self._loader = loader if identified else None
         return access
 
     def _read(self) -> tuple[Any, set[str]]:
@@ -73,8 +80,9 @@ class Kubeconfig:
 
 
 def _as_kubectl_reads(user: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """A blank key is an absent one, and a token file that exists outranks an inline token."""
+    """A blank key is an absent one, and a token file with content outranks an inline token."""
     given = {key: value for key, value in user.items() if value}
     if "token" in given and "tokenFile" in given:
-        del given["token" if (folder / given["tokenFile"]).exists() else "tokenFile"]
+        file = folder / given["tokenFile"]
+        del given["token" if os.access(file, os.R_OK) and file.stat().st_size else "tokenFile"]
     return given

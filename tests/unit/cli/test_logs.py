@@ -6,7 +6,6 @@ import time
 
 import pytest
 import structlog
-from kubernetes_asyncio.config import kube_config
 
 from rayreconcile.cli import logs
 from rayreconcile.cli.logs import LogOptions, configure_logging
@@ -54,12 +53,6 @@ def test_console(capsys):
     configure_logging(LogOptions(encoder="console"))
     structlog.get_logger("setup").info("hello", count=1)
     assert capsys.readouterr().err.split("\t")[1:] == ["info", "setup", "hello", '{"count": 1}\n']
-
-
-def test_what_an_exec_plugin_printed_is_not_logged(capsys):
-    configure_logging(LogOptions())
-    kube_config.logger.error("exec: process returned 1. denied\ntoken=hunter2")
-    assert capsys.readouterr().err == ""
 
 
 def test_dependencies_are_heard_from_warnings_up(capsys):

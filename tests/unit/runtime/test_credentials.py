@@ -150,6 +150,7 @@ async def test_a_certificate_does_not_excuse_an_emptied_token_file(tmp_path):
     [
         ({"token": "inline", "tokenFile": "token"}, "filed"),
         ({"token": "inline", "tokenFile": "absent"}, "inline"),
+        ({"token": "inline", "tokenFile": "empty"}, "inline"),
         ({"token": "", "tokenFile": "token"}, "filed"),
         ({"token": "inline", "tokenFile": ""}, "inline"),
         ({"token": "inline", "exec": None, "auth-provider": None}, "inline"),
@@ -157,6 +158,7 @@ async def test_a_certificate_does_not_excuse_an_emptied_token_file(tmp_path):
 )
 async def test_a_user_is_read_as_kubectl_reads_it(tmp_path, user, token):
     (tmp_path / "token").write_text("filed")
+    (tmp_path / "empty").touch()
     source = locate(str(kubeconfig(tmp_path / "config", "me", user)))
     assert (await source.load(rejected=False)).authorization == f"Bearer {token}"
 
@@ -188,14 +190,36 @@ async def test_use_context_does_not_move_a_running_operator(tmp_path, user):
         assert (await source.load(rejected=rejected)).server == "https://first.invalid"
 
 
+async def test_another_server_is_refused_and_leaves_no_trace(tmp_path):
+    (tmp_path / "token").write_text("old")
+    source, path = token_file(tmp_path), tmp_path / "config"
+    await source.load(rejected=False)
+    path.write_text(path.read_text().replace("me.invalid", "other.invalid"))
+    with pytest.raises(ValueError, match=r"another server, https://other\.invalid"):
+        await source.load(rejected=True)
+    (tmp_path / "token").write_text("new")
+    access = await source.load(rejected=False)
+    assert (access.server, access.authorization) == ("https://me.invalid", "Bearer new")
+
+
+async def test_a_failing_plugin_is_quoted_by_its_first_line_only(tmp_path, caplog):
+    script = "echo log in again >&2; echo token=hunter2 >&2; exit 1"
+    user = {"exec": {"apiVersion": "v1", "command": "sh", "args": ["-c", script]}}
+    with pytest.raises(FatalError, match=r"returned 1\. log in again;") as caught:
+        await Credentials(locate(str(kubeconfig(tmp_path / "config", "me", user)))).current()
+    assert "hunter2" not in str(caught.value) + caplog.text
+
+
 class Scripted:
     """Each load waits for the gate, and gives the next outcome: a server's name, or an error."""
 
     def __init__(self, *outcomes):
         self.outcomes, self.gate = list(outcomes), anyio.Event()
         self.gate.set()
+        self.told_of_refusal = []
 
     async def load(self, *, rejected):
+        self.told_of_refusal.append(rejected)
         outcome = self.outcomes.pop(0)
         await self.gate.wait()
         if isinstance(outcome, Exception):
@@ -203,8 +227,8 @@ class Scripted:
         return Access(outcome, None)
 
 
-@pytest.mark.parametrize("outcome", ["server", OSError("broken"), "another server"])
-async def test_many_refusals_cause_one_reload_which_never_changes_the_server(outcome):
+@pytest.mark.parametrize("outcome", ["server", OSError("broken")])
+async def test_many_refusals_cause_one_reload(outcome):
     credentials = Credentials(source := Scripted("server", outcome, "unused"))
     stale = await credentials.current()
     async with anyio.create_task_group() as tasks:
@@ -226,6 +250,20 @@ async def test_the_minutes_reload_holds_up_no_request(monkeypatch):
     source.gate.set()
     await anyio.wait_all_tasks_blocked()
     assert await credentials.current() is not old
+
+
+async def test_a_refusal_during_the_minutes_reload_gets_a_reload_of_its_own(monkeypatch):
+    monkeypatch.setattr(credentials_module, "RELOAD_SECONDS", 0)
+    credentials = Credentials(source := Scripted("server", "server", "server"))
+    old = await credentials.current()
+    source.gate = anyio.Event()
+    await credentials.current()
+    async with anyio.create_task_group() as tasks:
+        for _ in range(3):
+            tasks.start_soon(lambda: credentials.current(rejected=old))
+        await anyio.wait_all_tasks_blocked()
+        source.gate.set()
+    assert source.told_of_refusal == [False, False, True]
 
 
 @pytest.mark.parametrize(

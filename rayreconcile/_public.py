@@ -17,17 +17,17 @@ from rayreconcile.actions import (
     WriteStatus,
 )
 from rayreconcile.cli.embedding import run_controllers, run_operator
-from rayreconcile.controllers.owner import controller
+from rayreconcile.controllers.custom import controller
 from rayreconcile.controllers.standalone import RayRequest, observe, to_request
 from rayreconcile.controllers.stock import Reconcilers
 from rayreconcile.reconcile.children import Children, create_child, update_status
 from rayreconcile.reconcile.cluster import reconcile_cluster
-from rayreconcile.reconcile.cluster.auth import auth_mode
-from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
-from rayreconcile.reconcile.cluster.replicas import replica_target
-from rayreconcile.reconcile.cluster.start_command import inject_no_monitor
+from rayreconcile.reconcile.cluster.lifecycle.suspension import suspend_cluster
+from rayreconcile.reconcile.cluster.pod.auth import auth_mode
+from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
+from rayreconcile.reconcile.cluster.pod.start_command import inject_no_monitor
+from rayreconcile.reconcile.cluster.spec import replica_target
 from rayreconcile.reconcile.cluster.state import ClusterState
-from rayreconcile.reconcile.cluster.suspension import suspend_cluster
 from rayreconcile.reconcile.cronjob import CronJobState, reconcile_cronjob
 from rayreconcile.reconcile.job import reconcile_job
 from rayreconcile.reconcile.job.state import JobState

@@ -52,7 +52,7 @@ class Query(Generic[Value]):
     """A question that is asked again and again. Equal queries share one poller."""
 
     endpoint: Endpoint
-    occasion: Hashable = field(default=None, kw_only=True, compare=False, repr=False)
+    freshness_key: Hashable = field(default=None, kw_only=True, compare=False, repr=False)
     """A value that the poller has not seen yet discards the answer, and Ray is asked again at once."""
     slowest_seconds: ClassVar[float] = 3
     """The longest pause between two requests."""

@@ -1,6 +1,6 @@
 import pytest
 
-from rayreconcile.testing.processes import last_lines
+from rayreconcile.control_plane.processes import last_lines
 
 pytest_plugins = ["rayreconcile.testing.fixtures"]
 

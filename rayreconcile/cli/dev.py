@@ -23,10 +23,10 @@ def main(argv: list[str]) -> int:
 
 def _run(options: argparse.Namespace) -> int:
     # Imported only now, so that --help works without the extra.
+    from rayreconcile.control_plane.programs import ProgramError
     from rayreconcile.dev.display import Display
     from rayreconcile.dev.launcher import DevError, Machine
     from rayreconcile.dev.session import Session
-    from rayreconcile.testing.programs import ProgramError
 
     try:
         files = [(file, _read(file)) for file in options.filename]

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from rayreconcile.controllers.options import OperatorOptions
 from rayreconcile.controllers.stock import STOCK, Reconcilers, stock_controllers
+from rayreconcile.operator.options import OperatorOptions
 from rayreconcile.reconcile.scheduling import Scheduler
 from rayreconcile.runtime.controller import AnyController
 

@@ -11,7 +11,7 @@ import structlog
 from rayreconcile.cli.flags import HelpRequest, UsageError, usage
 from rayreconcile.cli.logs import LogOptions, configure_logging
 from rayreconcile.cli.startup import FLAGS, StartupError, interpret
-from rayreconcile.controllers.options import OperatorOptions
+from rayreconcile.operator.options import OperatorOptions
 
 
 def main(argv: list[str], adjust: Callable[[OperatorOptions], OperatorOptions] = lambda same: same) -> int:
@@ -42,7 +42,7 @@ def _serve(options: OperatorOptions) -> int:
     # Imported only now, so that help and mistakes are answered at once.
     import anyio
 
-    from rayreconcile.controllers.operator import run_operator
+    from rayreconcile.operator.process import run_operator
     from rayreconcile.runtime.errors import FatalError
 
     # The modules and the caches are long-lived and hold no garbage, so searching them often is waste.

@@ -13,13 +13,13 @@ from typing import Any
 from rayreconcile.cli.flags import Flag, HelpRequest, UsageError, boolean, one_of, parse, usage
 from rayreconcile.cli.startup import FLAGS as OPERATOR_FLAGS
 from rayreconcile.cli.startup import StartupError, interpret
-from rayreconcile.controllers.options import OperatorOptions
-from rayreconcile.controllers.schedulers import chosen_scheduler
+from rayreconcile.operator.discovery import chosen_scheduler
+from rayreconcile.operator.options import OperatorOptions
 from rayreconcile.plan import report
 from rayreconcile.plan.admission import NAMESPACE
+from rayreconcile.plan.dry_run import RestlessError
 from rayreconcile.plan.inputs import Inputs, read_inputs, stated
 from rayreconcile.plan.offline import Files
-from rayreconcile.plan.rehearsal import RestlessError
 from rayreconcile.plan.results import Plan
 from rayreconcile.runtime.errors import ApiError, FatalError
 
@@ -115,7 +115,7 @@ def _offline(inputs: Inputs, flags: Mapping[str, Any], options: OperatorOptions)
 
 def _live(inputs: Inputs, flags: Mapping[str, Any], options: OperatorOptions) -> list[Plan]:
     # Imported only now, so that checking files loads no HTTP client.
-    from rayreconcile.controllers.discovery import discover_settings
+    from rayreconcile.operator.discovery import discover_settings
     from rayreconcile.plan.live import Live
     from rayreconcile.plan.reading import connected
 

@@ -5,11 +5,15 @@ from functools import partial
 
 from rayreconcile.controllers import watches
 from rayreconcile.controllers.prerequisites import observe_gang, observe_policies, observe_tls
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster import auth, autoscaler, fault_tolerance, reconcile_cluster, redis_cleanup
-from rayreconcile.reconcile.cluster.ingress import ingress_name, route_name
+from rayreconcile.reconcile.cluster import reconcile_cluster
+from rayreconcile.reconcile.cluster.children import redis_cleanup
+from rayreconcile.reconcile.cluster.children.auth import needs_own_secret
+from rayreconcile.reconcile.cluster.children.ingress import ingress_name, route_name
+from rayreconcile.reconcile.cluster.children.services import service_names
 from rayreconcile.reconcile.cluster.members import members
-from rayreconcile.reconcile.cluster.services import service_names
+from rayreconcile.reconcile.cluster.pod import auth, autoscaler, fault_tolerance
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import Settings
@@ -43,7 +47,7 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
     state = ClusterState(now=reader.now, seed=reader.seed, failures=reader.failures)
     if skip_if_managed_elsewhere(cluster.spec.managed_by):
         return state
-    state = replace(state, pods=await reader.labelled(Pod, names.CLUSTER, cluster.name))
+    state = replace(state, pods=await reader.labelled(Pod, keys.CLUSTER, cluster.name))
     if cluster.terminating:
         return replace(state, cleanup_job=await reader.get(Job, redis_cleanup.job_name(cluster)))
 
@@ -56,7 +60,7 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
             role=await find(reader, Role, names.short_name(cluster.name)),
             role_binding=await find(reader, RoleBinding, names.short_name(cluster.name)),
         )
-    if auth.needs_own_secret(cluster, auth.choose_mode(cluster, members(cluster, state.pods), settings)):
+    if needs_own_secret(cluster, auth.choose_mode(cluster, members(cluster, state.pods), settings)):
         state = replace(state, auth_secret=await reader.fetch(Secret, auth.secret_name(cluster)))
     if fault_tolerance.backend(cluster) == "rocksdb":
         claim = await find(reader, PersistentVolumeClaim, fault_tolerance.claim_name(cluster))

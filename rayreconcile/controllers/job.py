@@ -6,7 +6,7 @@ from functools import partial
 from rayreconcile.controllers import watches
 from rayreconcile.controllers.prerequisites import observe_gang
 from rayreconcile.dashboard import Dashboards
-from rayreconcile.reconcile import names
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.spec import head_service_name
 from rayreconcile.reconcile.job import reconcile_job
 from rayreconcile.reconcile.job.attempt import Attempt
@@ -56,7 +56,7 @@ async def _children(job: RayJob, reader: Reader, state: JobState) -> JobState:
     return replace(
         state,
         cluster=cluster,
-        pods=await reader.labelled(Pod, names.CLUSTER, name),
+        pods=await reader.labelled(Pod, keys.CLUSTER, name),
         cluster_service=await reader.get(Service, head_service_name(cluster)) if cluster else None,
         submitter=next(iter(await reader.owned(Job)), None),
     )

@@ -1,8 +1,8 @@
 """Reads the objects behind certificates, network policies and gangs. A kind that is off is never read."""
 
-from rayreconcile.reconcile.cluster import tls
-from rayreconcile.reconcile.cluster.authority import chain_of_trust
-from rayreconcile.reconcile.cluster.network_policy import policy_names
+from rayreconcile.reconcile.cluster.children.authority import chain_of_trust
+from rayreconcile.reconcile.cluster.children.network_policy import policy_names
+from rayreconcile.reconcile.cluster.pod import tls
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import Reader, find
 from rayreconcile.runtime.errors import ApiError

@@ -5,17 +5,17 @@ from functools import partial
 
 from rayreconcile.controllers import watches
 from rayreconcile.dashboard import Dashboards
-from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster.dashboard import dashboard_endpoint
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.children.services import dashboard_endpoint
 from rayreconcile.reconcile.cluster.spec import head_service_name
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
-from rayreconcile.reconcile.service import gateway, reconcile_service, spec
-from rayreconcile.reconcile.service.conditions import SUSPENDING
-from rayreconcile.reconcile.service.head_label import worth_probing
+from rayreconcile.reconcile.service import reconcile_service, spec
+from rayreconcile.reconcile.service.clusters.roles import stored_roles
 from rayreconcile.reconcile.service.queries import ServeQuery, proxy_query
-from rayreconcile.reconcile.service.roles import stored_roles
-from rayreconcile.reconcile.service.services import SERVICE_NAME
-from rayreconcile.reconcile.service.state import ServiceState, Site
+from rayreconcile.reconcile.service.state import ClusterView, ServiceState
+from rayreconcile.reconcile.service.status import SUSPENDING
+from rayreconcile.reconcile.service.traffic import gateway
+from rayreconcile.reconcile.service.traffic.head_label import worth_probing
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import Controller, Reader, find
 from rayreconcile.runtime.errors import ApiError
@@ -42,26 +42,26 @@ async def observe_service(
     if skip_if_managed_elsewhere(service.spec.managed_by):
         return state
     clusters = await _clusters(service, reader)
-    sites = [Site(each, await reader.labelled(Pod, names.CLUSTER, each.name)) for each in clusters]
-    state = replace(state, sites=tuple(sites))
+    views = [ClusterView(each, await reader.labelled(Pod, keys.CLUSTER, each.name)) for each in clusters]
+    state = replace(state, clusters=tuple(views))
     if service.terminating:
         return state
 
     if is_true(service.status.conditions, SUSPENDING):
-        state = replace(state, stragglers=await _stragglers(service, reader))
+        state = replace(state, leftover_pods=await _leftover_pods(service, reader))
     state = await _with_services(state, service, reader, settings)
     if spec.is_incremental(service, settings) or gateway.backend_services(service, state):
         state = await _with_gateway(state, service, reader)
-    in_use = {site.name for site in stored_roles(service, state).sites}
+    in_use = {view.name for view in stored_roles(service, state).clusters}
     asked = [
-        await _ask(site, service, reader, dashboards, settings) if site.name in in_use else site
-        for site in sites
+        await _ask(view, service, reader, dashboards, settings) if view.name in in_use else view
+        for view in views
     ]
-    return replace(state, sites=tuple(asked))
+    return replace(state, clusters=tuple(asked))
 
 
 async def _clusters(service: RayService, reader: Reader) -> list[RayCluster]:
-    labelled = await reader.labelled(RayCluster, names.ORIGIN_NAME, service.name)
+    labelled = await reader.labelled(RayCluster, keys.ORIGIN_NAME, service.name)
     found = {each.name: each for each in (*await reader.owned(RayCluster), *labelled)}
     for block in (service.status.active_service_status, service.status.pending_service_status):
         name = block.ray_cluster_name
@@ -71,9 +71,9 @@ async def _clusters(service: RayService, reader: Reader) -> list[RayCluster]:
     return [found[name] for name in sorted(found)]
 
 
-async def _stragglers(service: RayService, reader: Reader) -> tuple[Pod, ...]:
+async def _leftover_pods(service: RayService, reader: Reader) -> tuple[Pod, ...]:
     """Once a cluster is gone, only its name ties its pods to the service."""
-    pods = [pod for value in ("true", "false") for pod in await reader.labelled(Pod, names.SERVE, value)]
+    pods = [pod for value in ("true", "false") for pod in await reader.labelled(Pod, keys.SERVE, value)]
     found = [
         pod
         for pod in pods
@@ -86,7 +86,7 @@ async def _stragglers(service: RayService, reader: Reader) -> tuple[Pod, ...]:
 async def _with_services(
     state: ServiceState, service: RayService, reader: Reader, settings: Settings
 ) -> ServiceState:
-    backends = [spec.cluster_service_name(site.name) for site in state.sites]
+    backends = [spec.cluster_service_name(view.name) for view in state.clusters]
     wanted = [spec.head_service_name(service)]
     wanted += [] if spec.is_incremental(service, settings) else [spec.serve_service_name(service)]
     services = [
@@ -97,7 +97,7 @@ async def _with_services(
     slices = [
         each
         for name in (spec.serve_service_name(service), *backends)
-        for each in await reader.labelled(EndpointSlice, SERVICE_NAME, name)
+        for each in await reader.labelled(EndpointSlice, keys.SERVICE_NAME, name)
     ]
     by_name = {each.name: each for each in services if each}
     return replace(state, services=tuple(by_name.values()), endpoint_slices=tuple(slices))
@@ -115,14 +115,14 @@ async def _with_gateway(state: ServiceState, service: RayService, reader: Reader
 
 
 async def _ask(
-    site: Site, service: RayService, reader: Reader, dashboards: Dashboards, settings: Settings
-) -> Site:
-    if (head := site.members.head) is None:
-        return site
-    head_service = await reader.get(Service, head_service_name(site.cluster))
-    if head.ready and (endpoint := dashboard_endpoint(site.cluster, head_service, head, settings)):
+    view: ClusterView, service: RayService, reader: Reader, dashboards: Dashboards, settings: Settings
+) -> ClusterView:
+    if (head := view.members.head) is None:
+        return view
+    head_service = await reader.get(Service, head_service_name(view.cluster))
+    if head.ready and (endpoint := dashboard_endpoint(view.cluster, head_service, head, settings)):
         query = ServeQuery(endpoint)
-        site = replace(site, query=query, serve=dashboards.answer(query, reader))
-    if worth_probing(service, site):
-        site = replace(site, proxy=dashboards.answer(proxy_query(site.cluster, head), reader))
-    return site
+        view = replace(view, query=query, serve=dashboards.answer(query, reader))
+    if worth_probing(service, view):
+        view = replace(view, proxy=dashboards.answer(proxy_query(view.cluster, head), reader))
+    return view

@@ -7,15 +7,13 @@ from datetime import UTC, datetime
 from typing import Any, TypedDict, Unpack, overload
 
 from rayreconcile.actions import Action, Command, Effect, Failure, RecordEvent
-from rayreconcile.controllers.plain import manifests_in
-from rayreconcile.controllers.snapshot import Snapshot, SnapshotReader
+from rayreconcile.controllers.snapshot import Snapshot, SnapshotReader, manifests_in
 from rayreconcile.controllers.stock import controller_for
 from rayreconcile.endpoints import Call, Endpoint, Query, Reply, TokenSource, Value
-from rayreconcile.reconcile.answers import Answer, NotAsked, Unreachable, answer_from
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.cronjob import CronJobState
 from rayreconcile.reconcile.job.state import JobState
-from rayreconcile.reconcile.observation import Observation
+from rayreconcile.reconcile.observation import Answer, NotAsked, Observation, Unreachable, answer_from
 from rayreconcile.reconcile.service.state import ServiceState
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile.runtime.controller import Reader

@@ -1,6 +1,6 @@
 """Which objects of the built-in kinds the controllers cache."""
 
-from rayreconcile.reconcile import names
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.runtime.controller import Watch
 from rayreconcile_api.kubernetes import (
     Ingress,
@@ -22,11 +22,11 @@ def _has_ray_owner(stored: Object) -> bool:
     return owner is not None and owner.api_version.startswith("ray.io/")
 
 
-PODS = Watch(Pod, f"{names.NODE_TYPE} in (head, worker)")
+PODS = Watch(Pod, f"{keys.NODE_TYPE} in (head, worker)")
 SERVICES = Watch(Service, keep=_has_ray_owner)
-JOBS = Watch(Job, f"{names.CREATED_BY}={names.APP_LABELS[names.CREATED_BY]}")
+JOBS = Watch(Job, f"{keys.CREATED_BY}={keys.APP_LABELS[keys.CREATED_BY]}")
 CLUSTER_EXTRAS = tuple(
-    Watch(model, names.CLUSTER, optional=True)
+    Watch(model, keys.CLUSTER, optional=True)
     for model in (
         Ingress,
         Route,
@@ -39,6 +39,6 @@ CLUSTER_EXTRAS = tuple(
     )
 )
 SERVICE_EXTRAS = (
-    Watch(EndpointSlice, names.SERVE, optional=True),  # A slice has the labels of its Service.
+    Watch(EndpointSlice, keys.SERVE, optional=True),  # A slice has the labels of its Service.
     *(Watch(model, keep=_has_ray_owner, optional=True) for model in (Gateway, HttpRoute)),
 )

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from rayreconcile.endpoints import Query, Value
-from rayreconcile.reconcile.answers import Answer
+from rayreconcile.reconcile.observation import Answer
 from rayreconcile.runtime.controller import Reader
 
 

@@ -17,9 +17,9 @@ from rayreconcile.actions import Command, Failure
 from rayreconcile.dashboard.tokens import TokenError
 from rayreconcile.dashboard.transport import Channel
 from rayreconcile.endpoints import Endpoint, Query, Value
-from rayreconcile.reconcile.answers import Answer, Answered, NotAsked, Unreachable, answer_from
-from rayreconcile.runtime.client import TokenBucket
+from rayreconcile.reconcile.observation import Answer, Answered, NotAsked, Unreachable, answer_from
 from rayreconcile.runtime.controller import Reader
+from rayreconcile.runtime.kube.client import TokenBucket
 from rayreconcile.runtime.subscriptions import Subscriptions
 
 QUICKEST_SECONDS = 0.25
@@ -50,7 +50,7 @@ class Pollers:
     def answer(self, query: Query[Value], reader: Reader) -> Answer[Value]:
         reader.follow(query)
         poller = self._poller(query)
-        poller.meet(query.occasion)
+        poller.meet(query.freshness_key)
         return poller.answer
 
     async def send(self, command: Command) -> None:
@@ -96,7 +96,7 @@ class _Poller:
         """Each with what names its pass in the log."""
         self._last_command: Command | None = None
         self._setbacks = 0
-        self._occasions = {query.occasion}
+        self._freshness_keys = {query.freshness_key}
         self._young_since = time.monotonic()
         self._round = anyio.CancelScope()
 
@@ -105,9 +105,9 @@ class _Poller:
             self._commands.append((command, structlog.contextvars.get_contextvars()))
         self._ask_anew()
 
-    def meet(self, occasion: Hashable) -> None:
-        if occasion not in self._occasions:
-            self._occasions.add(occasion)
+    def meet(self, freshness_key: Hashable) -> None:
+        if freshness_key not in self._freshness_keys:
+            self._freshness_keys.add(freshness_key)
             self._young_since = time.monotonic()
             self._ask_anew()
 

@@ -4,8 +4,8 @@ import base64
 import json
 
 from rayreconcile.endpoints import TokenSource
-from rayreconcile.runtime.client import Client
 from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.kube.client import Client
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Secret
 

@@ -13,8 +13,8 @@ from rayreconcile.dashboard.proxies import proxy_for
 from rayreconcile.dashboard.tokens import read_token
 from rayreconcile.endpoints import Call, Endpoint, Reply
 from rayreconcile.limits import LARGEST_REPLY
-from rayreconcile.runtime.client import USER_AGENT, Client
 from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.kube.client import USER_AGENT, Client
 
 PROXY_EXTRA_SECONDS = 5
 
@@ -70,7 +70,7 @@ class Transport:
                     headers["Content-Type"] = "application/json"
                     options["data"] = json.dumps(call.body).encode()
                 if call.method != "GET":  # It may have waited long since its pass.
-                    await self._client.tenure.require()
+                    await self._client.leadership.require()
                 url = URL(base + call.path, encoded=True)
                 async with self._session.request(
                     call.method, url, headers=headers, allow_redirects=False, **options

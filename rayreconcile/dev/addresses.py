@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from rayreconcile.control_plane.api import Object
 from rayreconcile.dev.progress import display_name
-from rayreconcile.testing.api import Object
+from rayreconcile.reconcile import annotations as keys
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,12 @@ class Offer:
 
 def offers(services: Iterable[Object], pods: Iterable[Object]) -> Iterator[Offer]:
     """The dashboard of each cluster that has a head, and the HTTP port of each Serve Service."""
-    heads = {_cluster_of(pod): pod for pod in pods if _labels(pod).get("ray.io/node-type") == "head"}
+    heads = {_cluster_of(pod): pod for pod in pods if _labels(pod).get(keys.NODE_TYPE) == "head"}
     for service in services:
         ports = {port.get("name"): port["port"] for port in service["spec"].get("ports", [])}
         namespace, cluster = key = _cluster_of(service)
         host = f"{service['metadata']['name']}.{namespace}.svc.cluster.local."
-        if "ray.io/serve" in _labels(service) and "serve" in ports:
+        if keys.SERVE in _labels(service) and "serve" in ports:
             yield Offer(f"Ray Serve behind {display_name(service)}", host, ports["serve"])
         elif key in heads and "dashboard" in ports and _owned_by_cluster(service):
             name = display_name({"metadata": {"namespace": namespace, "name": cluster}})
@@ -46,7 +47,7 @@ def _labels(obj: Object) -> dict[str, str]:
 
 
 def _cluster_of(obj: Object) -> tuple[str, str | None]:
-    return obj["metadata"]["namespace"], _labels(obj).get("ray.io/cluster")
+    return obj["metadata"]["namespace"], _labels(obj).get(keys.CLUSTER)
 
 
 def _owned_by_cluster(service: Object) -> bool:

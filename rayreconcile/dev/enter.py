@@ -1,9 +1,9 @@
 """The program that becomes a container, or runs a command in one.
 
-    enter.py start PLAN COMMAND...
-    enter.py exec PLAN PID COMMAND...
+    enter.py start CONFIG COMMAND...
+    enter.py exec CONFIG PID COMMAND...
 
-PLAN is a JSON file that `node/sandbox.py` writes, and PID is that of the `start` process.
+CONFIG is a JSON file that `node/sandbox.py` writes, and PID is that of the `start` process.
 """
 
 import fcntl
@@ -23,26 +23,26 @@ else:
 _CANNOT_START = 128
 
 
-def start(plan: dict[str, Any], command: list[str]) -> NoReturn:
-    _join(plan["namespaces"])
+def start(config: dict[str, Any], command: list[str]) -> NoReturn:
+    _join(config["namespaces"])
     linux.unshare("mnt", "pid")
     # Closing our standard output says that the container can be entered, so only the builder keeps it.
     linux.fork_and_supervise(in_parent=_close_output)
-    _build_root(Path(plan["root"]), plan["mounts"])
-    Path(plan["workingDir"]).mkdir(parents=True, exist_ok=True)
+    _build_root(Path(config["root"]), config["mounts"])
+    Path(config["workingDir"]).mkdir(parents=True, exist_ok=True)
     _close_output()
     # Process 1 ignores signals that it has no handler for, so the command must not be process 1.
     linux.fork_and_supervise()
-    _become(plan, command)
+    _become(config, command)
 
 
-def execute(plan: dict[str, Any], pid: str, command: list[str]) -> NoReturn:
-    _join([*plan["namespaces"], f"/proc/{pid}/ns/pid_for_children", f"/proc/{pid}/ns/mnt"])
+def execute(config: dict[str, Any], pid: str, command: list[str]) -> NoReturn:
+    _join([*config["namespaces"], f"/proc/{pid}/ns/pid_for_children", f"/proc/{pid}/ns/mnt"])
     linux.fork_and_supervise()
     if os.isatty(0):
         os.setsid()
         fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-    _become(plan, command)
+    _become(config, command)
 
 
 def _close_output() -> None:
@@ -67,24 +67,24 @@ def _build_root(root: Path, mounts: list[tuple[str, str, bool]]) -> None:
     linux.switch_root(root)
 
 
-def _become(plan: dict[str, Any], command: list[str]) -> NoReturn:
-    os.chdir(plan["workingDir"])
+def _become(config: dict[str, Any], command: list[str]) -> NoReturn:
+    os.chdir(config["workingDir"])
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     try:
-        os.execvpe(command[0], command, plan["environment"])
+        os.execvpe(command[0], command, config["environment"])
     except OSError as error:
         raise OSError(
             f"{command[0]}: {error.strerror} (images are ignored: programs come from this machine)"
         ) from None
 
 
-def main(mode: str, plan_file: str, *rest: str) -> NoReturn:
-    plan = json.loads(Path(plan_file).read_text())
+def main(mode: str, config_file: str, *rest: str) -> NoReturn:
+    config = json.loads(Path(config_file).read_text())
     try:
         if mode == "start":
-            start(plan, list(rest))
-        execute(plan, rest[0], list(rest[1:]))
+            start(config, list(rest))
+        execute(config, rest[0], list(rest[1:]))
     except OSError as error:
         print(f"cannot start: {error}", file=sys.stderr, flush=True)
         os._exit(_CANNOT_START)

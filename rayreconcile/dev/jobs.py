@@ -1,6 +1,7 @@
 """The outcome and the output of RayJobs."""
 
-from rayreconcile.testing.api import Api, ApiError, KubectlError, Object
+from rayreconcile.control_plane.api import Api, ApiError, KubectlError, Object
+from rayreconcile.reconcile import annotations as keys
 
 _FINISHED = ("Complete", "Failed", "ValidationFailed")
 
@@ -18,9 +19,9 @@ def succeeded(job: Object) -> bool:
 def output(api: Api, job: Object) -> str:
     """The submitter's log, which outlives the cluster, or failing that Ray's."""
     namespace, status = job["metadata"]["namespace"], job["status"]
-    submitters = api.list("Pod", namespace, f"batch.kubernetes.io/job-name={job['metadata']['name']}")
+    submitters = api.list("Pod", namespace, f"{keys.JOB_NAME}={job['metadata']['name']}")
     heads = api.list(
-        "Pod", namespace, f"ray.io/node-type=head,ray.io/cluster={status.get('rayClusterName', '')}"
+        "Pod", namespace, f"{keys.NODE_TYPE}=head,{keys.CLUSTER}={status.get('rayClusterName', '')}"
     )
     try:
         if submitters:

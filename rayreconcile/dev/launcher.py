@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, Self
 
+from rayreconcile.control_plane.programs import program
+from rayreconcile.control_plane.servers import PROGRAMS
 from rayreconcile.dev.channel import Channel
-from rayreconcile.dev.plan import Plan
-from rayreconcile.testing.control_plane import PROGRAMS
-from rayreconcile.testing.programs import program
+from rayreconcile.dev.options import MachineOptions
 
 
 class DevError(Exception):
@@ -34,13 +34,13 @@ class Machine:
         self._channel, theirs = Channel.pair()
         with _listen(0) as api, theirs.end:
             port = api.getsockname()[1]
-            self.plan = Plan(
+            self.options = MachineOptions(
                 tempfile.mkdtemp(prefix="rayreconcile-"), port, self._simulated, self._operator_flags
             )
-            arguments = [json.dumps(asdict(self.plan)), str(theirs.end.fileno())]
+            arguments = [json.dumps(asdict(self.options)), str(theirs.end.fileno())]
             # With -P, no file of the user's folder can stand in for a module.
-            self._keeper = subprocess.Popen(
-                [sys.executable, "-P", "-m", "rayreconcile.dev.keeper", *arguments],
+            self._supervisor = subprocess.Popen(
+                [sys.executable, "-P", "-m", "rayreconcile.dev.supervisor", *arguments],
                 stdin=subprocess.PIPE,
                 pass_fds=[theirs.end.fileno()],
                 start_new_session=True,
@@ -51,12 +51,12 @@ class Machine:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._keeper.communicate()
+        self._supervisor.communicate()
         self._channel.end.close()
 
     def messages(self, wait: float) -> Iterator[dict[str, Any]]:
         """What the machine has said, waiting a while for it. Raises DevError once it has failed."""
-        ended = self._keeper.poll() is not None
+        ended = self._supervisor.poll() is not None
         while select.select([self._channel.end], [], [], wait)[0]:
             message, wait = self._channel.receive(), 0
             if "failure" in message:

@@ -8,48 +8,48 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from rayreconcile.control_plane.node import SimulatedNode
+from rayreconcile.control_plane.processes import last_lines, spawn
+from rayreconcile.control_plane.programs import ProgramError
+from rayreconcile.control_plane.servers import ControlPlane
 from rayreconcile.crds import definitions
 from rayreconcile.dev.channel import Channel
 from rayreconcile.dev.node import kubelet_api, network
 from rayreconcile.dev.node.node import LocalNode
 from rayreconcile.dev.node.relay import relay
-from rayreconcile.dev.plan import Plan
-from rayreconcile.testing.control_plane import ControlPlane
-from rayreconcile.testing.node import SimulatedNode
-from rayreconcile.testing.processes import last_lines, spawn
-from rayreconcile.testing.programs import ProgramError
+from rayreconcile.dev.options import MachineOptions
 
 _OPERATOR_FLAGS = ("--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0")
 _OPERATOR_STARTED = b'"controllers started"'
 
 
-def run(plan: Plan, channel: Channel) -> None:
-    directory = Path(plan.directory)
+def run(options: MachineOptions, channel: Channel) -> None:
+    directory = Path(options.directory)
     plane = ControlPlane(
         service_account_admission=True,
         api_server_flags=kubelet_api.API_SERVER_FLAGS,
         directory=directory,
-        port=plan.api_port,
+        port=options.api_port,
     )
     with ExitStack() as stack:
         try:
-            if not plan.simulated:
+            if not options.simulated:
                 network.set_up_node(directory)
             stack.enter_context(plane)
             channel.send(notice="Installing the Ray resource definitions")
             plane.install_crds(definitions())
-            if plan.simulated:
+            if options.simulated:
                 stack.enter_context(SimulatedNode(plane.api))
             channel.send(notice="Starting the operator")
-            asyncio.run(_serve(plan, plane, channel))
+            asyncio.run(_serve(options, plane, channel))
         except* (ProgramError, network.NetworkError) as failures:
             channel.send(failure=str(failures.exceptions[0]))
 
 
-async def _serve(plan: Plan, plane: ControlPlane, channel: Channel) -> None:
+async def _serve(options: MachineOptions, plane: ControlPlane, channel: Channel) -> None:
     async with asyncio.TaskGroup() as group:
-        group.create_task(_keep_operator(plan, plane, channel))
-        if not plan.simulated:
+        group.create_task(_keep_operator(options, plane, channel))
+        if not options.simulated:
             group.create_task(LocalNode(plane, plane.directory).run())
             group.create_task(_publish_ports(channel))
         while True:
@@ -57,7 +57,7 @@ async def _serve(plan: Plan, plane: ControlPlane, channel: Channel) -> None:
             await asyncio.sleep(1)
 
 
-async def _keep_operator(plan: Plan, plane: ControlPlane, channel: Channel) -> None:
+async def _keep_operator(options: MachineOptions, plane: ControlPlane, channel: Channel) -> None:
     """Restart the operator whenever it ends, as a Deployment would, unless it never started."""
     command: Sequence[str] = [
         *(
@@ -69,12 +69,12 @@ async def _keep_operator(plan: Plan, plane: ControlPlane, channel: Channel) -> N
             f"--kubeconfig={plane.operator_kubeconfig}",
         ),
         *_OPERATOR_FLAGS,
-        *plan.operator_flags,
+        *options.operator_flags,
     ]
-    process = spawn(command, plan.operator_log)
-    while _OPERATOR_STARTED not in plan.operator_log.read_bytes():
+    process = spawn(command, options.operator_log)
+    while _OPERATOR_STARTED not in options.operator_log.read_bytes():
         if process.poll() is not None:
-            last_paragraph = last_lines(plan.operator_log).rpartition("\n\n")[2]
+            last_paragraph = last_lines(options.operator_log).rpartition("\n\n")[2]
             raise ProgramError(f"the operator did not start:\n{last_paragraph}")
         await asyncio.sleep(0.1)
     channel.send(ready=True)
@@ -82,7 +82,7 @@ async def _keep_operator(plan: Plan, plane: ControlPlane, channel: Channel) -> N
         await asyncio.sleep(1)
         if process.poll() is not None:
             channel.send(notice=f"The operator exited with {process.returncode}, and is starting again.")
-            process = spawn(command, plan.operator_log)
+            process = spawn(command, options.operator_log)
 
 
 async def _publish_ports(channel: Channel) -> None:

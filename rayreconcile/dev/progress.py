@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rayreconcile.testing.api import Object
+from rayreconcile.control_plane.api import Object
 
 KINDS = ("RayCronJob", "RayService", "RayJob", "RayCluster", "Pod")
 

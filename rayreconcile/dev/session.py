@@ -6,14 +6,14 @@ import shutil
 from collections.abc import Sequence
 from functools import partial
 
+from rayreconcile.control_plane.api import Api, ApiError, KubectlError, Object
+from rayreconcile.control_plane.programs import program
+from rayreconcile.control_plane.waiting import eventually
+from rayreconcile.control_plane.watch import Watch
 from rayreconcile.dev import jobs, progress
 from rayreconcile.dev.addresses import offers
 from rayreconcile.dev.display import Display
 from rayreconcile.dev.launcher import DevError, Machine
-from rayreconcile.testing.api import Api, ApiError, KubectlError, Object
-from rayreconcile.testing.programs import program
-from rayreconcile.testing.waiting import eventually
-from rayreconcile.testing.watch import Watch
 
 _REFRESH_SECONDS = 0.2
 
@@ -31,15 +31,15 @@ class Session:
         self._display.say("Starting Kubernetes")
         while not self._listen():
             pass
-        plan = self._machine.plan
-        self._api = Api(plan.kubeconfig)
+        machine = self._machine.options
+        self._api = Api(machine.kubeconfig)
         self._watches = {
             kind: Watch(self._api, kind, partial(self._on_change, kind))
             for kind in (*progress.KINDS, "Service", "Event")
         }
         for watch in self._watches.values():
             watch.start()
-        lines = [f"export KUBECONFIG={shlex.quote(str(plan.kubeconfig))}"]
+        lines = [f"export KUBECONFIG={shlex.quote(str(machine.kubeconfig))}"]
         if not shutil.which("kubectl"):
             lines.append(f'export PATH={shlex.quote(str(program("kubectl").parent))}:"$PATH"')
         commands = "".join(f"  {line}\n" for line in lines)
@@ -47,7 +47,7 @@ class Session:
             f"\nKubernetes and the operator are running. For kubectl in another terminal:\n{commands}"
         )
         self._display.say(
-            f"The operator's log is {plan.operator_log}\nCtrl-C stops and removes everything.\n"
+            f"The operator's log is {machine.operator_log}\nCtrl-C stops and removes everything.\n"
         )
 
     def apply(self, file: str, documents: Sequence[Object]) -> list[Object]:
@@ -117,7 +117,7 @@ class Session:
         )
         for text in filter(None, map(progress.warning, seen["Event"])):
             self._say_once(text)
-        if not self._machine.plan.simulated:
+        if not self._machine.options.simulated:
             for offer in offers(seen["Service"], seen["Pod"]):
                 target = offer.host, offer.port
                 self._ports[target] = self._ports.get(target) or self._machine.publish(*target)

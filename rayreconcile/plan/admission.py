@@ -12,7 +12,7 @@ from rayreconcile.reconcile.cluster.validation import is_label, validate_cluster
 from rayreconcile.reconcile.cronjob.validation import validate_cronjob
 from rayreconcile.reconcile.job.validation import validate_job
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
-from rayreconcile.reconcile.service.serve import config_fault
+from rayreconcile.reconcile.service.serve.config import config_fault
 from rayreconcile.reconcile.service.validation import validate_service
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json

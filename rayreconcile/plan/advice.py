@@ -1,11 +1,11 @@
-"""Warnings that need no rehearsal: about a valid resource that will hardly do what its author wants."""
+"""Warnings that need no dry run: about a valid resource that will hardly do what its author wants."""
 
 import re
 from collections.abc import Iterator
 
-from rayreconcile.reconcile import names
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.spec import groups
-from rayreconcile.reconcile.job.advice import entrypoint_warnings
+from rayreconcile.reconcile.job.validation import entrypoint_warnings
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.templates import Container
 from rayreconcile_api.v1 import RayCluster, RayClusterSpec, RayCronJob, RayJob, RayJobSpec, RayService
@@ -31,7 +31,7 @@ def cluster_spec(resource: RayObject) -> RayClusterSpec | None:
 
 def selected_cluster(resource: RayObject) -> str:
     job = job_spec(resource)
-    return job.cluster_selector.get(names.CLUSTER, "") if job else ""
+    return job.cluster_selector.get(keys.CLUSTER, "") if job else ""
 
 
 def advise(resource: RayObject, settings: Settings) -> Iterator[str]:

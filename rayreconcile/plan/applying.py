@@ -4,17 +4,16 @@ import json
 from typing import Any
 
 from rayreconcile.crds.admission import as_written
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1.common import API_VERSION
-
-LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 
 def applied(stored: Json, manifest: Json) -> Json:
     """A field goes only if the last apply had it, and a list is replaced whole."""
     try:
-        earlier = json.loads(stored["metadata"].get("annotations", {}).get(LAST_APPLIED, "{}"))
+        earlier = json.loads(stored["metadata"].get("annotations", {}).get(keys.LAST_APPLIED, "{}"))
     except ValueError:
         earlier = {}
     # kubectl always sends both of these, the annotations for its own note.

@@ -1,17 +1,19 @@
-"""Puts the effects of a rehearsal into words. Effects that are alike share a sentence."""
+"""Puts a dry run into words: its effects, and where it leaves the resource."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rayreconcile.actions import ApplyServeConfig, Create, Delete, Effect, Patch, StopJob, SubmitJob
+from rayreconcile.plan.dry_run import DryRun, Record
 from rayreconcile.plan.redaction import redacted
-from rayreconcile.plan.rehearsal import Record
 from rayreconcile.plan.report import counted
-from rayreconcile.reconcile import names
-from rayreconcile.reconcile.service.retirement import DELETE_AFTER
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.service.status import SPEC_APPLIED
 from rayreconcile_api.base import Json
-from rayreconcile_api.v1 import RayJob
+from rayreconcile_api.meta import find_condition
+from rayreconcile_api.v1 import RayJob, RayService
 from rayreconcile_api.v1.common import RayObject
 
 _METADATA_VERBS = {
@@ -51,7 +53,7 @@ def describe(record: Record, family: list[Json], current: RayObject | None) -> l
             sentences[sentence] += 1
             said.add((sentence, target))
     for worker in (each for lacking in record.workers.values() for each in lacking):
-        group = worker.manifest["metadata"]["labels"][names.GROUP]
+        group = worker.manifest["metadata"]["labels"][keys.GROUP]
         sentences[_Sentence("creates", "worker", f" of {group}")] += worker.count
     details = [sentence.said(times) for sentence, times in sentences.items()]
     return [*_headlines(record, family, current), *details]
@@ -86,8 +88,8 @@ def _sentence(effect: Effect, stored: Json | None) -> _Sentence | None:
             return _Sentence(f"creates {effect.resource.kind} {effect.target.name}")
         case Delete():
             return _deletion(effect, stored)
-        case Patch(changes={"metadata": {"annotations": notes}}) if notes.get(DELETE_AFTER):
-            return _Sentence(f"deletes RayCluster {effect.target.name} after {notes[DELETE_AFTER]}")
+        case Patch(changes={"metadata": {"annotations": notes}}) if notes.get(keys.DELETE_AFTER):
+            return _Sentence(f"deletes RayCluster {effect.target.name} after {notes[keys.DELETE_AFTER]}")
         case Patch():
             return _edit(effect)
         case SubmitJob():
@@ -105,8 +107,8 @@ def _deletion(delete: Delete, stored: Json | None) -> _Sentence:
     labels = stored["metadata"].get("labels", {}) if stored else {}
     if kind != "Pod":
         return _Sentence(f"deletes {kind} {delete.target.name}{reason}")
-    if labels.get(names.NODE_TYPE) == "worker":
-        return _Sentence("deletes", "worker", f" of {labels.get(names.GROUP)}{reason}")
+    if labels.get(keys.NODE_TYPE) == "worker":
+        return _Sentence("deletes", "worker", f" of {labels.get(keys.GROUP)}{reason}")
     return _Sentence(f"deletes the head pod{reason}")
 
 
@@ -128,3 +130,23 @@ def _edit(patch: Patch) -> _Sentence:
 def _dotted(path: list[str]) -> str:
     parts = (f"[{each}]" if each.isdecimal() else f".{each}" for each in path if each not in ("", "-"))
     return "".join(parts).removeprefix(".")
+
+
+def shortfalls(dry_run: DryRun, resource: RayObject) -> Iterator[str]:
+    current = dry_run.current(resource)
+    manager = current.to_wire().get("spec", {}).get("managedBy") if current else None
+    if skip_if_managed_elsewhere(manager):
+        yield f"{manager} manages it, so this operator leaves it alone"
+        return
+    if isinstance(current, RayService):
+        applied = find_condition(current.status.conditions, SPEC_APPLIED)
+        if applied and applied.status == "False" and applied.reason != "AwaitingCluster":
+            yield applied.message
+    if isinstance(current, RayJob) and current.status.job_deployment_status == "Waiting":
+        yield "It waits for you to submit a job, and to set spec.jobId"
+    for cluster in dry_run.clusters():
+        fresh = find_condition(cluster.status.conditions, "PodsUpToDate")
+        if fresh and fresh.status == "False":
+            yield fresh.message
+        if cluster.status.reason.startswith("Waiting"):
+            yield cluster.status.reason

@@ -11,15 +11,14 @@ from rayreconcile.crds.admission import MODELS
 from rayreconcile.plan.admission import NAMESPACE, admit, operator_faults
 from rayreconcile.plan.advice import advise, cluster_spec, selected_cluster
 from rayreconcile.plan.applying import applied
-from rayreconcile.plan.changes import describe
-from rayreconcile.plan.families import Families
+from rayreconcile.plan.changes import describe, shortfalls
+from rayreconcile.plan.descendants import Descendants
+from rayreconcile.plan.dry_run import DryRun
 from rayreconcile.plan.inputs import Entry
+from rayreconcile.plan.last_reported import restore_ray
 from rayreconcile.plan.offline import Files, check, warn_of_repeats
 from rayreconcile.plan.reading import Source
-from rayreconcile.plan.recall import recall_ray
-from rayreconcile.plan.rehearsal import Rehearsal
 from rayreconcile.plan.results import Plan
-from rayreconcile.plan.standing import standing
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.errors import ApiError, UndecodableError
 from rayreconcile_api.base import Json, Resource
@@ -35,7 +34,7 @@ class Live:
     files: Files
     """The edits, if any, and the settings."""
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
-    _families: dict[str, Families] = field(default_factory=dict)
+    _descendants: dict[str, Descendants] = field(default_factory=dict)
 
     @property
     def settings(self) -> Settings:
@@ -52,7 +51,7 @@ class Live:
                 metadata = stored["metadata"]
                 plans.append(plan := Plan(f"{stored['kind']} {metadata['namespace']}/{metadata['name']}"))
                 plan.errors += operator_faults(stored, self.settings)
-                self._rehearse(plan, stored, None)
+                self._dry_run(plan, stored, None)
         return plans
 
     def after_edits(self) -> list[Plan]:
@@ -69,52 +68,52 @@ class Live:
             manifest, plan.errors = admit(applied(stored, entry.manifest), self.settings, stored=stored)
         if not plan.errors:
             plan.warnings += self._on_omitted_replicas(manifest) if stored else ()
-            self._rehearse(plan, stored, manifest)
+            self._dry_run(plan, stored, manifest)
         return plan
 
-    def _rehearse(self, plan: Plan, stored: Json | None, wanted: Json | None) -> None:
+    def _dry_run(self, plan: Plan, stored: Json | None, wanted: Json | None) -> None:
         """An edit comes second, as it does when the operator has already taken the resource over."""
         manifest = wanted or stored
         assert manifest
         model = MODELS[manifest["kind"]]
         try:
             resource = model.model_validate(manifest)
-            rehearsal, family = self._set_stage(resource, stored)
-            record = rehearsal.begin([manifest, *(each for each in family if each["kind"] == "RayCluster")])
+            dry_run, family = self._prepare(resource, stored)
+            record = dry_run.begin([manifest, *(each for each in family if each["kind"] == "RayCluster")])
             if stored:
-                recall_ray(rehearsal, model.model_validate(stored))
-                rehearsal.settle()
+                restore_ray(dry_run, model.model_validate(stored))
+                dry_run.settle()
             if stored and wanted:
-                rehearsal.edit(stored, wanted)
+                dry_run.edit(stored, wanted)
             elif wanted:
-                rehearsal.create(wanted)
-            rehearsal.settle()
+                dry_run.create(wanted)
+            dry_run.settle()
         except ValidationError as error:
             plan.errors = plan.errors or [str(UndecodableError.describing("its", error.title, error))]
             return
-        plan.changes += describe(record, family, rehearsal.current(resource))
+        plan.changes += describe(record, family, dry_run.current(resource))
         plan.notes += [] if stored else ["It does not exist yet"]
-        plan.notes += standing(rehearsal, resource)
+        plan.notes += shortfalls(dry_run, resource)
         plan.warnings += [*advise(resource, self.settings), *record.warnings]
 
-    def _set_stage(self, resource: RayObject, stored: Json | None) -> tuple[Rehearsal, list[Json]]:
+    def _prepare(self, resource: RayObject, stored: Json | None) -> tuple[DryRun, list[Json]]:
         namespace = resource.namespace
-        if namespace not in self._families:
-            self._families[namespace] = Families(self.source, namespace, self.settings)
-        families = self._families[namespace]
-        rehearsal = Rehearsal(
-            self.settings, self.now, lambda *sought: families.lookup(*sought) or self.files.lookup(*sought)
+        if namespace not in self._descendants:
+            self._descendants[namespace] = Descendants(self.source, namespace, self.settings)
+        descendants = self._descendants[namespace]
+        dry_run = DryRun(
+            self.settings, self.now, lambda *sought: descendants.lookup(*sought) or self.files.lookup(*sought)
         )
-        family = families.of(stored) if stored else []
-        selected = families.lookup(RayCluster.resource, namespace, selected_cluster(resource))
-        for each in (*family, *(families.of(selected) if selected else ())):
-            rehearsal.stage.take_in(each)
+        family = descendants.of(stored) if stored else []
+        selected = descendants.lookup(RayCluster.resource, namespace, selected_cluster(resource))
+        for each in (*family, *(descendants.of(selected) if selected else ())):
+            dry_run.objects.take_in(each)
         if not selected:
-            self.files.make_selected_cluster(rehearsal, resource)
-        return rehearsal, family
+            self.files.make_selected_cluster(dry_run, resource)
+        return dry_run, family
 
     def _on_omitted_replicas(self, manifest: Json) -> Iterator[str]:
-        """The rehearsal assumes our CRDs. This is the one edit that KubeRay's store otherwise."""
+        """The dry run assumes our CRDs. This is the one edit that KubeRay's store otherwise."""
         spec = cluster_spec(MODELS[manifest["kind"]].model_validate(manifest))
         omitted = [
             each.group_name for each in (spec.worker_group_specs if spec else ()) if each.replicas is None

@@ -7,14 +7,13 @@ from datetime import UTC, datetime
 from rayreconcile.crds.admission import OLD_VERSION
 from rayreconcile.plan.admission import admit
 from rayreconcile.plan.advice import POSSIBLE_NAME, advise, cluster_spec, selected_cluster
-from rayreconcile.plan.applying import LAST_APPLIED
+from rayreconcile.plan.changes import shortfalls
+from rayreconcile.plan.dry_run import DryRun, Record
 from rayreconcile.plan.inputs import Entry, Inputs, stated
 from rayreconcile.plan.redaction import HIDDEN, redacted
-from rayreconcile.plan.rehearsal import Record, Rehearsal
 from rayreconcile.plan.results import Made, Plan
 from rayreconcile.plan.sizes import cluster_groups, submitter_groups
-from rayreconcile.plan.standing import standing
-from rayreconcile.reconcile import names
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.base import Json, Resource
@@ -47,45 +46,45 @@ class Files:
             plan.notes.append("It is suspended. This is what it gets when it is resumed")
         resource = entry.model.model_validate(running)
         plan.warnings += advise(resource, self.settings)
-        rehearsal = Rehearsal(_without_secrets(self.settings), _NOW, self.lookup)
-        self.make_selected_cluster(rehearsal, resource)
-        plan.notes += self._assume_account(rehearsal, resource)
+        dry_run = DryRun(_without_secrets(self.settings), _NOW, self.lookup)
+        self.make_selected_cluster(dry_run, resource)
+        plan.notes += self._assume_account(dry_run, resource)
 
-        record = rehearsal.begin([running])
-        rehearsal.create(_harmless(running))
-        rehearsal.settle()
+        record = dry_run.begin([running])
+        dry_run.create(_harmless(running))
+        dry_run.settle()
         if isinstance(resource, RayCronJob) and self.settings.gates.ray_cron_job:
             plan.notes.append(f"This is one run of the schedule {resource.spec.schedule}")
-            rehearsal.skip_to_deadline()
-            rehearsal.settle()
+            dry_run.skip_to_deadline()
+            dry_run.settle()
         plan.warnings += record.warnings
-        plan.notes += standing(rehearsal, resource)
+        plan.notes += shortfalls(dry_run, resource)
         plan.made = _made(record)
-        for cluster in rehearsal.clusters():
-            plan.groups += cluster_groups(cluster, rehearsal.settings)
+        for cluster in dry_run.clusters():
+            plan.groups += cluster_groups(cluster, dry_run.settings)
         plan.groups += submitter_groups(plan.made)
         return plan
 
-    def make_selected_cluster(self, rehearsal: Rehearsal, resource: RayObject) -> None:
+    def make_selected_cluster(self, dry_run: DryRun, resource: RayObject) -> None:
         """That of a job's `clusterSelector`, if these files have it."""
         entry = self.inputs.find("RayCluster", resource.namespace, selected_cluster(resource), self.namespace)
         if entry is None:
             return
         plan, manifest = check(entry, self.settings, self.namespace)
         if not plan.errors:
-            self._assume_account(rehearsal, RayCluster.model_validate(manifest))
-            rehearsal.begin([manifest])
-            rehearsal.create(_harmless(_resumed(manifest)))
-            rehearsal.settle()
+            self._assume_account(dry_run, RayCluster.model_validate(manifest))
+            dry_run.begin([manifest])
+            dry_run.create(_harmless(_resumed(manifest)))
+            dry_run.settle()
 
-    def _assume_account(self, rehearsal: Rehearsal, resource: RayObject) -> list[str]:
+    def _assume_account(self, dry_run: DryRun, resource: RayObject) -> list[str]:
         """The operator would make no pod without it. Returns a note if these files lack it."""
         spec, namespace = cluster_spec(resource), resource.namespace
         autoscaling = spec is not None and spec.enable_in_tree_autoscaling
         account = spec.head_group_spec.template.spec.service_account_name if spec and autoscaling else ""
         if not POSSIBLE_NAME.fullmatch(account) or self.lookup(ServiceAccount.resource, namespace, account):
             return []
-        rehearsal.stage.take_in(_bare(ServiceAccount.resource, namespace, account))
+        dry_run.objects.take_in(_bare(ServiceAccount.resource, namespace, account))
         return [f"Its pods wait for the ServiceAccount {account}, which is not in these files"]
 
     def lookup(self, resource: Resource, namespace: str, name: str) -> Json | None:
@@ -123,9 +122,11 @@ def _resumed(manifest: Json) -> Json:
 
 
 def _harmless(manifest: Json) -> Json:
-    """Secrets go before the rehearsal, so that nothing derived from one can be shown either."""
+    """Secrets go before the dry run, so that nothing derived from one can be shown either."""
     annotations = manifest["metadata"].get("annotations", {})
-    note = {"metadata": {"annotations": {LAST_APPLIED: None}}} if LAST_APPLIED in annotations else {}
+    note = (
+        {"metadata": {"annotations": {keys.LAST_APPLIED: None}}} if keys.LAST_APPLIED in annotations else {}
+    )
     result: Json = redacted(merged(manifest, note))
     return result
 
@@ -153,5 +154,5 @@ def _made(record: Record) -> list[Made]:
         made.append(Made(create.manifest | tokens))
         metadata = create.manifest["metadata"]
         if create.subject == "HeadPod":
-            made += record.workers[metadata["labels"][names.CLUSTER]]
+            made += record.workers[metadata["labels"][keys.CLUSTER]]
     return made

@@ -5,9 +5,9 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rayreconcile.runtime.client import Client
-from rayreconcile.runtime.credentials import Credentials, locate
 from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.kube.client import Client
+from rayreconcile.runtime.kube.credentials import Credentials, locate
 from rayreconcile.runtime.requests import Request
 from rayreconcile_api.base import Json, Resource
 from rayreconcile_api.kubernetes import Secret

@@ -9,12 +9,11 @@ import yaml
 
 from rayreconcile.manifests.scalars import resolve
 from rayreconcile.plan.results import Group, Made, Plan
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.resources import TPU, Resources, gpus, total
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.base import Json
 from rayreconcile_api.quantity import Quantity
-
-STANDS_FOR = "rayreconcile/planned-count"
 
 _MEMORY_UNITS = (("Ti", 2**40), ("Gi", 2**30), ("Mi", 2**20), ("", 1))
 
@@ -88,7 +87,7 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def _object(made: Made) -> Json:
-    count = {"metadata": {"annotations": {STANDS_FOR: str(made.count)}}} if made.count > 1 else {}
+    count = {"metadata": {"annotations": {keys.PLANNED_COUNT: str(made.count)}}} if made.count > 1 else {}
     manifest: Json = merged(made.manifest, count)
     return manifest
 

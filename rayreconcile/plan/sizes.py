@@ -1,11 +1,11 @@
-"""The groups of pods in a rehearsal: how many, how large, and how each starts Ray."""
+"""The groups of pods in a dry run: how many, how large, and how each starts Ray."""
 
 from collections.abc import Iterator
 
 from rayreconcile.plan.results import Group, Made
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster.gang import cluster_gang
-from rayreconcile.reconcile.cluster.replicas import pod_count
+from rayreconcile.reconcile.cluster.children.gang import cluster_gang
+from rayreconcile.reconcile.cluster.spec import pod_count
 from rayreconcile.reconcile.scheduling import PodSet
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json

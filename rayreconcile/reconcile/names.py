@@ -1,25 +1,10 @@
-"""The labels and names that KubeRay uses. Users' tools and stored objects depend on every one."""
+"""Names as KubeRay derives them. Users' tools and stored objects depend on every one."""
 
 import hashlib
 from collections.abc import Collection, Iterator
 from itertools import count
 
-CLUSTER = "ray.io/cluster"
-NODE_TYPE = "ray.io/node-type"
-GROUP = "ray.io/group"
-IDENTIFIER = "ray.io/identifier"
-SERVE = "ray.io/serve"
-ORIGIN_KIND = "ray.io/originated-from-crd"
-ORIGIN_NAME = "ray.io/originated-from-cr-name"
-SUBMISSION_MODE = "ray.io/job-submission-mode"
-CREATED_BY = "app.kubernetes.io/created-by"
-APP_LABELS = {"app.kubernetes.io/name": "kuberay", CREATED_BY: "kuberay-operator"}
-
 HEAD_GROUP = "headgroup"
-
-OPERATOR_VERSION = "ray.io/kuberay-version"
-OUR_VERSION = "rayreconcile"
-"""KubeRay re-stamps what bears another's version, where it would restart what bears a wrong hash."""
 
 _SUFFIX_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
 _SUFFIX_LENGTH = 5

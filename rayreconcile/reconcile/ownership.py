@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rayreconcile.actions import Action, Log, Patch
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Object
 
@@ -60,4 +61,4 @@ def remove_finalizer(target: Object, finalizer: str) -> list[Action]:
 
 def inheritable(annotations: Mapping[str, str]) -> dict[str, str]:
     """The annotations that a child gets from its owner: all but our notes about the owner itself."""
-    return {key: value for key, value in annotations.items() if not key.startswith("rayreconcile/")}
+    return {key: value for key, value in annotations.items() if not key.startswith(keys.OUR_PREFIX)}

@@ -10,12 +10,12 @@ import anyio
 import structlog
 
 from rayreconcile.actions import Action, Log, RecordEvent
-from rayreconcile.runtime.cache import Cache, CacheReader
+from rayreconcile.runtime.cache.informers import Cache, CacheReader
+from rayreconcile.runtime.cache.store import Key, Unreadable, key_of
 from rayreconcile.runtime.controller import AnyController
 from rayreconcile.runtime.errors import ApiError, UndecodableError
-from rayreconcile.runtime.executor import Executor, Memory, Result, logger_for
-from rayreconcile.runtime.queue import Backoff, Pace, WorkQueue
-from rayreconcile.runtime.store import Key, Unreadable, key_of
+from rayreconcile.runtime.execute.executor import Executor, Memory, Result, logger_for
+from rayreconcile.runtime.queue import Backoff, Throttle, WorkQueue
 from rayreconcile.runtime.subscriptions import Follower
 from rayreconcile.runtime.telemetry.passes import PassMeter
 from rayreconcile_api.meta import Object, Ref
@@ -28,7 +28,7 @@ class _Tracked:
     memory: Memory
     follower: Follower
     backoff: Backoff = field(default_factory=Backoff)
-    pace: Pace = field(default_factory=Pace)
+    throttle: Throttle = field(default_factory=Throttle)
 
 
 class ControlLoop:
@@ -77,8 +77,8 @@ class ControlLoop:
 
     def _wake(self, key: Key) -> None:
         now, tracked = time.monotonic(), self._tracked.get(key)
-        if tracked and now < tracked.pace.rested_at:
-            self.queue.add_at(key, tracked.pace.rested_at)
+        if tracked and now < tracked.throttle.rested_at:
+            self.queue.add_at(key, tracked.throttle.rested_at)
         else:
             self.queue.add(key)
         self._meter.queued(key, now)
@@ -94,7 +94,7 @@ class ControlLoop:
                 result = await self._traced_pass(desired, tracked)
                 now = time.monotonic()
                 if result.idle:
-                    tracked.pace.waited(self._cache.client.latency.at(now), now)
+                    tracked.throttle.waited(self._cache.client.latency.at(now), now)
                 if result.succeeded:
                     tracked.backoff.succeeded()
                     due = now + min(result.wake_in, self._resync)
@@ -154,5 +154,5 @@ class ControlLoop:
         self._cache.subscriptions.keep_only(tracked.follower, reader.topics)
         began = time.thread_time()
         actions = self.controller.reconcile(desired, observed)
-        tracked.pace.spent(time.thread_time() - began, time.monotonic())
+        tracked.throttle.spent(time.thread_time() - began, time.monotonic())
         return actions

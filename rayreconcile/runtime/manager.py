@@ -7,13 +7,13 @@ import anyio
 import structlog
 
 from rayreconcile.actions import Effect
-from rayreconcile.runtime.cache import Cache
-from rayreconcile.runtime.client import Client
+from rayreconcile.runtime.cache.informer import Informer
+from rayreconcile.runtime.cache.informers import Cache
 from rayreconcile.runtime.controller import AnyController, Watch
 from rayreconcile.runtime.errors import ApiError, FatalError
-from rayreconcile.runtime.events import EventRecorder
-from rayreconcile.runtime.executor import Executor, Handler
-from rayreconcile.runtime.informer import Informer
+from rayreconcile.runtime.execute.events import EventRecorder
+from rayreconcile.runtime.execute.executor import Executor, Handler
+from rayreconcile.runtime.kube.client import Client
 from rayreconcile.runtime.loop import ControlLoop
 from rayreconcile.runtime.subscriptions import Subscriptions
 from rayreconcile_api.base import Resource

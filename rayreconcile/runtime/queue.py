@@ -4,7 +4,7 @@ import heapq
 import math
 from collections import OrderedDict
 
-from rayreconcile.runtime.store import Key
+from rayreconcile.runtime.cache.store import Key
 
 FIRST_BACKOFF_SECONDS = 0.005
 LONGEST_BACKOFF_SECONDS = 1000
@@ -33,7 +33,7 @@ class Backoff:
         self._pause = self._retry_at = 0.0
 
 
-class Pace:
+class Throttle:
     """Rests an object between passes, so that a stream of changes cannot fill the core."""
 
     __slots__ = ("_last_cost", "rested_at")

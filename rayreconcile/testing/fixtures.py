@@ -6,9 +6,9 @@ from importlib import import_module
 
 import pytest
 
-from rayreconcile.testing.api import Api, ApiError
-from rayreconcile.testing.control_plane import ControlPlane
-from rayreconcile.testing.node import SimulatedNode
+from rayreconcile.control_plane.api import Api, ApiError
+from rayreconcile.control_plane.node import SimulatedNode
+from rayreconcile.control_plane.servers import ControlPlane
 
 
 @pytest.fixture(scope="session")

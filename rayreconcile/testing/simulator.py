@@ -6,18 +6,18 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from rayreconcile.actions import Effect, RecordEvent
-from rayreconcile.controllers.plain import manifests_in
+from rayreconcile.controllers.snapshot import manifests_in
 from rayreconcile.controllers.stock import STOCK, Reconcilers, stock_controllers
 from rayreconcile.crds.admission import MODELS, conformed
 from rayreconcile.manifests import load_yaml_documents
-from rayreconcile.reconcile import names
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile.runtime.controller import AnyController, Child
-from rayreconcile.testing import kubelet
-from rayreconcile.testing.offline.kubernetes import Kubernetes
-from rayreconcile.testing.offline.operator import Operator
-from rayreconcile.testing.offline.ray import Ray
-from rayreconcile.testing.offline.server import Server
+from rayreconcile.simulator import kubelet
+from rayreconcile.simulator.kubernetes import Kubernetes
+from rayreconcile.simulator.operator import Operator
+from rayreconcile.simulator.ray import Ray
+from rayreconcile.simulator.server import Server
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object, Ref
@@ -130,7 +130,7 @@ class Simulator:
         if status not in ("SUCCEEDED", "FAILED", "STOPPED"):
             raise ValueError(f"a job ends as SUCCEEDED, FAILED or STOPPED, not as {status!r}")
         job = self.get(RayJob, job.name, job.namespace)
-        head = self._ray.head_of(job.namespace, {names.CLUSTER: job.status.ray_cluster_name})
+        head = self._ray.head_of(job.namespace, {keys.CLUSTER: job.status.ray_cluster_name})
         job_id = job.status.job_id or job.spec.job_id
         if head and job_id and job_id not in head.jobs and job.spec.submission_mode == "InteractiveMode":
             head.submit(job_id)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import uvloop
 
-from rayreconcile.runtime.executor import LONGEST_HOLD_SECONDS
+from rayreconcile.runtime.execute.executor import LONGEST_HOLD_SECONDS
 from rayreconcile.testing.waiting import eventually
 from tests.bench import usage
 from tests.bench.sides import FLOOR, OURS, Operator

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
+from rayreconcile.control_plane.servers import ControlPlane
 from rayreconcile.crds import definitions
-from rayreconcile.testing.control_plane import ControlPlane
 
 STARTED_TOGETHER = 2
 """Starting is much waiting. The plane that stands by then takes about 2% of a core."""

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from rayreconcile.runtime.credentials import SERVICE_ACCOUNT
-from rayreconcile.testing.processes import free_port, kill, last_lines, spawn
+from rayreconcile.control_plane.processes import free_port, kill, last_lines, spawn
+from rayreconcile.runtime.kube.credentials import SERVICE_ACCOUNT
 from rayreconcile.testing.waiting import eventually
 from tests.bench import usage
 from tests.bench.stage import token_of
@@ -34,7 +34,7 @@ def available_sides():
 def with_bytecode(folder):
     """The environment in which our operator starts from compiled modules, as an installed one does."""
     env = {"PYTHONPYCACHEPREFIX": str(folder.absolute()), "PYTHONDONTWRITEBYTECODE": ""}
-    modules = "rayreconcile.cli.operator, rayreconcile.controllers.operator, uvloop"
+    modules = "rayreconcile.cli.operator, rayreconcile.operator.process, uvloop"
     subprocess.run([sys.executable, "-c", f"import {modules}"], env=os.environ | env, cwd=ROOT, check=True)
     return env
 
@@ -77,8 +77,8 @@ class Operator:
     def passes(self):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(f"http://127.0.0.1:{self._port}/metrics") as reply:
-            families = text_string_to_metric_families(reply.read().decode())
-        samples = (sample for family in families for sample in family.samples)
+            descendants = text_string_to_metric_families(reply.read().decode())
+        samples = (sample for family in descendants for sample in family.samples)
         return int(sum(each.value for each in samples if each.name == "controller_runtime_reconcile_total"))
 
     def _working(self):

@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 from pydantic_core import from_json
 
-from rayreconcile.testing.kubelet import timestamp
+from rayreconcile.simulator.kubelet import timestamp
 
 REQUESTS_IN_FLIGHT = 16
 """For each of the user, the node and the floor."""

@@ -5,8 +5,8 @@ import json
 import time
 from dataclasses import dataclass
 
-from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
-from rayreconcile.reconcile.cluster.services import head_service
+from rayreconcile.reconcile.cluster.children.services import head_service
+from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
 from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile_api.v1 import RayCluster
 

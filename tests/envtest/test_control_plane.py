@@ -1,6 +1,6 @@
 import pytest
 
-from rayreconcile.testing.api import Api, ApiError
+from rayreconcile.control_plane.api import Api, ApiError
 from rayreconcile.testing.waiting import eventually
 
 SETTINGS = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}}

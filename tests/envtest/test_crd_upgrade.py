@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
-from rayreconcile.testing.api import ApiError
-from rayreconcile.testing.control_plane import ControlPlane
+from rayreconcile.control_plane.api import ApiError
+from rayreconcile.control_plane.servers import ControlPlane
+from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
 from rayreconcile.testing.waiting import eventually
 from rayreconcile_api.v1 import RayCluster
 from tests.support.clusters import group

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rayreconcile.testing.api import ApiError
+from rayreconcile.control_plane.api import ApiError
 from rayreconcile_api import v1
 from tests.support.ray_objects import KINDS, around_cluster, template, worker_group
 

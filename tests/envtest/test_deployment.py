@@ -6,10 +6,10 @@ from contextlib import ExitStack, suppress
 import pytest
 import yaml
 
-from rayreconcile.testing.api import ApiError
-from rayreconcile.testing.control_plane import ControlPlane
-from rayreconcile.testing.node import SimulatedNode
-from rayreconcile.testing.programs import program
+from rayreconcile.control_plane.api import ApiError
+from rayreconcile.control_plane.node import SimulatedNode
+from rayreconcile.control_plane.programs import program
+from rayreconcile.control_plane.servers import ControlPlane
 from rayreconcile.testing.waiting import eventually
 from tests.support.chart import CHART, CONFIG, container, helm, scheduler_values
 from tests.support.definitions import FREE_SCHEDULING_GROUP, untyped_definition

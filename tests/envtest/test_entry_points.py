@@ -34,5 +34,5 @@ def test_files_are_planned_without_an_extra_or_an_http_client():
     code = "import sys; from rayreconcile.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     output = subprocess.check_output([sys.executable, "-c", code, "plan", "-f", SAMPLES], text=True)
     loaded = output.splitlines()[-1].split()
-    assert "rayreconcile.plan.rehearsal" in loaded
+    assert "rayreconcile.plan.dry_run" in loaded
     assert {"pytest", "rattler", "trustme", "ray", "aiohttp", "kubernetes_asyncio"}.isdisjoint(loaded)

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from rayreconcile.control_plane.node import SimulatedNode
+from rayreconcile.control_plane.servers import ControlPlane
 from rayreconcile.crds import definitions
-from rayreconcile.testing.control_plane import ControlPlane
-from rayreconcile.testing.node import SimulatedNode
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.clusters import group
 from tests.support.dashboard import Dashboards

@@ -5,7 +5,7 @@ import os
 import pytest
 import trustme
 
-from rayreconcile.testing.processes import kill, spawn
+from rayreconcile.control_plane.processes import kill, spawn
 from rayreconcile.testing.waiting import eventually
 from tests.support.cert_manager import issue_all
 from tests.support.clusters import group, template

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
+from rayreconcile.control_plane.processes import kill, spawn
 from rayreconcile.dev.node.environment import command_line, declared_environment
-from rayreconcile.reconcile.answers import Answered
+from rayreconcile.reconcile.observation import Answered
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
-from rayreconcile.testing.processes import kill, spawn
 from tests.support.clusters import created, template
 from tests.support.dashboard import Head, Server
 from tests.support.jobs import AWKWARD, decide, tally

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from rayreconcile.testing.programs import program
+from rayreconcile.control_plane.programs import program
 from tests.support.yaml_cases import REFUSED, VALUES
 
 HEADER = "apiVersion: example.com/v1\nkind: Sample\nmetadata: {name: sample}\n"

@@ -11,7 +11,7 @@ import yaml
 from aiohttp import web
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
 
-from rayreconcile.testing.api import ApiError
+from rayreconcile.control_plane.api import ApiError
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.live_cluster import limit_pods
 from tests.support.live_job import LiveJob
@@ -192,7 +192,7 @@ def test_spans_go_over_grpc_too(operator, pond):
 
 
 def test_opentelemetry_is_not_loaded_until_an_exporter_is_asked_for():
-    code = "import sys, rayreconcile.cli.operator, rayreconcile.controllers.operator; print(*sys.modules)"
+    code = "import sys, rayreconcile.cli.operator, rayreconcile.operator.process; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "rayreconcile.runtime.telemetry.export" in loaded
     assert {"opentelemetry", "google.protobuf", "grpc", "requests"}.isdisjoint(loaded)

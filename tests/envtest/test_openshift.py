@@ -2,8 +2,8 @@
 
 import pytest
 
+from rayreconcile.control_plane.servers import ControlPlane
 from rayreconcile.crds import definitions
-from rayreconcile.testing.control_plane import ControlPlane
 from rayreconcile.testing.waiting import eventually
 from tests.support.chart import install_account
 from tests.support.live_cluster import LivePond, quiet

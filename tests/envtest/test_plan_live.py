@@ -7,8 +7,9 @@ import pytest
 
 from rayreconcile.plan import reading
 from rayreconcile.plan.admission import server_verdict
-from rayreconcile.plan.applying import LAST_APPLIED, applied
-from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
+from rayreconcile.plan.applying import applied
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
 from rayreconcile.testing.waiting import eventually
 from rayreconcile_api.v1 import RayCluster
 from tests.support.clusters import group, pond_manifest, template
@@ -210,6 +211,6 @@ def test_an_edit_is_merged_as_kubectl_merges_it(apply, pond):
     apply(edit)
     stored = server_verdict(pond.get())[0]
     for each in (foretold, stored):
-        del each["metadata"]["annotations"][LAST_APPLIED]
+        del each["metadata"]["annotations"][keys.LAST_APPLIED]
     assert foretold == stored
     assert (stored["metadata"]["labels"], stored["spec"]["suspend"]) == ({"kept": "2", "others": "1"}, True)

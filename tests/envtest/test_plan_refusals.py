@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from rayreconcile.control_plane.api import ApiError
 from rayreconcile.plan.admission import server_verdict
-from rayreconcile.testing.api import ApiError
 from tests.support.clusters import pond_manifest, template
 from tests.support.refusals import CASES
 

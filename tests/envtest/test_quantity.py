@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from rayreconcile.testing.api import ApiError
+from rayreconcile.control_plane.api import ApiError
 from rayreconcile_api.quantity import Quantity
 from tests.support.quantities import CANONICAL, MALFORMED
 from tests.support.ray_objects import template

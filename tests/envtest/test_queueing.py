@@ -2,7 +2,7 @@
 
 import pytest
 
-from rayreconcile.testing.api import ApiError
+from rayreconcile.control_plane.api import ApiError
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support import kueue_edits as edits
 from tests.support.kueue import KINDS, queued_manifest

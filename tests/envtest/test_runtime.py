@@ -11,15 +11,15 @@ import pytest
 import yaml
 
 from rayreconcile.actions import Create, Delete, Failure, Patch, RecordEvent, WriteStatus
-from rayreconcile.runtime import informer
-from rayreconcile.runtime.cache import Cache
-from rayreconcile.runtime.client import Client
-from rayreconcile.runtime.credentials import Credentials, locate
-from rayreconcile.runtime.events import BURST, EventRecorder
-from rayreconcile.runtime.sequencing import Applied
+from rayreconcile.control_plane.servers import ControlPlane
+from rayreconcile.runtime.cache import informer
+from rayreconcile.runtime.cache.informers import Cache
+from rayreconcile.runtime.execute.events import BURST, EventRecorder
+from rayreconcile.runtime.kube.client import Client
+from rayreconcile.runtime.kube.credentials import Credentials, locate
+from rayreconcile.runtime.rules.sequencing import Applied
+from rayreconcile.runtime.rules.writes import write
 from rayreconcile.runtime.subscriptions import Subscriptions
-from rayreconcile.runtime.writes import write
-from rayreconcile.testing.control_plane import ControlPlane
 from rayreconcile.testing.waiting import eventually
 from rayreconcile_api.kubernetes import Job, Secret
 from rayreconcile_api.v1 import RayCluster

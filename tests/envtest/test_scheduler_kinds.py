@@ -4,10 +4,10 @@ from contextlib import ExitStack
 
 import pytest
 
+from rayreconcile.control_plane.node import SimulatedNode
+from rayreconcile.control_plane.servers import ControlPlane
 from rayreconcile.crds import definitions
 from rayreconcile.reconcile.scheduling.in_tree import PROTECTION
-from rayreconcile.testing.control_plane import ControlPlane
-from rayreconcile.testing.node import SimulatedNode
 from rayreconcile.testing.waiting import eventually
 from tests.support.chart import install_account
 from tests.support.definitions import FREE_SCHEDULING_GROUP, untyped_definition

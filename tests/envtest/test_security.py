@@ -5,7 +5,7 @@ import subprocess
 import pytest
 import trustme
 
-from rayreconcile.reconcile.cluster.pods import head_pod
+from rayreconcile.reconcile.cluster.pod.manifests import head_pod
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support import clusters
 from tests.support.cert_manager import issue_all

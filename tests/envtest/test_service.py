@@ -3,7 +3,7 @@
 import pytest
 from aiohttp import web
 
-from rayreconcile.testing.api import ApiError
+from rayreconcile.control_plane.api import ApiError
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.clusters import group
 from tests.support.live_cluster import quiet

@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
-from rayreconcile.testing.control_plane import ControlPlane
-from rayreconcile.testing.node import SimulatedNode
+from rayreconcile.control_plane.node import SimulatedNode
+from rayreconcile.control_plane.servers import ControlPlane
 from rayreconcile.testing.waiting import eventually
 from tests.support.chart import install_account
 from tests.support.dashboard import Dashboards

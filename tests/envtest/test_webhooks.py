@@ -8,8 +8,8 @@ import pytest
 import trustme
 import yaml
 
-from rayreconcile.testing.api import ApiError, KubectlError
-from rayreconcile.testing.processes import free_port
+from rayreconcile.control_plane.api import ApiError, KubectlError
+from rayreconcile.control_plane.processes import free_port
 from rayreconcile.testing.waiting import eventually
 from tests.support.chart import CONFIG
 from tests.support.clusters import group, pond_manifest

@@ -37,41 +37,46 @@ def _sparing_none(real, service, observed):
 
 
 BREAKAGES = {
-    "a pass reads its own writes": lambda: disabled("runtime.store.Store.written"),
-    "a create without a reply is looked up": lambda: disabled("runtime.executor.uncertain", False),
-    "a delete names its UID": lambda: altered("runtime.writes.request_for", _without_uid),
+    "a pass reads its own writes": lambda: disabled("runtime.cache.store.Store.written"),
+    "a create without a reply is looked up": lambda: disabled("runtime.execute.executor.uncertain", False),
+    "a delete names its UID": lambda: altered("runtime.rules.writes.request_for", _without_uid),
     "a write names its version": lambda: disabled("runtime.requests._guard", []),
-    "a failure stops what follows": lambda: disabled("runtime.sequencing.Sequence._stopped", False),
+    "a failure stops what follows": lambda: disabled("runtime.rules.sequencing.Sequence._stopped", False),
     "a change wakes its readers": lambda: disabled("runtime.subscriptions.Subscriptions.announce"),
-    "a new list shows what has gone": lambda: altered("runtime.store.Store.replace", _keeping_the_missing),
+    "a new list shows what has gone": lambda: altered(
+        "runtime.cache.store.Store.replace", _keeping_the_missing
+    ),
     "labels do not make a pod ours": lambda: patch("rayreconcile_api.meta.Object.owns", lambda *_: True),
-    "a new head waits for the old": lambda: disabled("reconcile.cluster.head.await_former_head"),
+    "a new head waits for the old": lambda: disabled("reconcile.cluster.lifecycle.head.await_former_head"),
     "replicas keep within their bounds": lambda: altered(
-        "reconcile.cluster.replicas.replica_target", lambda _, group, *__: group.replicas
+        "reconcile.cluster.lifecycle.replicas.replica_target", lambda _, group, *__: group.replicas
     ),
     "a cluster waits for terminating pods": lambda: altered(
-        "reconcile.cluster.survey.next_phase",
+        "reconcile.cluster.lifecycle.survey.next_phase",
         lambda real, cluster, pods: real(cluster, replace(pods, leaving=[])),
     ),
     "a job waits for the pods of its cluster": lambda: altered(
-        "reconcile.job.teardown.dismantle", _blind_to_pods
+        "reconcile.job.stages.teardown.dismantle", _blind_to_pods
     ),
     "a service waits for the pods of its clusters": lambda: disabled("reconcile.service.spec.names_cluster"),
     "the head is recorded before a submission": lambda: disabled(
-        "reconcile.job.running.submitted_to_another_head", False
+        "reconcile.job.stages.running.submitted_to_another_head", False
     ),
     "a submitter knows its session": lambda: altered(
-        "reconcile.job.starting.create_submitter", lambda real, attempt, _: real(attempt, "")
+        "reconcile.job.stages.starting.create_submitter", lambda real, attempt, _: real(attempt, "")
     ),
-    "a sidecar's head is not replaced": lambda: disabled("reconcile.cluster.head.may_replace_head", True),
+    "a sidecar's head is not replaced": lambda: disabled(
+        "reconcile.cluster.lifecycle.head.may_replace_head", True
+    ),
     "a sidecar's head is claimed before it is made": lambda: disabled(
-        "reconcile.cluster.sole_head._head_submits", False
+        "reconcile.cluster.lifecycle.head_claim._head_submits", False
     ),
     "only a spare cluster is retired": lambda: altered("reconcile.service.retire", _sparing_none),
     "a cluster keeps the capacity for its requests": lambda: altered(
-        "reconcile.service.incremental.next_split", lambda real, *given: replace(real(*given), loser=0)
+        "reconcile.service.upgrade.incremental.next_split",
+        lambda real, *given: replace(real(*given), loser=0),
     ),
-    "an upgrade waits for the gateway": lambda: disabled("reconcile.service.gateway.not_routing", ""),
+    "an upgrade waits for the gateway": lambda: disabled("reconcile.service.traffic.gateway.not_routing", ""),
     "managedBy is obeyed": lambda: patch("rayreconcile.reconcile.ownership.OUR_MANAGER", MULTIKUEUE),
     "a status is compared before it is written": lambda: altered(
         "reconcile.cluster.status.merge_conditions", lambda real, _, *rest: real((), *rest)

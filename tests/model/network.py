@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from rayreconcile.runtime.client import Client, Latency
 from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.kube.client import Client, Latency
+from rayreconcile.runtime.kube.leadership import Leadership
 from rayreconcile.runtime.requests import EVENTS
 from rayreconcile.runtime.telemetry import Telemetry
-from rayreconcile.runtime.tenure import Tenure
 from tests.model.server import selects, target_of
 
 LATENCY = 0.005
@@ -34,7 +34,7 @@ class Weather:
 
 class Network(Client):
     def __init__(self, world):
-        self.tenure, self.telemetry, self.latency = Tenure(), Telemetry(), Latency()
+        self.leadership, self.telemetry, self.latency = Leadership(), Telemetry(), Latency()
         self.crashed = asyncio.Event()
         self._world, self._server, self._weather = world, world.server, world.weather
 

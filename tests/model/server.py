@@ -8,7 +8,7 @@ from functools import cache
 from urllib.parse import unquote
 
 from rayreconcile.runtime.errors import ApiError
-from rayreconcile.testing.offline.server import Server
+from rayreconcile.simulator.server import Server
 from rayreconcile_api.base import timestamp
 from rayreconcile_api.meta import Object, Ref
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import merged
-from rayreconcile.testing import kubelet
+from rayreconcile.simulator import kubelet
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 from tests.model.ending import unmet

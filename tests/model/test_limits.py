@@ -6,7 +6,8 @@ from unittest.mock import patch
 import pytest
 
 from rayreconcile.actions import Create, Patch
-from rayreconcile.reconcile.cluster import auth, validation
+from rayreconcile.reconcile.cluster import validation
+from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.cluster.validation import validate_cluster
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster

@@ -16,8 +16,8 @@ from rayreconcile.reconcile.settings import DEFAULTS, FeatureGates
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.manager import Manager
 from rayreconcile.runtime.subscriptions import Subscriptions
-from rayreconcile.testing.offline.kubernetes import Kubernetes
-from rayreconcile.testing.offline.ray import Ray
+from rayreconcile.simulator.kubernetes import Kubernetes
+from rayreconcile.simulator.ray import Ray
 from tests.model.clock import virtual_time
 from tests.model.invariants import Judge
 from tests.model.network import Network, Weather

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rayreconcile.testing.api import KubectlError
+from rayreconcile.control_plane.api import KubectlError
 from rayreconcile.testing.waiting import eventually
 
 

@@ -6,10 +6,10 @@ import urllib.request
 import pytest
 
 from rayreconcile.manifests import load_yaml, read_documents
-from rayreconcile.reconcile.answers import Answered
-from rayreconcile.reconcile.service.applied import recall
+from rayreconcile.reconcile.observation import Answered
 from rayreconcile.reconcile.service.queries import ServeReport
-from rayreconcile.reconcile.service.state import Site
+from rayreconcile.reconcile.service.serve.applied import recall
+from rayreconcile.reconcile.service.state import ClusterView
 from rayreconcile.testing.waiting import eventually
 from tests.support.clusters import pond
 from tests.support.dev import PATIENCE, SAMPLES
@@ -104,7 +104,7 @@ def test_the_sample_answers_every_request_through_edits_and_an_upgrade(
     greeter.expect("ServeConfigApplied", "False", "ServeConfigRejected", saying="twin")
 
     # Ray must take back its own account of a config, which is all we have of one that KubeRay sent.
-    told = json.loads(recall(Site(pond(), serve=Answered(report)), None).text)
+    told = json.loads(recall(ClusterView(pond(), serve=Answered(report)), None).text)
     config = json.dumps(told | {"target_capacity": 50}).replace("Hello", "Hi")
     greeter.edit(serveConfigV2=config)
     hears(f"Hi from {first}-head")

@@ -4,9 +4,9 @@ import pytest
 import trustme
 
 from rayreconcile.dev.node.network import POD_RANGE
-from rayreconcile.reconcile.cluster.authority import chain_of_trust
-from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
-from rayreconcile.reconcile.cluster.services import head_service
+from rayreconcile.reconcile.cluster.children.authority import chain_of_trust
+from rayreconcile.reconcile.cluster.children.services import head_service
+from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
 from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.v1 import RayCluster

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from rayreconcile.testing.programs import program
+from rayreconcile.control_plane.programs import program
 
 CONFIG = Path(__file__).parents[2] / "config"
 CHART = CONFIG / "helm"

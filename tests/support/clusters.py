@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 from rayreconcile.actions import Create, Delete, Patch, RecordEvent, WakeAt, WriteStatus
 from rayreconcile.reconcile.cluster import reconcile_cluster
-from rayreconcile.reconcile.cluster.pods import head_pod, worker_pod
-from rayreconcile.reconcile.cluster.services import head_service
+from rayreconcile.reconcile.cluster.children.services import head_service
+from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile.runtime.requests import merged

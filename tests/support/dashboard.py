@@ -15,7 +15,7 @@ from urllib.parse import unquote, urlsplit
 
 from aiohttp import web
 
-from rayreconcile.testing.watch import Watch
+from rayreconcile.control_plane.watch import Watch
 
 TERMINAL = ("SUCCEEDED", "FAILED", "STOPPED")
 _OPEN_PATHS = ("/api/gcs_healthz", "/-/healthz")

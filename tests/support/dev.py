@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
+from rayreconcile.control_plane.api import Api
+from rayreconcile.control_plane.processes import spawn
 from rayreconcile.manifests import read_documents
-from rayreconcile.testing.api import Api
-from rayreconcile.testing.processes import spawn
 from rayreconcile.testing.waiting import eventually
 
 SAMPLES = Path(__file__).parents[2] / "config" / "samples"

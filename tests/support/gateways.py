@@ -2,8 +2,8 @@
 
 from contextlib import contextmanager, suppress
 
-from rayreconcile.testing.api import ApiError
-from rayreconcile.testing.watch import Watch
+from rayreconcile.control_plane.api import ApiError
+from rayreconcile.control_plane.watch import Watch
 from tests.support.services import accepted
 
 

@@ -1,13 +1,13 @@
 """A small RayJob at each stage, and a short way to read what a pass decided."""
 
 from rayreconcile.actions import Command, Create, Delete, Patch
-from rayreconcile.reconcile.answers import Answered
-from rayreconcile.reconcile.cluster.services import head_service
+from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.job import reconcile_job
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.cluster import cluster_manifest
 from rayreconcile.reconcile.job.queries import TERMINAL, JobReport
 from rayreconcile.reconcile.job.state import JobState
+from rayreconcile.reconcile.observation import Answered
 from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.base import timestamp

@@ -13,12 +13,12 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from rayreconcile.control_plane.node import SimulatedNode
+from rayreconcile.control_plane.processes import free_port, kill, last_lines, spawn
+from rayreconcile.control_plane.servers import ControlPlane
 from rayreconcile.crds import definitions
 from rayreconcile.manifests import read_documents
 from rayreconcile.runtime.requests import merged
-from rayreconcile.testing.control_plane import ControlPlane
-from rayreconcile.testing.node import SimulatedNode
-from rayreconcile.testing.processes import free_port, kill, last_lines, spawn
 from rayreconcile.testing.waiting import eventually
 from tests.support.clusters import group, pond_manifest, template
 from tests.support.dashboard import Dashboards

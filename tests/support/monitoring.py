@@ -8,7 +8,7 @@ from opentelemetry.proto.collector.metrics.v1.metrics_service_pb2 import ExportM
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from prometheus_client.parser import text_string_to_metric_families
 
-from rayreconcile.testing.processes import free_port
+from rayreconcile.control_plane.processes import free_port
 from tests.support.dashboard import Server
 
 

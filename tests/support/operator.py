@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from rayreconcile.testing.processes import kill, spawn
+from rayreconcile.control_plane.processes import kill, spawn
 from rayreconcile.testing.waiting import eventually
 
 STOCK = (sys.executable, "-m", "rayreconcile", "operator")

@@ -2,9 +2,9 @@
 
 import json
 
+from rayreconcile.control_plane.api import ApiError
 from rayreconcile.plan.redaction import redacted
-from rayreconcile.plan.report import STANDS_FOR
-from rayreconcile.testing.api import ApiError
+from rayreconcile.reconcile import annotations as keys
 from tests.support.plan import plan
 from tests.support.recorded import snapshot, snapshot_function
 
@@ -23,7 +23,7 @@ def foretell(api, manifest, flags):
             if planned["kind"] == "Pod" and "warning: Kubernetes will refuse the pods" in run.err:
                 continue
             raise
-        objects += [stored] * int(planned["metadata"].get("annotations", {}).get(STANDS_FOR, 1))
+        objects += [stored] * int(planned["metadata"].get("annotations", {}).get(keys.PLANNED_COUNT, 1))
     return objects
 
 

@@ -10,14 +10,14 @@ from rayreconcile.actions import Command, Failure, WakeAt
 from rayreconcile.controllers.service import service_controller
 from rayreconcile.controllers.snapshot import Snapshot
 from rayreconcile.endpoints import Reply
-from rayreconcile.reconcile.answers import Answered, NotAsked, Unreachable
+from rayreconcile.reconcile.observation import Answered, NotAsked, Unreachable
 from rayreconcile.reconcile.service.queries import ProxyQuery
 from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile.runtime.errors import ApiError
-from rayreconcile.runtime.sequencing import Applied
-from rayreconcile.testing.offline.kubernetes import Kubernetes
-from rayreconcile.testing.offline.operator import Operator
-from rayreconcile.testing.offline.server import Server
+from rayreconcile.runtime.rules.sequencing import Applied
+from rayreconcile.simulator.kubernetes import Kubernetes
+from rayreconcile.simulator.operator import Operator
+from rayreconcile.simulator.server import Server
 from rayreconcile_api.v1 import RayCluster, RayService
 from tests.support.clusters import NOW, template
 from tests.support.serve import Serve

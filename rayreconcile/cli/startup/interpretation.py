@@ -14,7 +14,7 @@ from rayreconcile.cli.startup.gates import feature_gates
 from rayreconcile.cli.startup.messages import Note, StartupError, warning
 from rayreconcile.cli.startup.scheduler import batch_scheduler
 from rayreconcile.cli.startup.values import address, namespaces, rate_limit
-from rayreconcile.controllers.options import OperatorOptions
+from rayreconcile.operator.options import OperatorOptions
 from rayreconcile.reconcile.settings import FeatureGates, Settings
 from rayreconcile_api.configuration import Configuration
 

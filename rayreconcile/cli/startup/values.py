@@ -4,7 +4,7 @@ import math
 import re
 
 from rayreconcile.cli.startup.messages import Note, StartupError, warning
-from rayreconcile.controllers.options import Address
+from rayreconcile.operator.options import Address
 
 _ADDRESS = re.compile(r"(?:\[(?P<ipv6>[^\[\]]*)\]|(?P<host>[^\[\]:]*)):(?P<port>[0-9]{0,5})")
 _NAMESPACE = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")

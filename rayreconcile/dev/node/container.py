@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from rayreconcile.control_plane.api import ApiError, Object
 from rayreconcile.dev.linux import shell_exit_code
 from rayreconcile.dev.node.probes import Prober
 from rayreconcile.dev.node.references import ConfigError
 from rayreconcile.dev.node.sandbox import Sandbox, Stream
-from rayreconcile.testing.api import ApiError, Object
-from rayreconcile.testing.kubelet import ContainerState, restarts_after
+from rayreconcile.simulator.kubelet import ContainerState, restarts_after
 
 _LONGEST_BACKOFF = 60
 _KILLED = 137

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
+from rayreconcile.control_plane.api import Object
+from rayreconcile.control_plane.servers import API_SERVICE_ADDRESS
 from rayreconcile.dev.node.references import (
     ConfigError,
     Lookup,
@@ -14,8 +16,6 @@ from rayreconcile.dev.node.references import (
     stored_data,
     stored_value,
 )
-from rayreconcile.testing.api import Object
-from rayreconcile.testing.control_plane import API_SERVICE_ADDRESS
 
 HOME = "/home/ray"
 _KINDS = {"configMap": "ConfigMap", "secret": "Secret"}

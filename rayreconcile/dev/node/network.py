@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pyroute2 import IPRoute, NetlinkError  # type: ignore[import-untyped]
 
+from rayreconcile.control_plane.servers import API_SERVICE_ADDRESS, SERVICE_RANGE
 from rayreconcile.dev import linux
-from rayreconcile.testing.control_plane import API_SERVICE_ADDRESS, SERVICE_RANGE
 
 POD_RANGE = ipaddress.ip_network("10.244.0.0/16")
 NODE_ADDRESS = str(POD_RANGE[1])

@@ -5,6 +5,10 @@ import itertools
 from collections.abc import Callable
 from pathlib import Path
 
+from rayreconcile.control_plane import kubelet_writes
+from rayreconcile.control_plane.api import ApiError, Object
+from rayreconcile.control_plane.servers import ControlPlane
+from rayreconcile.control_plane.watch import Watch
 from rayreconcile.dev.node import kubelet_api
 from rayreconcile.dev.node.names import serve_names
 from rayreconcile.dev.node.network import NODE_ADDRESS
@@ -12,10 +16,6 @@ from rayreconcile.dev.node.pod import Pod
 from rayreconcile.dev.node.relay import serve_cluster_ips
 from rayreconcile.dev.node.sandbox import Sandbox
 from rayreconcile.dev.node.services import Services
-from rayreconcile.testing import kubelet_writes
-from rayreconcile.testing.api import ApiError, Object
-from rayreconcile.testing.control_plane import ControlPlane
-from rayreconcile.testing.watch import Watch
 
 NODE_NAME = "local"
 

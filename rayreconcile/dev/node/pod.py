@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+from rayreconcile.control_plane import kubelet_writes
+from rayreconcile.control_plane.api import Api, ApiError, Object
+from rayreconcile.control_plane.watch import UNREACHABLE
 from rayreconcile.dev.node.container import Container
 from rayreconcile.dev.node.network import NODE_ADDRESS
 from rayreconcile.dev.node.sandbox import Sandbox
-from rayreconcile.testing import kubelet, kubelet_writes
-from rayreconcile.testing.api import Api, ApiError, Object
-from rayreconcile.testing.watch import UNREACHABLE
+from rayreconcile.simulator import kubelet
 
 _SHORTEST_GRACE = 2
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import aiohttp
 
-from rayreconcile.testing.api import Object
+from rayreconcile.control_plane.api import Object
 
 
 @dataclass(frozen=True)

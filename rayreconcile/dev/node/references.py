@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from rayreconcile.testing.api import Object
+from rayreconcile.control_plane.api import Object
 from rayreconcile_api.quantity import Quantity
 
 Lookup = Callable[[str, str], Object | None]

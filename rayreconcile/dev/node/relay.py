@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from functools import partial
 
+from rayreconcile.control_plane.servers import API_SERVICE_ADDRESS
 from rayreconcile.dev.node.services import Address, Services
-from rayreconcile.testing.control_plane import API_SERVICE_ADDRESS
 
 # asyncio holds tasks weakly, and nothing else holds one whose client has finished sending.
 _connections: set[asyncio.Task[object] | None] = set()

@@ -12,11 +12,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
+from rayreconcile.control_plane.api import Api, Object
 from rayreconcile.dev.node import environment, filesystem
 from rayreconcile.dev.node.filesystem import Mount
 from rayreconcile.dev.node.network import NODE_ADDRESS, PodNetwork, resolver_files
 from rayreconcile.dev.node.volumes import Volumes
-from rayreconcile.testing.api import Api, Object
 
 Stream = int | IO[bytes]
 
@@ -48,7 +48,9 @@ class Sandbox:
         """Killing the process that this returns kills everything in the container."""
         command = await asyncio.to_thread(self._prepare, container)
         with log.open("wb") as output:
-            process = await _enter("start", self._plan(container), *command, streams=(DEVNULL, PIPE, output))
+            process = await _enter(
+                "start", self._config(container), *command, streams=(DEVNULL, PIPE, output)
+            )
         # The pipe closes once the root is in place. A command run sooner would land on the host's.
         assert process.stdout
         await process.stdout.read()
@@ -57,9 +59,9 @@ class Sandbox:
     async def execute(
         self, container: Object, beside: Process, command: Sequence[str], streams: Sequence[Stream]
     ) -> Process:
-        return await _enter("exec", self._plan(container), str(beside.pid), *command, streams=streams)
+        return await _enter("exec", self._config(container), str(beside.pid), *command, streams=streams)
 
-    def _plan(self, container: Object) -> Path:
+    def _config(self, container: Object) -> Path:
         return self.directory / f"{container['name']}.json"
 
     def _prepare(self, container: Object) -> list[str]:
@@ -69,7 +71,7 @@ class Sandbox:
             root = self.directory / f"{container['name']}.root"
             shutil.rmtree(root, ignore_errors=True)
             mounts = [*filesystem.lay_out(root, self._etc_files()), *self._volume_mounts(container)]
-            plan = {
+            config = {
                 "namespaces": self._network.namespaces,
                 "root": str(root),
                 "mounts": sorted(mounts, key=lambda mount: len(Path(mount.target).parts)),
@@ -78,7 +80,7 @@ class Sandbox:
                 | {"HOSTNAME": self._hostname}
                 | variables,
             }
-            self._plan(container).write_text(json.dumps(plan))
+            self._config(container).write_text(json.dumps(config))
             return command
 
     def _etc_files(self) -> dict[str, str]:

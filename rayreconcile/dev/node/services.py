@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from rayreconcile.control_plane.api import Object
 from rayreconcile.dev.node.network import DOMAIN
-from rayreconcile.testing.api import Object
+from rayreconcile.reconcile import annotations as keys
 
 Address = tuple[str, int]
 
@@ -64,7 +65,7 @@ class Services:
             metadata = each["metadata"]
             if (
                 metadata["namespace"],
-                metadata.get("labels", {}).get("kubernetes.io/service-name"),
+                metadata.get("labels", {}).get(keys.SERVICE_NAME),
             ) == wanted:
                 for endpoint in each.get("endpoints") or []:
                     conditions = endpoint.get("conditions", {})

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from rayreconcile.control_plane.api import Api, Object
 from rayreconcile.dev import linux
 from rayreconcile.dev.node.references import (
     ConfigError,
@@ -12,8 +13,7 @@ from rayreconcile.dev.node.references import (
     stored_data,
     stored_value,
 )
-from rayreconcile.testing.api import Api, Object
-from rayreconcile.testing.kubelet import all_containers
+from rayreconcile.simulator.kubelet import all_containers
 
 # Long enough never to need renewing. A token still ends with its pod.
 _TOKEN_SECONDS = 365 * 24 * 3600

@@ -3,19 +3,26 @@
 from collections.abc import Iterator
 
 from rayreconcile.actions import Action, RecordEvent
-from rayreconcile.reconcile.cluster import auth, redis_cleanup
-from rayreconcile.reconcile.cluster.head import is_spent, lost_autoscaler
+from rayreconcile.reconcile.cluster.children import (
+    Hold,
+    ensure_support,
+    hold_on_pods,
+    prepare_pods,
+    protect,
+    redis_cleanup,
+    release_gang,
+)
+from rayreconcile.reconcile.cluster.lifecycle.head import is_spent, lost_autoscaler
+from rayreconcile.reconcile.cluster.lifecycle.replicas import fill_in_replicas
+from rayreconcile.reconcile.cluster.lifecycle.revisions import stamp_inherited
+from rayreconcile.reconcile.cluster.lifecycle.scaling import scale
+from rayreconcile.reconcile.cluster.lifecycle.survey import Survey, remember, survey
+from rayreconcile.reconcile.cluster.lifecycle.suspension import Phase, stored_phase, suspend_cluster
 from rayreconcile.reconcile.cluster.members import adopt
-from rayreconcile.reconcile.cluster.prerequisites import prepare_pods, protect, release_gang
-from rayreconcile.reconcile.cluster.queueing import queue_warnings
-from rayreconcile.reconcile.cluster.replicas import fill_in_replicas
-from rayreconcile.reconcile.cluster.revisions import stamp_inherited
-from rayreconcile.reconcile.cluster.scaling import scale
+from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.cluster.status import report
-from rayreconcile.reconcile.cluster.support import Hold, ensure_support, hold_on_pods
-from rayreconcile.reconcile.cluster.survey import Survey, remember, survey
-from rayreconcile.reconcile.cluster.suspension import Phase, stored_phase, suspend_cluster
+from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.v1 import RayCluster

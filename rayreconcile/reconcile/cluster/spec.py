@@ -1,9 +1,15 @@
 """Facts about a cluster that follow from its manifest alone."""
 
+import re
+from collections.abc import Sequence
+
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.settings import Settings
+from rayreconcile_api.base import Json
+from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.templates import Container
-from rayreconcile_api.v1 import RayCluster, RayClusterSpec
+from rayreconcile_api.v1 import RayCluster, RayClusterSpec, WorkerGroupSpec
 from rayreconcile_api.v1.cluster import GroupSpec
 
 DEFAULT_GCS_PORT = "6379"
@@ -11,6 +17,14 @@ DEFAULT_DASHBOARD_PORT = 8265
 DEFAULT_SERVE_PORT = 8000
 DEFAULT_AGENT_PORT = 52365
 METRICS_PORT = 8080
+
+_VERSION = re.compile(r"v?(\d{1,9})\.(\d{1,9})", re.ASCII)
+_DEFAULT_PORTS = {
+    "client": 10001,
+    "dashboard": DEFAULT_DASHBOARD_PORT,
+    "gcs-server": int(DEFAULT_GCS_PORT),
+    "serve": DEFAULT_SERVE_PORT,
+}
 
 
 def groups(spec: RayClusterSpec) -> list[tuple[str, GroupSpec]]:
@@ -26,7 +40,7 @@ def ray_container(group: GroupSpec) -> Container:
 
 def origin(cluster: RayCluster) -> str:
     """The kind that the cluster was made for."""
-    kind = cluster.labels.get(names.ORIGIN_KIND, "")
+    kind = cluster.labels.get(keys.ORIGIN_KIND, "")
     return kind if kind in ("RayJob", "RayService") else "RayCluster"
 
 
@@ -49,4 +63,43 @@ def port_parameter(group: GroupSpec, name: str, default: int) -> int:
 
 
 def common_labels(cluster: RayCluster) -> dict[str, str]:
-    return {names.CLUSTER: cluster.name, **names.APP_LABELS}
+    return {keys.CLUSTER: cluster.name, **keys.APP_LABELS}
+
+
+def release(version: str) -> tuple[int, int] | None:
+    """Major and minor number, or None for a missing version or one such as `nightly`."""
+    match = _VERSION.match(version.strip())
+    return (int(match[1]), int(match[2])) if match else None
+
+
+def at_least(version: str, oldest: tuple[int, int]) -> bool:
+    return (release(version) or (0, 0)) >= oldest
+
+
+def replica_target(group: WorkerGroupSpec, pods: Sequence[Pod] = (), last_target: int = 0) -> int:
+    """`replicas` within its bounds or, where it is absent, the group's current size within them.
+
+    `last_target` is what the group was last told to be, which a scale-up under way has not reached.
+    """
+    wanted = group.replicas
+    if wanted is None:
+        doomed = set(group.scale_strategy.workers_to_delete)
+        staying = sum(not pod.terminating and pod.name not in doomed for pod in pods)
+        wanted = max(last_target, -(-staying // max(group.num_of_hosts, 1)))
+    return max(group.min_replicas, min(wanted, group.max_replicas), 0)
+
+
+def pod_count(group: WorkerGroupSpec, replicas: int) -> int:
+    return 0 if group.suspend else replicas * max(group.num_of_hosts, 0)
+
+
+def head_ports(cluster_spec: RayClusterSpec) -> dict[str, int]:
+    """By name: the ports that the head's Ray container declares, or Ray's usual ones."""
+    ports = ray_container(cluster_spec.head_group_spec).ports
+    declared = {port.name or f"{port.container_port}-port": port.container_port for port in ports}
+    return dict(sorted(({"metrics": METRICS_PORT} | (declared or _DEFAULT_PORTS)).items()))
+
+
+def serve_ports(cluster_spec: RayClusterSpec) -> list[Json]:
+    ports = head_ports(cluster_spec).items()
+    return [{"name": name, "port": port} for name, port in ports if name.partition("-")[0] == "serve"]

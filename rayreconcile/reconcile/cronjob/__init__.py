@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from rayreconcile.actions import Action, Create, RecordEvent, WakeAt, WriteStatus
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cronjob.schedule import Interval, Schedule, parse_schedule, time_zone
 from rayreconcile.reconcile.cronjob.validation import validate_cronjob
 from rayreconcile.reconcile.observation import Observation
@@ -11,9 +12,6 @@ from rayreconcile.reconcile.ownership import child_manifest, child_metadata
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.v1 import RayCronJob, RayJob
-
-CRONJOB_NAME = "ray.io/cronjob-name"
-SCHEDULED_AT = "ray.io/cronjob-scheduled-timestamp"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,8 +55,8 @@ def job_name(cronjob: RayCronJob, tick: datetime) -> str:
 
 
 def job_manifest(cronjob: RayCronJob, tick: datetime) -> Json:
-    labels = cronjob.labels | {CRONJOB_NAME: cronjob.name}
-    metadata = child_metadata(cronjob, job_name(cronjob, tick), labels, {SCHEDULED_AT: timestamp(tick)})
+    labels = cronjob.labels | {keys.CRONJOB_NAME: cronjob.name}
+    metadata = child_metadata(cronjob, job_name(cronjob, tick), labels, {keys.SCHEDULED_AT: timestamp(tick)})
     return child_manifest(RayJob, metadata, spec=cronjob.spec.job_template.to_wire())
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from rayreconcile.actions import Action
-from rayreconcile.reconcile.cluster.queueing import queue_warnings
-from rayreconcile.reconcile.job import finished, running, starting, teardown
+from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
 from rayreconcile.reconcile.job.attempt import Attempt, Step
-from rayreconcile.reconcile.job.external import watch_external
-from rayreconcile.reconcile.job.finalizer import FINALIZER, finalize
 from rayreconcile.reconcile.job.gang import schedule
+from rayreconcile.reconcile.job.stages import finished, running, starting, teardown
+from rayreconcile.reconcile.job.stages.deletion import FINALIZER, finalize
+from rayreconcile.reconcile.job.stages.external import watch_external
 from rayreconcile.reconcile.job.state import ENDED, JobState, Stage
 from rayreconcile.reconcile.job.status import report
 from rayreconcile.reconcile.job.validation import validate_job

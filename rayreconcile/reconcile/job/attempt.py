@@ -7,8 +7,8 @@ from functools import cached_property
 
 from rayreconcile.actions import Action, WakeAt
 from rayreconcile.endpoints import Endpoint
-from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster.dashboard import dashboard_endpoint
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.children.services import dashboard_endpoint
 from rayreconcile.reconcile.cluster.members import is_head
 from rayreconcile.reconcile.job.state import JobState, Mode, Reason, Stage
 from rayreconcile.reconcile.problems import Problem
@@ -56,7 +56,7 @@ class Attempt:
 
     @property
     def selected_name(self) -> str:
-        return self.spec.cluster_selector.get(names.CLUSTER, "")
+        return self.spec.cluster_selector.get(keys.CLUSTER, "")
 
     @cached_property
     def cluster(self) -> RayCluster | None:
@@ -71,7 +71,7 @@ class Attempt:
     @property
     def mode(self) -> str:
         """That which the attempt began with, where its cluster recorded it."""
-        recorded = self.own_cluster.labels.get(names.SUBMISSION_MODE) if self.own_cluster else None
+        recorded = self.own_cluster.labels.get(keys.SUBMISSION_MODE) if self.own_cluster else None
         return recorded or self.spec.submission_mode or Mode.JOB
 
     @cached_property

@@ -1,20 +1,21 @@
 """The cluster that is made for a job, and the Service that follows it from attempt to attempt."""
 
 from rayreconcile.actions import Action, Create, Patch
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster import auth, health
-from rayreconcile.reconcile.cluster.crash_loop import recorded_streaks
-from rayreconcile.reconcile.cluster.services import head_service
-from rayreconcile.reconcile.cluster.sole_head import NO_HEAD_RESTART, no_further_head
+from rayreconcile.reconcile.cluster import members
+from rayreconcile.reconcile.cluster.children.services import head_service
+from rayreconcile.reconcile.cluster.lifecycle.crash_loop import recorded_streaks
+from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
+from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.state import Mode
-from rayreconcile.reconcile.job.submitter import add_sidecar, origin_labels
+from rayreconcile.reconcile.job.submitter.template import add_sidecar, origin_labels
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Service
 from rayreconcile_api.v1 import RayCluster, RayJob
 
-EARLY_JOB_ID = "rayreconcile/job-id-at-creation"
 NO_DASHBOARD_PORT = "The head's Service has no port named dashboard"
 
 
@@ -26,12 +27,12 @@ def cluster_manifest(attempt: Attempt) -> Json:
     """From the spec as it stands, which a queue may have edited on admission."""
     job, cluster_spec = attempt.job, attempt.spec.ray_cluster_spec
     assert cluster_spec
-    labels = job.labels | origin_labels(job) | {names.SUBMISSION_MODE: str(attempt.mode)}
+    labels = job.labels | origin_labels(job) | {keys.SUBMISSION_MODE: str(attempt.mode)}
     annotations = inheritable(job.annotations)
     if attempt.mode == Mode.SIDECAR:
-        annotations[NO_HEAD_RESTART] = "true"
+        annotations[keys.NO_HEAD_RESTART] = "true"
     if attempt.mode == Mode.INTERACTIVE and job.spec.job_id:
-        annotations[EARLY_JOB_ID] = job.spec.job_id
+        annotations[keys.JOB_ID_AT_CREATION] = job.spec.job_id
     metadata = child_metadata(job, job.status.ray_cluster_name, labels, annotations)
     manifest = child_manifest(RayCluster, metadata, spec=cluster_spec.to_wire())
     if attempt.mode == Mode.SIDECAR:
@@ -45,7 +46,10 @@ def cluster_manifest(attempt: Attempt) -> Json:
 
 def predates_cluster(attempt: Attempt, job_id: str) -> bool:
     """Such an id, as one left from before a suspension, is no sign that the user has submitted anything."""
-    return attempt.own_cluster is not None and attempt.own_cluster.annotations.get(EARLY_JOB_ID) == job_id
+    return (
+        attempt.own_cluster is not None
+        and attempt.own_cluster.annotations.get(keys.JOB_ID_AT_CREATION) == job_id
+    )
 
 
 def head_is_pinned(attempt: Attempt) -> bool:
@@ -75,7 +79,7 @@ def obstacle(attempt: Attempt) -> str:
     for group, streak in recorded_streaks(cluster).items():
         return f"Pods of {group} are failing: {streak.cause}"
     for pod in sorted(attempt.observed.pods, key=lambda pod: pod.name):
-        if not pod.terminating and (found := health.obstacle(pod)):
+        if not pod.terminating and (found := members.obstacle(pod)):
             return f"Pod {pod.name} is held up ({found[0]}): {found[1]}"
     refused = (each.message for each in cluster.status.conditions if each.type == "ReplicaFailure")
     return cluster.status.reason or next(refused, "")
@@ -89,7 +93,7 @@ def ensure_service(attempt: Attempt) -> list[Action]:
     job, cluster, existing = attempt.job, attempt.own_cluster, attempt.observed.service
     if cluster is None:
         return []
-    if existing and (not job.owns(existing) or existing.spec.selector.get(names.CLUSTER) == cluster.name):
+    if existing and (not job.owns(existing) or existing.spec.selector.get(keys.CLUSTER) == cluster.name):
         return []
     like = head_service(cluster, attempt.settings, attempt.head)
     spec = _unallocated(like["spec"])
@@ -97,8 +101,8 @@ def ensure_service(attempt: Attempt) -> list[Action]:
         changes = [{"op": "add", "path": f"/spec/{key}", "value": spec[key]} for key in ("selector", "ports")]
         return [Patch(existing.ref, changes, subject="Service", lane="service")]
     labels = origin_labels(job) | {
-        names.NODE_TYPE: "head",
-        names.IDENTIFIER: names.identifier(job.name, "head"),
+        keys.NODE_TYPE: "head",
+        keys.IDENTIFIER: names.identifier(job.name, "head"),
     }
     metadata = child_metadata(job, service_name(job), labels, like["metadata"].get("annotations"))
     manifest = child_manifest(Service, metadata, spec=spec)

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from rayreconcile.actions import Action, Create, Effect, RecordEvent
-from rayreconcile.reconcile.cluster.gang import cluster_gang
-from rayreconcile.reconcile.cluster.suspension import Phase, stored_phase
+from rayreconcile.reconcile.cluster.children.gang import cluster_gang
+from rayreconcile.reconcile.cluster.lifecycle.suspension import Phase, stored_phase
 from rayreconcile.reconcile.cluster.validation import validate_cluster
 from rayreconcile.reconcile.job.attempt import Attempt, Step
+from rayreconcile.reconcile.job.stages.teardown import dismantle
 from rayreconcile.reconcile.job.state import ENDED, Mode, Stage
-from rayreconcile.reconcile.job.submitter import base_template
-from rayreconcile.reconcile.job.teardown import dismantle
+from rayreconcile.reconcile.job.submitter.template import base_template
 from rayreconcile.reconcile.scheduling import Gang, PodSet, Scheduler
 from rayreconcile.reconcile.scheduling.gang import SUBMITTER_GROUP
 from rayreconcile.reconcile.scheduling.protocol import marked, placed

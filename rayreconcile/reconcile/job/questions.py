@@ -5,23 +5,23 @@ from datetime import datetime
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.queries import TERMINAL, JobQuery, SessionQuery
 from rayreconcile.reconcile.job.state import Mode, Reason, Stage
-from rayreconcile.reconcile.job.submitter_fate import submitter_fate
+from rayreconcile.reconcile.job.submitter.progress import submitter_progress
 
 
 def job_question(attempt: Attempt) -> JobQuery | None:
     job_id = attempt.spec.job_id if attempt.stage == Stage.WAITING else attempt.status.job_id
-    if not (job_id and attempt.endpoint and _curious(attempt)) or attempt.status.job_status in TERMINAL:
+    if not (job_id and attempt.endpoint and _should_ask(attempt)) or attempt.status.job_status in TERMINAL:
         return None
     # Each of these may end the attempt, which no answer from before it can justify.
-    occasion = (
+    freshness_key = (
         attempt.job.uid,
         attempt.job.terminating,
         attempt.suspending,
         attempt.missed_deadline,
-        submitter_fate(attempt).ended,
+        submitter_progress(attempt).ended,
         attempt.observed.submitter is None,
     )
-    return JobQuery(attempt.endpoint, job_id, occasion=occasion)
+    return JobQuery(attempt.endpoint, job_id, freshness_key=freshness_key)
 
 
 def session_question(attempt: Attempt) -> SessionQuery | None:
@@ -56,7 +56,7 @@ def stopping_until(attempt: Attempt) -> datetime | None:
     return until if attempt.now < until else None
 
 
-def _curious(attempt: Attempt) -> bool:
+def _should_ask(attempt: Attempt) -> bool:
     if attempt.job.terminating:
         return bool(attempt.status.dashboard_url or attempt.observed.submitter)
     match attempt.stage:

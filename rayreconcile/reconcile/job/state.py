@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from rayreconcile.reconcile.answers import Answer, NotAsked
 from rayreconcile.reconcile.job.queries import JobReport
-from rayreconcile.reconcile.observation import Observation
+from rayreconcile.reconcile.observation import Answer, NotAsked, Observation
 from rayreconcile_api.kubernetes import Job, Pod, Service
 from rayreconcile_api.meta import Object
 from rayreconcile_api.v1 import RayCluster

@@ -1,5 +1,6 @@
-"""The rules that a RayJob must meet, beyond those of its schema."""
+"""The rules that a RayJob must meet beyond those of its schema, and warnings about one that does."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,13 +9,13 @@ from itertools import pairwise
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from rayreconcile.manifests import ManifestError, load_embedded_yaml
-from rayreconcile.reconcile import names
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster import validation as cluster_validation
+from rayreconcile.reconcile.cluster.spec import ray_container, release
 from rayreconcile.reconcile.job.state import Mode
-from rayreconcile.reconcile.job.submitter_fate import CONTAINER
+from rayreconcile.reconcile.job.submitter.progress import CONTAINER
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
-from rayreconcile.reconcile.versions import release
 from rayreconcile_api.meta import ObjectMeta
 from rayreconcile_api.v1 import RayCluster, RayJob, RayJobSpec
 from rayreconcile_api.v1.job import DeletionRule
@@ -23,6 +24,8 @@ LONGEST_NAME = 47
 
 _BY_STRENGTH = ("DeleteWorkers", "DeleteCluster", "DeleteSelf")
 _AMOUNTS = TypeAdapter(dict[str, float] | None, config=ConfigDict(strict=True, allow_inf_nan=False))
+
+_VARIABLE = re.compile(r"\$[{(]?([A-Za-z_]\w*)", re.ASCII)
 
 
 def validate_job(job: RayJob, settings: Settings = DEFAULTS) -> Problem | None:
@@ -100,8 +103,8 @@ def _placement_faults(spec: RayJobSpec) -> Iterator[str]:
         if spec.ray_cluster_spec is None:
             yield "rayClusterSpec or clusterSelector is required"
         return
-    if not spec.cluster_selector.get(names.CLUSTER):
-        yield f"clusterSelector must name a cluster under the key {names.CLUSTER}"
+    if not spec.cluster_selector.get(keys.CLUSTER):
+        yield f"clusterSelector must name a cluster under the key {keys.CLUSTER}"
     excluded = {
         "suspend": spec.suspend,
         "SidecarMode": spec.submission_mode == Mode.SIDECAR,
@@ -146,7 +149,7 @@ def _cluster_faults(job: RayJob, settings: Settings) -> Iterator[str]:
     if cluster_spec.auth_options and cluster_spec.auth_options.enable_k8s_token_auth:
         yield "rayClusterSpec.authOptions.enableK8sTokenAuth cannot be used in a RayJob"
     # Beside a selector the spec makes no cluster, so the rules of a job's own cluster do not apply.
-    origin = {} if job.spec.cluster_selector else {names.ORIGIN_KIND: "RayJob"}
+    origin = {} if job.spec.cluster_selector else {keys.ORIGIN_KIND: "RayJob"}
     metadata = ObjectMeta(name=job.name, labels=origin, annotations=job.annotations)
     faults = cluster_validation.spec_faults(RayCluster(metadata=metadata, spec=cluster_spec), settings)
     yield from (f"rayClusterSpec: {fault}" for fault in faults)
@@ -167,3 +170,29 @@ def _runtime_env_fault(text: str) -> str:
         return "" if isinstance(load_embedded_yaml(text), dict | None) else "runtimeEnvYAML must be a mapping"
     except ManifestError as error:
         return f"runtimeEnvYAML cannot be read: {error}"
+
+
+def entrypoint_warnings(spec: RayJobSpec, settings: Settings = DEFAULTS) -> list[str]:
+    """One for each variable in the entrypoint that only the submitter defines, which KubeRay would expand."""
+    template = spec.submitter_pod_template
+    if settings.submitter_shell or spec.submission_mode not in ("", Mode.JOB) or template is None:
+        return []
+    submitter = next(iter(template.spec.containers), None)
+    if submitter is None or submitter.command:
+        return []
+    only_there = {each.name for each in submitter.env} - _defined_on_cluster(spec, settings)
+    return [
+        f"The entrypoint uses ${name}, which only submitterPodTemplate defines, but it runs on the cluster."
+        " Define it under env_vars in runtimeEnvYAML, or start the operator with --submitter-shell"
+        for name in dict.fromkeys(_VARIABLE.findall(spec.entrypoint))
+        if name in only_there
+    ]
+
+
+def _defined_on_cluster(spec: RayJobSpec, settings: Settings) -> set[str]:
+    head = ray_container(spec.ray_cluster_spec.head_group_spec).env if spec.ray_cluster_spec else ()
+    defined = {each.name for each in (*head, *settings.default_container_envs)}
+    try:
+        return defined | set(load_embedded_yaml(spec.runtime_env_yaml)["env_vars"])
+    except (ManifestError, KeyError, TypeError):  # No such mapping, which validation reports if it matters.
+        return defined

@@ -1,6 +1,6 @@
 """Batch schedulers: the protocol, and one file for each that is built in."""
 
-from rayreconcile.reconcile.prerequisite import Prerequisite
+from rayreconcile.reconcile.phases import Prerequisite
 from rayreconcile.reconcile.scheduling.gang import Gang, PodSet
 from rayreconcile.reconcile.scheduling.protocol import Placement, Scheduler
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.resources import Resources, requested, total
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Object
 from rayreconcile_api.quantity import Quantity
 from rayreconcile_api.v1 import RayCluster, RayJob
 
-GANG_LABEL = "ray.io/gang-scheduling-enabled"
 SUBMITTER_GROUP = "submittergroup"
 
 
@@ -54,7 +54,7 @@ class Gang:
 
 
 def asks_for_gang(owner: Object) -> bool:
-    return owner.labels.get(GANG_LABEL, "false").lower() != "false"
+    return owner.labels.get(keys.GANG_SCHEDULING, "false").lower() != "false"
 
 
 def as_text(resources: Resources) -> dict[str, str]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from rayreconcile.actions import Action, Create, Delete
-from rayreconcile.reconcile import names
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, remove_finalizer
-from rayreconcile.reconcile.prerequisite import Prerequisite, name_taken
+from rayreconcile.reconcile.phases import Prerequisite, name_taken
 from rayreconcile.reconcile.scheduling.gang import Gang, asks_for_gang
 from rayreconcile.reconcile.scheduling.protocol import Placement, Scheduler
 from rayreconcile_api.base import Json, Resource
@@ -74,7 +74,7 @@ def _dismantle(objects: Sequence[Object]) -> list[Action]:
 
 def _creates(owner: Object, members: int) -> list[Create]:
     def create(model: type[Object], name: str, **spec: object) -> Create:
-        manifest = child_manifest(model, child_metadata(owner, name, {names.CLUSTER: owner.name}), spec=spec)
+        manifest = child_manifest(model, child_metadata(owner, name, {keys.CLUSTER: owner.name}), spec=spec)
         return Create(model.resource, manifest, subject=model.resource.kind)
 
     policy: Json = {"schedulingPolicy": {"gang": {"minCount": members}}}

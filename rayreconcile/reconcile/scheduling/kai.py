@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 from rayreconcile.actions import Log
-from rayreconcile.reconcile.prerequisite import Prerequisite
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.phases import Prerequisite
 from rayreconcile.reconcile.scheduling.gang import Gang
 from rayreconcile.reconcile.scheduling.protocol import Placement, Scheduler, copied_labels
 from rayreconcile_api.meta import Object
 from rayreconcile_api.v1 import RayJob
 
-QUEUE = "kai.scheduler/queue"
-
 
 class Kai(Scheduler):
     def place(self, gang: Gang, pod_set: str, /) -> Placement:
-        return Placement(labels=copied_labels(gang.owner, QUEUE), spec={"schedulerName": "kai-scheduler"})
+        return Placement(
+            labels=copied_labels(gang.owner, keys.KAI_QUEUE), spec={"schedulerName": "kai-scheduler"}
+        )
 
     def refuses(self, job: RayJob, /) -> str:
         if job.spec.submission_mode in ("", "K8sJobMode"):
@@ -22,6 +23,6 @@ class Kai(Scheduler):
         return ""
 
     def reserve(self, gang: Gang, existing: Sequence[Object], /) -> Prerequisite:
-        if gang.pod_sets and not gang.owner.labels.get(QUEUE):
-            return Prerequisite([Log(f"The label {QUEUE} is missing, so the pods name no queue")])
+        if gang.pod_sets and not gang.owner.labels.get(keys.KAI_QUEUE):
+            return Prerequisite([Log(f"The label {keys.KAI_QUEUE} is missing, so the pods name no queue")])
         return Prerequisite()

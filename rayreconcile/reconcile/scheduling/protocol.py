@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from rayreconcile.reconcile.prerequisite import Prerequisite
+from rayreconcile.reconcile.phases import Prerequisite
 from rayreconcile.reconcile.scheduling.gang import Gang
 from rayreconcile_api.base import Json, Resource
 from rayreconcile_api.meta import Object

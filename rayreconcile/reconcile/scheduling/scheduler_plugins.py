@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from rayreconcile.actions import Create, RecordEvent
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.ownership import child_manifest, plain_owner
-from rayreconcile.reconcile.prerequisite import Prerequisite, is_foreign, name_taken
+from rayreconcile.reconcile.phases import Prerequisite, is_foreign, name_taken
 from rayreconcile.reconcile.resources import total
 from rayreconcile.reconcile.scheduling.gang import Gang, as_text, asks_for_gang
 from rayreconcile.reconcile.scheduling.protocol import Placement, Scheduler
@@ -15,7 +16,7 @@ from rayreconcile_api.v1 import RayCluster, RayJob
 
 class SchedulerPlugins(Scheduler):
     def place(self, gang: Gang, pod_set: str, /) -> Placement:
-        labels = {"scheduling.x-k8s.io/pod-group": gang.owner.name} if asks_for_gang(gang.owner) else {}
+        labels = {keys.COSCHEDULING_POD_GROUP: gang.owner.name} if asks_for_gang(gang.owner) else {}
         return Placement(labels=labels, spec={"schedulerName": "scheduler-plugins-scheduler"})
 
     def refuses(self, job: RayJob, /) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from rayreconcile.actions import Action, Create, Patch, RecordEvent
-from rayreconcile.reconcile import names
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
-from rayreconcile.reconcile.prerequisite import Prerequisite, is_foreign, name_taken
+from rayreconcile.reconcile.phases import Prerequisite, is_foreign, name_taken
 from rayreconcile.reconcile.resources import Resources, total
 from rayreconcile.reconcile.scheduling.gang import Gang, as_text
 from rayreconcile.reconcile.scheduling.protocol import Placement, Scheduler, copied_labels
@@ -15,22 +15,15 @@ from rayreconcile_api.meta import Object
 from rayreconcile_api.quantity import Quantity
 from rayreconcile_api.v1 import RayCluster, RayJob
 
-QUEUE = "volcano.sh/queue-name"
-PRIORITY_CLASS = "ray.io/priority-class-name"
-TOPOLOGY_MODE = "volcano.sh/network-topology-mode"
-HIGHEST_TIER = "volcano.sh/network-topology-highest-tier-allowed"
-FROM_LABELS = "rayreconcile/fields-from-labels"
-"""Only these are cleared when their label goes: a webhook may have chosen the others."""
-
-_LABEL_OF = {"queue": QUEUE, "priorityClassName": PRIORITY_CLASS}
+_LABEL_OF = {"queue": keys.VOLCANO_QUEUE, "priorityClassName": keys.PRIORITY_CLASS}
 
 
 class Volcano(Scheduler):
     def place(self, gang: Gang, pod_set: str, /) -> Placement:
         group = _group_name(gang.owner)
         return Placement(
-            labels=copied_labels(gang.owner, QUEUE, PRIORITY_CLASS),
-            annotations={"scheduling.k8s.io/group-name": group, "volcano.sh/task-spec": pod_set},
+            labels=copied_labels(gang.owner, keys.VOLCANO_QUEUE, keys.PRIORITY_CLASS),
+            annotations={keys.VOLCANO_POD_GROUP: group, keys.VOLCANO_TASK: pod_set},
             spec={"schedulerName": "volcano"},
         )
 
@@ -60,8 +53,8 @@ class Volcano(Scheduler):
 
 def _job_of(owner: RayCluster | RayJob) -> str:
     """The job whose PodGroup a cluster's pods join."""
-    of_job = isinstance(owner, RayCluster) and owner.labels.get(names.ORIGIN_KIND) == "RayJob"
-    return owner.labels.get(names.ORIGIN_NAME, "") if of_job else ""
+    of_job = isinstance(owner, RayCluster) and owner.labels.get(keys.ORIGIN_KIND) == "RayJob"
+    return owner.labels.get(keys.ORIGIN_NAME, "") if of_job else ""
 
 
 def _group_name(owner: RayCluster | RayJob) -> str:
@@ -81,14 +74,16 @@ def _labelled_fields(owner: Object) -> dict[str, str]:
 def _create(gang: Gang) -> Prerequisite:
     owner, (members, resources), fields = gang.owner, _size(gang), _labelled_fields(gang.owner)
     spec: Json = {"minMember": members, "minResources": as_text(resources), **fields}
-    if TOPOLOGY_MODE in owner.labels:
-        spec["networkTopology"] = {"mode": owner.labels[TOPOLOGY_MODE]}
-        if (tier := owner.labels.get(HIGHEST_TIER)) is not None:
+    if keys.VOLCANO_TOPOLOGY_MODE in owner.labels:
+        spec["networkTopology"] = {"mode": owner.labels[keys.VOLCANO_TOPOLOGY_MODE]}
+        if (tier := owner.labels.get(keys.VOLCANO_HIGHEST_TIER)) is not None:
             if not tier.isdecimal():
-                message = f"The label {HIGHEST_TIER} is {tier!r}, and must be a whole number"
+                message = f"The label {keys.VOLCANO_HIGHEST_TIER} is {tier!r}, and must be a whole number"
                 return Prerequisite([RecordEvent("Warning", "FailedToCreatePodGroup", message)], message)
             spec["networkTopology"]["highestTierAllowed"] = int(tier)
-    annotations = inheritable(owner.annotations) | ({FROM_LABELS: ",".join(fields)} if fields else {})
+    annotations = inheritable(owner.annotations) | (
+        {keys.FIELDS_FROM_LABELS: ",".join(fields)} if fields else {}
+    )
     metadata = child_metadata(owner, _group_name(owner), {}, annotations)
     manifest = child_manifest(VolcanoPodGroup, metadata, spec=spec, status={"phase": "Pending"})
     return Prerequisite([Create(VolcanoPodGroup.resource, manifest, subject="PodGroup")])
@@ -97,12 +92,14 @@ def _create(gang: Gang) -> Prerequisite:
 def _update(gang: Gang, group: VolcanoPodGroup) -> list[Action]:
     (members, resources), fields = _size(gang), _labelled_fields(gang.owner)
     stored = {name: Quantity.parse(amount) for name, amount in group.spec.get("minResources", {}).items()}
-    unlabelled = set(group.annotations.get(FROM_LABELS, "").split(",")) & _LABEL_OF.keys() - fields.keys()
+    unlabelled = (
+        set(group.annotations.get(keys.FIELDS_FROM_LABELS, "").split(",")) & _LABEL_OF.keys() - fields.keys()
+    )
     changes: Json = dict.fromkeys(sorted(unlabelled))
     changes |= {field: value for field, value in fields.items() if group.spec.get(field) != value}
     if (group.spec.get("minMember", 0), stored) != (members, resources):
         changes |= {"minMember": members, "minResources": dict.fromkeys(stored) | as_text(resources)}
     if not changes:
         return []
-    metadata = {"annotations": {FROM_LABELS: ",".join(fields) or None}}
+    metadata = {"annotations": {keys.FIELDS_FROM_LABELS: ",".join(fields) or None}}
     return [Patch(group.ref, {"metadata": metadata, "spec": changes}, subject="PodGroup")]

@@ -4,27 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
-from rayreconcile.reconcile.cluster.queueing import queue_warnings
+from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
 from rayreconcile.reconcile.ownership import add_finalizer, skip_if_managed_elsewhere
-from rayreconcile.reconcile.service import (
-    applied,
-    gateway,
-    incremental,
-    serve,
-    services,
-    spec,
-    suspension,
-    timeout,
-)
-from rayreconcile.reconcile.service.clusters import create_cluster, update_cluster
-from rayreconcile.reconcile.service.head_label import label_head
+from rayreconcile.reconcile.service import spec, suspension, timeout
+from rayreconcile.reconcile.service.clusters.edits import create_cluster, update_cluster
+from rayreconcile.reconcile.service.clusters.retirement import FINALIZER, finalize, retire
+from rayreconcile.reconcile.service.clusters.roles import Roles, next_roles, stored_roles
+from rayreconcile.reconcile.service.clusters.takeover import take_over
 from rayreconcile.reconcile.service.report import endpoints, report, waiting_for
-from rayreconcile.reconcile.service.retirement import FINALIZER, finalize, retire
-from rayreconcile.reconcile.service.roles import Roles, next_roles, stored_roles
+from rayreconcile.reconcile.service.serve import applied, config
 from rayreconcile.reconcile.service.state import ServiceState
-from rayreconcile.reconcile.service.survey import Plan, Survey
-from rayreconcile.reconcile.service.switch import plan_switch, switched
-from rayreconcile.reconcile.service.takeover import take_over
+from rayreconcile.reconcile.service.traffic import gateway, services
+from rayreconcile.reconcile.service.traffic.head_label import label_head
+from rayreconcile.reconcile.service.upgrade import incremental
+from rayreconcile.reconcile.service.upgrade.survey import Rollout, Survey
+from rayreconcile.reconcile.service.upgrade.switch import roll_out_at_once, switched
 from rayreconcile.reconcile.service.validation import validate_service
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.v1 import RayService
@@ -51,15 +45,15 @@ def reconcile_service(
     found = Survey(desired, observed, settings, roles, validate_service(desired, settings))
     if found.problem:
         # What serves goes on serving, and a queue may be waiting for its suspension.
-        plan = Plan({site.name: found.keep(site) for site in roles.sites})
-        return [found.problem.event, *_record(found, plan), *_upkeep(found, plan)]
+        rollout = Rollout({view.name: found.keep(view) for view in roles.clusters})
+        return [found.problem.event, *_record(found, rollout), *_upkeep(found, rollout)]
     if roles.rolling_back and roles.active is None:
         lost = RecordEvent("Warning", "RollbackImpossible", "The cluster to roll back to is gone")
-        return [lost, *_run(_recast(found))]
-    return [*queue_warnings(desired, desired.spec.ray_cluster_config), *_run(_recast(found))]
+        return [lost, *_run(_reassign_roles(found))]
+    return [*queue_warnings(desired, desired.spec.ray_cluster_config), *_run(_reassign_roles(found))]
 
 
-def _recast(found: Survey) -> Survey:
+def _reassign_roles(found: Survey) -> Survey:
     """Ends a switch that has been made, lets the spec have its say, and ends steps that are complete."""
     service, roles = found.service, found.roles
     # With the active cluster lost, the other keeps the requests that it has, whatever the spec now says.
@@ -67,29 +61,29 @@ def _recast(found: Survey) -> Survey:
     if switched(found) or sole_server:
         return replace(found, roles=Roles(roles.pending))
     found = replace(found, roles=next_roles(service, roles, found.observed, found.settings))
-    if found.incremental and len(found.roles.sites) > 1 and incremental.handed_over(found):
+    if found.incremental and len(found.roles.clusters) > 1 and incremental.handed_over(found):
         return replace(found, roles=Roles(found.roles.goal))
     return found
 
 
 def _run(found: Survey) -> list[Action]:
-    plan = incremental.plan_steps(found) if found.incremental else plan_switch(found)
+    rollout = incremental.roll_out_in_steps(found) if found.incremental else roll_out_at_once(found)
     queued = found.service.spec.ray_cluster_config.suspend
     deadline = None if queued or endpoints(found) else timeout.deadline(found.service)
     if deadline and found.observed.now >= deadline:
-        return timeout.give_up(found.service, found.observed, waiting_for(found, plan))
+        return timeout.give_up(found.service, found.observed, waiting_for(found, rollout))
     wake = [WakeAt(deadline)] if deadline else []
-    return [*_record(found, plan), *_create(found), *_upkeep(found, plan), *plan.actions, *wake]
+    return [*_record(found, rollout), *_create(found), *_upkeep(found, rollout), *rollout.actions, *wake]
 
 
-def _record(found: Survey, plan: Plan) -> Iterator[Action]:
+def _record(found: Survey, rollout: Rollout) -> Iterator[Action]:
     """Notes follow the guarded edits, which they would outdate, and precede the status that shows them."""
-    for site in found.observed.sites:  # Also the one that its last step has just left without a role.
-        yield from serve.announce(site, found.known(site))
-    for site in found.roles.sites:
-        yield from update_cluster(found.service, site.cluster, only_suspension=not found.follows_spec(site))
-        yield from applied.remember(site, found.known(site))
-    yield from report(found, plan)
+    for view in found.observed.clusters:  # Also the one that its last step has just left without a role.
+        yield from config.announce(view, found.known(view))
+    for view in found.roles.clusters:
+        yield from update_cluster(found.service, view.cluster, only_suspension=not found.follows_spec(view))
+        yield from applied.remember(view, found.known(view))
+    yield from report(found, rollout)
 
 
 def _create(found: Survey) -> list[Action]:
@@ -103,18 +97,18 @@ def _create(found: Survey) -> list[Action]:
     return [create_cluster(found.service, name, grown_by_autoscaler=in_steps)]
 
 
-def _upkeep(found: Survey, plan: Plan) -> Iterator[Action]:
+def _upkeep(found: Survey, rollout: Rollout) -> Iterator[Action]:
     service, observed = found.service, found.observed
-    for site in found.roles.sites:
-        yield from plan.progress[site.name].actions
-        yield from label_head(service, site, observed.now)
+    for view in found.roles.clusters:
+        yield from rollout.progress[view.name].actions
+        yield from label_head(service, view, observed.now)
     stored = (service.status.active_service_status, service.status.pending_service_status)
     roles = {found.roles.active_name, found.roles.pending_name, *(each.ray_cluster_name for each in stored)}
     fronts = [
         *services.stable_services(service, observed),
         observed.service(spec.serve_service_name(service)),
     ]
-    reachable = {site.name for site in observed.sites if gateway.routed(observed, site.name)}
+    reachable = {view.name for view in observed.clusters if gateway.routed(observed, view.name)}
     yield from retire(
         service, observed, roles=roles, reachable=reachable | set(map(services.selected_by, fronts))
     )

@@ -4,8 +4,14 @@ from collections.abc import Iterator
 
 from rayreconcile.actions import Action, Create, Delete, Patch
 from rayreconcile.reconcile.conditions import condition
-from rayreconcile.reconcile.service import clusters, incremental, serve, spec
-from rayreconcile.reconcile.service.conditions import (
+from rayreconcile.reconcile.service import spec
+from rayreconcile.reconcile.service.clusters import edits
+from rayreconcile.reconcile.service.clusters.revisions import fits
+from rayreconcile.reconcile.service.notes import rounded_up
+from rayreconcile.reconcile.service.queries import ApplicationReport, DeploymentReport
+from rayreconcile.reconcile.service.serve import config
+from rayreconcile.reconcile.service.state import ClusterView
+from rayreconcile.reconcile.service.status import (
     CONFIG_APPLIED,
     INITIALIZING,
     READY,
@@ -14,14 +20,11 @@ from rayreconcile.reconcile.service.conditions import (
     UPGRADING,
     VALIDATION_FAILED,
     ready_reason,
+    write_status,
 )
-from rayreconcile.reconcile.service.notes import rounded_up
-from rayreconcile.reconcile.service.queries import ApplicationReport, DeploymentReport
-from rayreconcile.reconcile.service.revisions import fits
-from rayreconcile.reconcile.service.services import count_endpoints
-from rayreconcile.reconcile.service.state import Site
-from rayreconcile.reconcile.service.status import write_status
-from rayreconcile.reconcile.service.survey import Plan, Survey
+from rayreconcile.reconcile.service.traffic.services import count_endpoints
+from rayreconcile.reconcile.service.upgrade import incremental
+from rayreconcile.reconcile.service.upgrade.survey import Rollout, Survey
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.meta import Condition, find_condition
 
@@ -33,54 +36,54 @@ _HAS_ENDPOINTS = "NonZeroServeEndpoints"
 _NOT_COPIED = ("groupReplicas", "totalResources")
 
 
-def report(found: Survey, plan: Plan) -> list[Action]:
+def report(found: Survey, rollout: Rollout) -> list[Action]:
     roles, count = found.roles, endpoints(found)
     awaited = {"rayClusterName": roles.awaited} if roles.awaited else {}
     fields = {
         "numServeEndpoints": count,
-        "activeServiceStatus": _block(found, plan, roles.active) if roles.active else {},
-        "pendingServiceStatus": _block(found, plan, roles.pending) if roles.pending else awaited,
+        "activeServiceStatus": _block(found, rollout, roles.active) if roles.active else {},
+        "pendingServiceStatus": _block(found, rollout, roles.pending) if roles.pending else awaited,
     }
-    conditions = [_ready(found, plan, count), *_upgrade(found, plan)]
+    conditions = [_ready(found, rollout, count), *_upgrade(found, rollout)]
     if not found.problem:
-        if any(each.reason == serve.ASKING for each in plan.progress.values()):
+        if any(each.reason == config.ASKING for each in rollout.progress.values()):
             conditions = [_with_stored_message(found, each) for each in conditions]
-        conditions += [_config_applied(found, plan), _spec_applied(found, plan)]
+        conditions += [_config_applied(found, rollout), _spec_applied(found, rollout)]
     return write_status(found.service, conditions, found.observed.now, fields)
 
 
 def endpoints(found: Survey) -> int:
     """Counts behind either way in, since both are open while the strategy changes."""
     backends = (
-        [spec.cluster_service_name(site.name) for site in found.roles.sites] if found.incremental else []
+        [spec.cluster_service_name(view.name) for view in found.roles.clusters] if found.incremental else []
     )
     return count_endpoints(found.observed, [spec.serve_service_name(found.service), *backends])
 
 
-def waiting_for(found: Survey, plan: Plan) -> str:
+def waiting_for(found: Survey, rollout: Rollout) -> str:
     awaited = f"{found.roles.awaited} is being created" if found.roles.awaited else ""
     goal = found.roles.goal
-    bad_config = _config_problem(found) if goal and plan.progress[goal.name].stuck else None
-    return _failure(found) or awaited or (bad_config[1] if bad_config else "") or plan.waiting
+    bad_config = _config_problem(found) if goal and rollout.progress[goal.name].stuck else None
+    return _failure(found) or awaited or (bad_config[1] if bad_config else "") or rollout.waiting
 
 
-def _block(found: Survey, plan: Plan, site: Site) -> Json:
-    stored = found.stored(site)
+def _block(found: Survey, rollout: Rollout, view: ClusterView) -> Json:
+    stored = found.stored(view)
     applications = {
-        name: _application(each) for name, each in (site.report.applications if site.report else {}).items()
+        name: _application(each) for name, each in (view.report.applications if view.report else {}).items()
     }
-    if site.report is None and plan.progress[site.name].reason == serve.ASKING:
+    if view.report is None and rollout.progress[view.name].reason == config.ASKING:
         applications = {name: each.to_wire() for name, each in stored.application_statuses.items()}
-    copy = {key: value for key, value in site.cluster.status.to_wire().items() if key not in _NOT_COPIED}
-    block = {"rayClusterName": site.name, "rayClusterStatus": copy, "applicationStatuses": applications}
-    return {key: value for key, value in block.items() if value} | _share(found, site)
+    copy = {key: value for key, value in view.cluster.status.to_wire().items() if key not in _NOT_COPIED}
+    block = {"rayClusterName": view.name, "rayClusterStatus": copy, "applicationStatuses": applications}
+    return {key: value for key, value in block.items() if value} | _share(found, view)
 
 
-def _share(found: Survey, site: Site) -> Json:
+def _share(found: Survey, view: ClusterView) -> Json:
     if not found.incremental:
         return {}
-    stored, traffic = found.stored(site), incremental.traffic(found, site)
-    share: Json = {"targetCapacity": incremental.capacity(found, site)}
+    stored, traffic = found.stored(view), incremental.traffic(found, view)
+    share: Json = {"targetCapacity": incremental.capacity(found, view)}
     if traffic is not None:
         last = stored.last_traffic_migrated_time if stored.traffic_routed_percent == traffic else None
         moved = timestamp(last or rounded_up(found.observed.now))
@@ -98,7 +101,7 @@ def _health(part: DeploymentReport) -> Json:
     return {"status": part.status} | ({"message": part.message[-MESSAGE_CHARACTERS:]} if part.message else {})
 
 
-def _ready(found: Survey, plan: Plan, count: int) -> Condition:
+def _ready(found: Survey, rollout: Rollout, count: int) -> Condition:
     if found.problem:
         return condition(READY, False, VALIDATION_FAILED, found.problem.message)
     if count:
@@ -109,13 +112,13 @@ def _ready(found: Survey, plan: Plan, count: int) -> Condition:
     served = before in (_HAS_ENDPOINTS, _LOST_ENDPOINTS) or (
         before == VALIDATION_FAILED and found.roles.active
     )
-    message = _waiting(waiting_for(found, plan) or "no pod is ready for requests")
+    message = _waiting(waiting_for(found, rollout) or "no pod is ready for requests")
     return condition(READY, False, _LOST_ENDPOINTS if served else INITIALIZING, message)
 
 
-def _upgrade(found: Survey, plan: Plan) -> Iterator[Condition]:
+def _upgrade(found: Survey, rollout: Rollout) -> Iterator[Condition]:
     roles, stored = found.roles, find_condition(found.service.status.conditions, UPGRADING)
-    waiting = _waiting("the spec is not valid" if found.problem else waiting_for(found, plan))
+    waiting = _waiting("the spec is not valid" if found.problem else waiting_for(found, rollout))
     if roles.active and roles.pending_name:
         yield condition(UPGRADING, True, "BothActivePendingClustersExist", waiting)
     elif roles.active:
@@ -136,13 +139,13 @@ def _with_stored_message(found: Survey, new: Condition) -> Condition:
 
 def _config_problem(found: Survey) -> tuple[str, str] | None:
     text, goal = found.service.spec.serve_config_v2, found.roles.goal
-    if fault := serve.config_fault(text):
-        return serve.INVALID, fault
-    refusal = serve.rejection(goal, text) if goal else ""
-    return (serve.REJECTED, f"Ray rejects serveConfigV2: {refusal}") if refusal else None
+    if fault := config.config_fault(text):
+        return config.INVALID, fault
+    refusal = config.rejection(goal, text) if goal else ""
+    return (config.REJECTED, f"Ray rejects serveConfigV2: {refusal}") if refusal else None
 
 
-def _config_applied(found: Survey, plan: Plan) -> Condition:
+def _config_applied(found: Survey, rollout: Rollout) -> Condition:
     goal, stored = found.roles.goal, find_condition(found.service.status.conditions, CONFIG_APPLIED)
     if problem := _config_problem(found):
         return condition(CONFIG_APPLIED, False, *problem)
@@ -150,27 +153,27 @@ def _config_applied(found: Survey, plan: Plan) -> Condition:
         return condition(
             CONFIG_APPLIED, False, "AwaitingCluster", "The config is for a cluster yet to be made"
         )
-    progress = plan.progress[goal.name]
+    progress = rollout.progress[goal.name]
     if (
-        progress.reason == serve.ASKING
+        progress.reason == config.ASKING
         and stored
         and stored.observed_generation == found.service.metadata.generation
     ):
         return stored
-    if progress.reason == serve.APPLIED:
-        if failed := serve.failed_deployment(goal):
+    if progress.reason == config.APPLIED:
+        if failed := config.failed_deployment(goal):
             return condition(CONFIG_APPLIED, False, "DeployFailed", failed)
-        return condition(CONFIG_APPLIED, True, serve.APPLIED, f"{goal.name} has accepted serveConfigV2")
-    reason = serve.APPLYING if progress.reason == serve.ASKING else progress.reason
+        return condition(CONFIG_APPLIED, True, config.APPLIED, f"{goal.name} has accepted serveConfigV2")
+    reason = config.APPLYING if progress.reason == config.ASKING else progress.reason
     return condition(CONFIG_APPLIED, False, reason, _waiting(progress.waiting))
 
 
-def _spec_applied(found: Survey, plan: Plan) -> Condition:
+def _spec_applied(found: Survey, rollout: Rollout) -> Condition:
     config, goal = found.service.spec.ray_cluster_config, found.roles.goal
     if failure := _failure(found):
         return condition(SPEC_APPLIED, False, "WriteFailed", failure)
-    if plan.obstacle:
-        return condition(SPEC_APPLIED, False, "CannotRoute", plan.obstacle)
+    if rollout.obstacle:
+        return condition(SPEC_APPLIED, False, "CannotRoute", rollout.obstacle)
     if goal and not fits(config, goal.cluster) and not spec.may_replace(found.service, found.settings):
         message = f"rayClusterConfig needs a cluster other than {goal.name}, and upgrades are switched off"
         return condition(SPEC_APPLIED, False, "UpgradesDisabled", message)
@@ -178,7 +181,7 @@ def _spec_applied(found: Survey, plan: Plan) -> Condition:
         return condition(
             SPEC_APPLIED, False, "AwaitingCluster", "The cluster of this spec does not serve yet"
         )
-    if differing := clusters.overridden(config, goal.cluster):
+    if differing := edits.overridden(config, goal.cluster):
         message = f"{goal.name} has its own {', '.join(differing)}, until rayClusterConfig next changes them"
         return condition(SPEC_APPLIED, False, "ClusterDiffers", message)
     return condition(SPEC_APPLIED, True, "Applied")

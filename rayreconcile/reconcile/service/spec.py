@@ -3,14 +3,13 @@
 import re
 from datetime import timedelta
 
-from rayreconcile.reconcile import names
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.v1 import RayService
 
 NEW_CLUSTER = "NewCluster"
 INCREMENTAL = "NewClusterWithIncrementalUpgrade"
 STRATEGIES = (NEW_CLUSTER, INCREMENTAL, "None")
-INITIALIZING_TIMEOUT = "ray.io/initializing-timeout"
 
 _UNIT_SECONDS = {
     "ns": 1e-9,
@@ -42,7 +41,7 @@ def may_replace(service: RayService, settings: Settings) -> bool:
 
 def initializing_timeout(service: RayService) -> timedelta | None:
     """Seconds, or a duration as Go writes it. None unless it is well formed and positive."""
-    text = service.annotations.get(INITIALIZING_TIMEOUT, "").removeprefix("+")
+    text = service.annotations.get(keys.INITIALIZING_TIMEOUT, "").removeprefix("+")
     text, seconds, position = f"{text}s" if text.isdecimal() else text, 0.0, 0
     while term := _TERM.match(text, position):
         seconds, position = seconds + float(term[1]) * _UNIT_SECONDS[term[2]], term.end()
@@ -51,7 +50,7 @@ def initializing_timeout(service: RayService) -> timedelta | None:
 
 
 def origin_labels(name: str) -> dict[str, str]:
-    return {names.ORIGIN_NAME: name, names.ORIGIN_KIND: "RayService"}
+    return {keys.ORIGIN_NAME: name, keys.ORIGIN_KIND: "RayService"}
 
 
 def names_cluster(service: RayService, cluster_name: str) -> bool:

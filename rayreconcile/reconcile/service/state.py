@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from rayreconcile.reconcile import names
-from rayreconcile.reconcile.answers import Answer, Answered, NotAsked
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.members import Members, members
-from rayreconcile.reconcile.observation import Observation
+from rayreconcile.reconcile.observation import Answer, Answered, NotAsked, Observation
 from rayreconcile.reconcile.service.queries import ServeQuery, ServeReport
 from rayreconcile_api.kubernetes import Pod, Service
 from rayreconcile_api.traffic import EndpointSlice, Gateway, HttpRoute
@@ -14,7 +13,7 @@ from rayreconcile_api.v1 import RayCluster
 
 
 @dataclass(frozen=True)
-class Site:
+class ClusterView:
     """A cluster with its pods, and what its head says."""
 
     cluster: RayCluster
@@ -39,15 +38,15 @@ class Site:
     @property
     def takes_requests(self) -> bool:
         """Whether a serve Service that selects the cluster finds a ready pod."""
-        return any(pod.ready and pod.labels.get(names.SERVE) == "true" for pod in self.members.live)
+        return any(pod.ready and pod.labels.get(keys.SERVE) == "true" for pod in self.members.live)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ServiceState(Observation):
     """Objects are here by label or by name, whoever owns them."""
 
-    sites: tuple[Site, ...] = ()
-    stragglers: tuple[Pod, ...] = ()
+    clusters: tuple[ClusterView, ...] = ()
+    leftover_pods: tuple[Pod, ...] = ()
     """Pods that have outlasted a cluster of the service. Only a suspension looks for them."""
     services: tuple[Service, ...] = ()
     endpoint_slices: tuple[EndpointSlice, ...] = ()
@@ -56,8 +55,8 @@ class ServiceState(Observation):
     gateway_fault: str = ""
     """Why those two could not be read, as when Gateway API is not installed."""
 
-    def site(self, name: str) -> Site | None:
-        return next((each for each in self.sites if each.name == name), None)
+    def cluster(self, name: str) -> ClusterView | None:
+        return next((each for each in self.clusters if each.name == name), None)
 
     def service(self, name: str) -> Service | None:
         return next((each for each in self.services if each.name == name), None)

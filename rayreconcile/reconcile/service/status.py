@@ -1,21 +1,25 @@
-"""Writes a service's status, if it differs from the stored one."""
+"""The names of a service's conditions, and the write of its status if that differs from the stored one."""
 
 from collections.abc import Iterable
 from datetime import datetime
 
 from rayreconcile.actions import Action, WriteStatus
 from rayreconcile.reconcile.conditions import merge_conditions
-from rayreconcile.reconcile.service.conditions import (
-    CONFIG_APPLIED,
-    INITIALIZING,
-    READY,
-    ROLLING_BACK,
-    SPEC_APPLIED,
-)
 from rayreconcile_api.base import Json, timestamp
-from rayreconcile_api.meta import Condition, is_true
+from rayreconcile_api.meta import Condition, find_condition, is_true
 from rayreconcile_api.v1 import RayService, RayServiceStatus
 
+READY = "Ready"
+UPGRADING = "UpgradeInProgress"
+ROLLING_BACK = "RollbackInProgress"
+SUSPENDING = "Suspending"
+SUSPENDED = "Suspended"
+CONFIG_APPLIED = "ServeConfigApplied"
+SPEC_APPLIED = "SpecApplied"
+
+INITIALIZING = "Initializing"
+TIMED_OUT = "InitializingTimeout"
+VALIDATION_FAILED = "ValidationFailed"
 _PASSING = (ROLLING_BACK, CONFIG_APPLIED, SPEC_APPLIED)
 
 
@@ -62,3 +66,8 @@ def _milestones(status: RayServiceStatus) -> object:
 
 def _present(fields: Json) -> Json:
     return {key: value for key, value in fields.items() if value}
+
+
+def ready_reason(service: RayService) -> str:
+    ready = find_condition(service.status.conditions, READY)
+    return ready.reason if ready else ""

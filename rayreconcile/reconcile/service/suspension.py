@@ -2,19 +2,19 @@
 
 from rayreconcile.actions import Action, Delete
 from rayreconcile.reconcile.conditions import condition
-from rayreconcile.reconcile.service import gateway
-from rayreconcile.reconcile.service.conditions import (
+from rayreconcile.reconcile.service.clusters.retirement import delete_clusters, own_clusters
+from rayreconcile.reconcile.service.state import ServiceState
+from rayreconcile.reconcile.service.status import (
     INITIALIZING,
     READY,
     ROLLING_BACK,
     SUSPENDED,
     SUSPENDING,
     UPGRADING,
+    write_status,
 )
-from rayreconcile.reconcile.service.retirement import delete_clusters, own_clusters
-from rayreconcile.reconcile.service.services import stable_services
-from rayreconcile.reconcile.service.state import ServiceState
-from rayreconcile.reconcile.service.status import write_status
+from rayreconcile.reconcile.service.traffic import gateway
+from rayreconcile.reconcile.service.traffic.services import stable_services
 from rayreconcile_api.meta import Condition, is_true
 from rayreconcile_api.v1 import RayService
 
@@ -42,7 +42,7 @@ def suspend_or_resume(service: RayService, observed: ServiceState) -> list[Actio
 def _vacate(service: RayService, observed: ServiceState) -> list[Action]:
     clusters, services = own_clusters(service, observed), stable_services(service, observed)
     routing = [each for each in (observed.gateway, observed.route) if each and service.owns(each)]
-    if not (clusters or observed.stragglers or services or routing):
+    if not (clusters or observed.leftover_pods or services or routing):
         return write_status(service, _complete(), observed.now)
     under_way = [condition(SUSPENDING, True, "SuspendInProgress"), *_halted("SuspendInProgress")]
     live = (each for each in services if not each.terminating)

@@ -3,12 +3,19 @@
 from datetime import datetime
 
 from rayreconcile.actions import Action, RecordEvent
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.conditions import condition
 from rayreconcile.reconcile.service import spec
-from rayreconcile.reconcile.service.conditions import INITIALIZING, READY, TIMED_OUT, UPGRADING, ready_reason
-from rayreconcile.reconcile.service.retirement import retire
+from rayreconcile.reconcile.service.clusters.retirement import retire
 from rayreconcile.reconcile.service.state import ServiceState
-from rayreconcile.reconcile.service.status import write_status
+from rayreconcile.reconcile.service.status import (
+    INITIALIZING,
+    READY,
+    TIMED_OUT,
+    UPGRADING,
+    ready_reason,
+    write_status,
+)
 from rayreconcile_api.meta import find_condition
 from rayreconcile_api.v1 import RayService
 
@@ -21,7 +28,7 @@ def deadline(service: RayService) -> datetime | None:
 
 
 def give_up(service: RayService, observed: ServiceState, waiting: str) -> list[Action]:
-    message = f"Not ready within {service.annotations[spec.INITIALIZING_TIMEOUT]}"
+    message = f"Not ready within {service.annotations[keys.INITIALIZING_TIMEOUT]}"
     message += f": {waiting}" if waiting else ""
     conditions = [condition(READY, False, TIMED_OUT, message), condition(UPGRADING, False, TIMED_OUT)]
     event = RecordEvent("Warning", "RayServiceInitializingTimeout", message)

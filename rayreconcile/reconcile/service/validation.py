@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.validation import spec_faults
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
 from rayreconcile.reconcile.service import spec
@@ -17,9 +18,9 @@ def validate_service(service: RayService, settings: Settings = DEFAULTS) -> Prob
 
 def metadata_faults(service: RayService) -> Iterator[str]:
     yield from name_faults(service.name, longest=LONGEST_NAME)
-    written = service.annotations.get(spec.INITIALIZING_TIMEOUT)
+    written = service.annotations.get(keys.INITIALIZING_TIMEOUT)
     if written and spec.initializing_timeout(service) is None:
-        yield f"{spec.INITIALIZING_TIMEOUT} is {written[:50]!r}, not a positive duration such as 90 or 1h30m"
+        yield f"{keys.INITIALIZING_TIMEOUT} is {written[:50]!r}, not a positive duration such as 90 or 1h30m"
 
 
 def _spec_faults(service: RayService, settings: Settings) -> Iterator[str]:

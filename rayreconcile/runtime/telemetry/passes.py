@@ -2,12 +2,10 @@
 
 import math
 import time
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Hashable, Sized
 from typing import Literal, get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
-
-from rayreconcile.runtime.store import Key
 
 Ending = Literal["success", "requeue_after", "requeue", "error"]
 
@@ -52,8 +50,8 @@ class PassMeter:
 
     def __init__(self, metrics: PassMetrics, controller: str, queue: Sized, *, concurrency: int) -> None:
         name = controller.removesuffix("-controller")
-        self._due: dict[Key, float] = {}
-        self._running: dict[Key, float] = {}
+        self._due: dict[Hashable, float] = {}
+        self._running: dict[Hashable, float] = {}
         self._total = {ending: metrics.total.labels(name, ending) for ending in get_args(Ending)}
         self._errors = metrics.errors.labels(name)
         self._duration = metrics.duration.labels(name)
@@ -68,16 +66,16 @@ class PassMeter:
         metrics.unfinished.labels(name, name).set_function(lambda: sum(self._ages()))
         metrics.longest.labels(name, name).set_function(lambda: max(self._ages(), default=0))
 
-    def queued(self, key: Key, due: float) -> None:
+    def queued(self, key: Hashable, due: float) -> None:
         if due < self._due.get(key, math.inf):
             self._due[key] = due
 
-    def began(self, key: Key) -> None:
+    def began(self, key: Hashable) -> None:
         now = self._running[key] = time.monotonic()
         self._adds.inc()
         self._waiting.observe(max(0.0, now - self._due.pop(key, now)))
 
-    def ended(self, key: Key, ending: Ending) -> None:
+    def ended(self, key: Hashable, ending: Ending) -> None:
         seconds = time.monotonic() - self._running.pop(key)
         self._duration.observe(seconds)
         self._working.observe(seconds)

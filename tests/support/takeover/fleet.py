@@ -3,8 +3,8 @@
 import json
 from contextlib import suppress
 
+from rayreconcile.control_plane.api import ApiError
 from rayreconcile.runtime.requests import merged
-from rayreconcile.testing.api import ApiError
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.clusters import group, pond_manifest, template
 from tests.support.jobs import SHARED, tally_manifest

@@ -5,11 +5,11 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
+from rayreconcile.control_plane.api import ApiError
+from rayreconcile.control_plane.node import SimulatedNode
+from rayreconcile.control_plane.processes import kill, spawn
+from rayreconcile.control_plane.servers import ControlPlane
 from rayreconcile.crds import definitions
-from rayreconcile.testing.api import ApiError
-from rayreconcile.testing.control_plane import ControlPlane
-from rayreconcile.testing.node import SimulatedNode
-from rayreconcile.testing.processes import kill, spawn
 from rayreconcile.testing.waiting import eventually
 from tests.support.chart import install_account
 from tests.support.dashboard import Dashboards

@@ -68,7 +68,7 @@ def test_how_a_run_ends(capsys, monkeypatch, error, status, logged):
             raise error
 
     monkeypatch.setitem(
-        sys.modules, "rayreconcile.controllers.operator", SimpleNamespace(run_operator=run_operator)
+        sys.modules, "rayreconcile.operator.process", SimpleNamespace(run_operator=run_operator)
     )
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     assert cli.main(["operator", "--reconcile-concurrency=3", "--zap-log-level=error"]) == status

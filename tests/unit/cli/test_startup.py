@@ -12,7 +12,7 @@ from rayreconcile.cli.logs import LogOptions
 from rayreconcile.cli.startup import FLAGS, StartupError, interpret
 from rayreconcile.cli.startup.environment import OPTIONS_VARIABLES, SETTINGS_VARIABLES
 from rayreconcile.cli.startup.gates import GATES
-from rayreconcile.controllers.options import OperatorOptions
+from rayreconcile.operator.options import OperatorOptions
 from rayreconcile.reconcile.settings import FeatureGates, Settings
 from rayreconcile_api.configuration import Configuration
 

@@ -13,8 +13,8 @@ from rayreconcile.actions import StopJob, SubmitJob
 from rayreconcile.dashboard import pollers
 from rayreconcile.dashboard.tokens import TokenError
 from rayreconcile.endpoints import Endpoint, Reply
-from rayreconcile.reconcile.answers import Answered, NotAsked, Unknown, Unreachable
 from rayreconcile.reconcile.job.queries import JobQuery, JobReport
+from rayreconcile.reconcile.observation import Answered, NotAsked, Unknown, Unreachable
 from rayreconcile.runtime.subscriptions import Follower, Subscriptions
 
 ABSENT = Reply(404, b"Job tally does not exist")
@@ -25,8 +25,8 @@ def report(status):
     return Reply(200, json.dumps({"status": status}).encode())
 
 
-def query(address="head", occasion=None):
-    return JobQuery(Endpoint(address, ""), "tally", occasion=occasion)
+def query(address="head", freshness_key=None):
+    return JobQuery(Endpoint(address, ""), "tally", freshness_key=freshness_key)
 
 
 class Bench:
@@ -124,8 +124,8 @@ async def test_a_new_occasion_discards_the_answer_and_the_request_under_way():
         bench.replies.clear()
         await until(lambda: bench.open["head"])
         bench.replies["head", "GET"] = report("RUNNING")
-        assert bench.answer(query(occasion="suspending")) == NotAsked()
-        assert await bench.next_answer(query(occasion="suspending")) == RUNNING
+        assert bench.answer(query(freshness_key="suspending")) == NotAsked()
+        assert await bench.next_answer(query(freshness_key="suspending")) == RUNNING
         assert bench.most_open["head"] == 1
 
 

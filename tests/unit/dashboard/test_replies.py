@@ -6,8 +6,8 @@ import pytest
 
 from rayreconcile.dashboard.proxies import proxy_for
 from rayreconcile.endpoints import Endpoint, Reply
-from rayreconcile.reconcile.answers import Answered, Unknown, Unreachable, answer_from
 from rayreconcile.reconcile.job.queries import MESSAGE_CHARACTERS, JobQuery, JobReport, SessionQuery
+from rayreconcile.reconcile.observation import Answered, Unknown, Unreachable, answer_from
 from tests.support.clusters import at
 
 ENDPOINT = Endpoint("head:8265", "")

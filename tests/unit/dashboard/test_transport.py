@@ -14,7 +14,7 @@ from rayreconcile.dashboard.tokens import TokenError
 from rayreconcile.dashboard.transport import Transport
 from rayreconcile.endpoints import Call, Endpoint, Reply, TokenSource
 from rayreconcile.runtime.errors import ApiError
-from rayreconcile.runtime.tenure import Tenure
+from rayreconcile.runtime.kube.leadership import Leadership
 from rayreconcile_api.kubernetes import Secret
 from rayreconcile_api.meta import Ref
 from tests.support.dashboard import Head, Server
@@ -27,7 +27,7 @@ class Secrets:
     """All that the transport needs of the API server's client. Each read gives the next token."""
 
     def __init__(self, *tokens):
-        self.tokens, self.tenure = list(tokens), Tenure()
+        self.tokens, self.leadership = list(tokens), Leadership()
 
     async def read(self, _target):
         token = self.tokens.pop(0)
@@ -78,7 +78,7 @@ async def test_a_reply_is_bounded_in_time_and_size(handle, seconds, words):
 
 async def test_a_former_leader_sends_no_command():
     head, client = Head({}), Secrets()
-    client.tenure.ends_at = 0
+    client.leadership.ends_at = 0
     submit = Call("POST", "/api/jobs/", body={"submission_id": "tally", "entrypoint": "true"}, seconds=0.2)
     with pytest.raises(ApiError):
         await exchange(head.handle, submit, secrets=client)

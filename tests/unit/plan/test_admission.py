@@ -3,7 +3,8 @@ import pytest
 from rayreconcile.crds import definitions
 from rayreconcile.crds.checker import RULES
 from rayreconcile.plan.admission import admit
-from rayreconcile.plan.applying import LAST_APPLIED, applied
+from rayreconcile.plan.applying import applied
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.settings import DEFAULTS
 from tests.support.clusters import group, pond_manifest
 from tests.support.jobs import tally_manifest
@@ -83,5 +84,5 @@ def test_an_immutable_field_is_compared_with_the_stored_one(before, after, error
 
 
 def test_a_damaged_note_of_the_last_apply_removes_nothing():
-    stored = pond_manifest(suspend=True, metadata={"namespace": "a", "annotations": {LAST_APPLIED: "{"}})
+    stored = pond_manifest(suspend=True, metadata={"namespace": "a", "annotations": {keys.LAST_APPLIED: "{"}})
     assert applied(stored, pond_manifest()) == stored

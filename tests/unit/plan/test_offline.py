@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from rayreconcile.plan.report import STANDS_FOR
-from rayreconcile.testing.offline.server import Server
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.simulator.server import Server
 from tests.support.clusters import env, group, pond_manifest, template
 from tests.support.jobs import SHARED, tally_manifest
 from tests.support.plan import plan
@@ -159,7 +159,7 @@ def test_yaml_and_json_hold_the_same_objects_and_nothing_else():
     as_yaml, as_json = plan(manifest, "-o", "yaml"), plan(manifest, "-o", "json")
     assert as_yaml.objects == json.loads(as_json.out)["items"]
     assert as_yaml.objects[-1]["spec"]["containers"][0]["args"] == words
-    assert as_yaml.objects[-1]["metadata"]["annotations"][STANDS_FOR] == "4"
+    assert as_yaml.objects[-1]["metadata"]["annotations"][keys.PLANNED_COUNT] == "4"
     assert as_json.err.startswith("given.json: RayCluster default/pond: warning: The group small gets 4")
 
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from rayreconcile.manifests import load_yaml
-from rayreconcile.plan.applying import LAST_APPLIED
 from rayreconcile.plan.redaction import redacted
+from rayreconcile.reconcile import annotations as keys
 from tests.support.clusters import pond_manifest, template
 from tests.support.jobs import tally_manifest
 from tests.support.plan import plan
@@ -76,7 +76,9 @@ HOLDERS = {
     "a block in one": tally_manifest(runtimeEnvYAML="env_vars:\n  HF_TOKEN: |\n    hunter2\n"),
     "a next line in one": tally_manifest(runtimeEnvYAML="env_vars:\n  HF_TOKEN:\n    hunter2\n"),
     "a Serve config": greeter_manifest(serveConfigV2="applications: [{args: {api_key: hunter2}}]"),
-    "the last apply": tally_manifest(metadata={"annotations": {LAST_APPLIED: json.dumps({"a": "hunter2"})}}),
+    "the last apply": tally_manifest(
+        metadata={"annotations": {keys.LAST_APPLIED: json.dumps({"a": "hunter2"})}}
+    ),
     "a Secret": {
         "apiVersion": "v1",
         "kind": "Secret",

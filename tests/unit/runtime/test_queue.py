@@ -2,8 +2,8 @@ import math
 
 import pytest
 
-from rayreconcile.runtime.client import TokenBucket
-from rayreconcile.runtime.queue import Backoff, Pace, WorkQueue
+from rayreconcile.runtime.kube.client import TokenBucket
+from rayreconcile.runtime.queue import Backoff, Throttle, WorkQueue
 from rayreconcile.runtime.subscriptions import Follower, Subscriptions
 
 
@@ -97,10 +97,10 @@ RESTS = {
 
 @pytest.mark.parametrize(("costs", "rest"), RESTS.values(), ids=RESTS)
 def test_an_object_rests_in_proportion_to_its_cost(costs, rest):
-    pace = Pace()
+    throttle = Throttle()
     for cost in costs:
-        pace.spent(cost, now=100)
-    assert pace.rested_at - 100 == pytest.approx(rest)
+        throttle.spent(cost, now=100)
+    assert throttle.rested_at - 100 == pytest.approx(rest)
 
 
 IDLE_RESTS = {
@@ -113,8 +113,8 @@ IDLE_RESTS = {
 
 @pytest.mark.parametrize(("cost", "latency", "rest"), IDLE_RESTS.values(), ids=IDLE_RESTS)
 def test_an_object_with_nothing_to_do_rests_for_a_few_round_trips(cost, latency, rest):
-    pace = Pace()
+    throttle = Throttle()
     for _ in range(2):
-        pace.spent(cost, now=100)
-    pace.waited(latency, now=100)
-    assert pace.rested_at - 100 == pytest.approx(rest)
+        throttle.spent(cost, now=100)
+    throttle.waited(latency, now=100)
+    assert throttle.rested_at - 100 == pytest.approx(rest)

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from rayreconcile.actions import Create
-from rayreconcile.runtime.decoding import Decoder
+from rayreconcile.runtime.cache.decoding import Decoder
+from rayreconcile.runtime.cache.store import Unreadable
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import path_of, request_for
-from rayreconcile.runtime.store import Unreadable
 from rayreconcile_api.kubernetes import Pod, Secret
 from rayreconcile_api.meta import Ref
 

@@ -1,0 +1,1 @@
+"""A real API server on this machine, a client for it, and a stand-in node."""

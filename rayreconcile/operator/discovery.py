@@ -1,0 +1,74 @@
+"""Asks the API server at start-up what it serves, and completes the settings."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rayreconcile.operator.options import OperatorOptions
+from rayreconcile.reconcile.scheduling import Scheduler
+from rayreconcile.reconcile.scheduling.in_tree import InTree
+from rayreconcile.reconcile.scheduling.kai import Kai
+from rayreconcile.reconcile.scheduling.scheduler_plugins import SchedulerPlugins
+from rayreconcile.reconcile.scheduling.volcano import Volcano
+from rayreconcile.reconcile.scheduling.yunikorn import YuniKorn
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.errors import FatalError
+from rayreconcile.runtime.kube.client import Client
+from rayreconcile.runtime.requests import Request
+from rayreconcile_api.base import Resource
+
+_OPENSHIFT_GROUPS = {"route.openshift.io", "security.openshift.io", "config.openshift.io"}
+
+
+async def discover_settings(client: Client, options: OperatorOptions) -> Settings:
+    # The list of groups comes from the server itself, so a broken aggregated API cannot spoil it.
+    groups = {group["name"] for group in json.loads(await client.send(Request("GET", "/apis")))["groups"]}
+    on_openshift = not groups.isdisjoint(_OPENSHIFT_GROUPS)
+    if options.settings.gates.sidecar_submitter_restart:
+        await _require_restart_rules(client)
+    if scheduler := chosen_scheduler(options):
+        cure = "install the batch scheduler first, or start without it"
+        if options.batch_scheduler == "kubernetes-was":
+            cure = "KubernetesWAS needs Kubernetes 1.36 with that API and the gate GenericWorkload turned on"
+        await require_crds(client, scheduler.requires(), cure=cure)
+    return replace(
+        options.settings,
+        scheduler=scheduler,
+        use_routes=on_openshift and not options.ingress_on_openshift,
+        cert_manager="cert-manager.io" in groups,
+    )
+
+
+async def _require_restart_rules(client: Client) -> None:
+    version = json.loads(await client.send(Request("GET", "/version")))["gitVersion"]
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < (1, 35):
+        raise FatalError(
+            f"the gate SidecarSubmitterRestart needs Kubernetes 1.35 or later, and this is {version}"
+        )
+
+
+async def require_crds(client: Client, resources: Iterable[Resource], *, cure: str) -> None:
+    """By discovery, because the operator's role cannot read CRDs."""
+    for resource in resources:
+        if resource.plural not in await client.served(resource.api_version):
+            group = resource.api_version.partition("/")[0]
+            raise FatalError(f"the CRD {resource.plural}.{group} ({resource.api_version}) is missing; {cure}")
+
+
+def chosen_scheduler(options: OperatorOptions) -> Scheduler | None:
+    name, own = options.batch_scheduler, options.settings.scheduler
+    if not name:
+        return own
+    if own:
+        raise FatalError("batch_scheduler and settings.scheduler are both set: keep one")
+    built_in: dict[str, Scheduler] = {
+        "volcano": Volcano(),
+        "yunikorn": YuniKorn(),
+        "kai-scheduler": Kai(),
+        "scheduler-plugins": SchedulerPlugins(),
+        "kubernetes-was": InTree(),
+    }
+    if name not in built_in:
+        raise FatalError(f"unknown batch scheduler {name!r}: choose one of {', '.join(built_in)}")
+    return built_in[name]

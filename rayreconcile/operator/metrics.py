@@ -1,0 +1,90 @@
+"""The series about Ray's objects. All come from stored objects, so a restart loses none."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from prometheus_client import Metric
+
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.job.stages.external import stuck_suspending
+from rayreconcile_api.meta import Object, find_condition, is_true
+from rayreconcile_api.v1 import RayCluster, RayJob, RayService
+
+Reading = tuple[str, dict[str, str], float]
+"""A series, the labels beyond those that name the object, and a value."""
+
+_STUCK = "rayreconcile_job_stuck_suspending"
+_HELP = {
+    _STUCK: "An externally managed RayJob that is suspended in its spec and active in its status.",
+    "kuberay_cluster_info": "A RayCluster, and the kind that made it.",
+    "kuberay_cluster_condition_provisioned": "Whether all of a RayCluster's pods have once been ready.",
+    "kuberay_cluster_provisioned_duration_seconds": "From a RayCluster's creation until it was provisioned.",
+    "kuberay_job_info": "A RayJob.",
+    "kuberay_job_deployment_status": "The stage that a RayJob has reached.",
+    "kuberay_job_execution_duration_seconds": "From a RayJob's start until its latest attempt ended.",
+    "kuberay_service_info": "A RayService.",
+    "kuberay_service_condition_ready": "Whether a RayService can serve.",
+    "kuberay_service_condition_upgrade_in_progress": "Whether a RayService is moving to a new cluster.",
+}
+
+
+class RaySeries:
+    """A Prometheus collector."""
+
+    def __init__(self, stored: Callable[[], Iterable[Object]], *, kuberay_series: bool) -> None:
+        self._stored = stored
+        self._kuberay_series = kuberay_series
+
+    def collect(self) -> Iterable[Metric]:
+        descendants = {name: Metric(name, text, "gauge") for name, text in _HELP.items()}
+        for each in self._stored():
+            identity = {"name": each.name, "namespace": each.namespace, "uid": each.uid}
+            for name, labels, value in readings(each):
+                if self._kuberay_series or name == _STUCK:
+                    descendants[name].add_sample(name, identity | labels, value)
+        return [family for family in descendants.values() if family.samples]
+
+
+def readings(stored: Object) -> Iterable[Reading]:
+    match stored:
+        case RayCluster():
+            return _cluster(stored)
+        case RayJob():
+            return _job(stored)
+        case RayService():
+            return _service(stored)
+    return ()
+
+
+def _cluster(cluster: RayCluster) -> Iterator[Reading]:
+    yield "kuberay_cluster_info", {"owner_kind": cluster.labels.get(keys.ORIGIN_KIND, "None")}, 1
+    condition = find_condition(cluster.status.conditions, "RayClusterProvisioned")
+    provisioned = condition is not None and condition.status == "True"
+    yield "kuberay_cluster_condition_provisioned", _condition(provisioned), 1
+    began, ended = cluster.metadata.creation_timestamp, condition.last_transition_time if condition else None
+    if provisioned and began and ended:
+        yield "kuberay_cluster_provisioned_duration_seconds", {}, max(0, (ended - began).total_seconds())
+
+
+def _job(job: RayJob) -> Iterator[Reading]:
+    status, stage = job.status, job.status.job_deployment_status
+    if stuck_suspending(job):
+        yield _STUCK, {"managed_by": job.spec.managed_by or ""}, 1
+    yield "kuberay_job_info", {}, 1
+    yield "kuberay_job_deployment_status", {"deployment_status": stage}, 1
+    began, ended = status.start_time, status.end_time or status.ray_job_info.end_time
+    if stage in ("Complete", "Failed", "Retrying") and began and ended:
+        earlier_failures = max(0, status.failed - (stage != "Complete"))
+        labels = {"job_deployment_status": stage, "retry_count": str(earlier_failures)}
+        yield "kuberay_job_execution_duration_seconds", labels, max(0, (ended - began).total_seconds())
+
+
+def _service(service: RayService) -> Iterator[Reading]:
+    conditions = service.status.conditions
+    yield "kuberay_service_info", {}, 1
+    yield "kuberay_service_condition_ready", _condition(is_true(conditions, "Ready")), 1
+    upgrading = is_true(conditions, "UpgradeInProgress")
+    yield "kuberay_service_condition_upgrade_in_progress", _condition(upgrading), 1
+
+
+def _condition(holds: bool) -> dict[str, str]:
+    return {"condition": "true" if holds else "false"}

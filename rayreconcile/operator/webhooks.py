@@ -1,0 +1,73 @@
+"""Validates Ray's objects at admission, by the rules that their reconcilers would apply later."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pydantic import ValidationError
+
+from rayreconcile.operator.admission import Validation, Validator
+from rayreconcile.reconcile.cluster.validation import validate_cluster
+from rayreconcile.reconcile.job.validation import validate_job
+from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.problems import FAULTS_SHOWN, Problem
+from rayreconcile.reconcile.service.validation import validate_service
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.errors import UndecodableError
+from rayreconcile_api.base import Json
+from rayreconcile_api.v1 import RayCluster, RayJob, RayService
+
+Kind = TypeVar("Kind", RayCluster, RayJob, RayService)
+
+
+def validators(settings: Settings) -> dict[str, Validator]:
+    """By the paths that KubeRay's webhook configuration names."""
+    return {
+        "/validate-ray-io-v1-raycluster": _Rules(RayCluster, validate_cluster, settings).check,
+        "/validate-ray-io-v1-rayjob": _Rules(RayJob, validate_job, settings).check,
+        "/validate-ray-io-v1-rayservice": _Rules(RayService, validate_service, settings).check,
+    }
+
+
+@dataclass(frozen=True)
+class _Rules(Generic[Kind]):
+    model: type[Kind]
+    validate: Callable[[Kind, Settings], Problem | None]
+    settings: Settings
+
+    def check(self, new: Json, old: Json | None) -> Validation:
+        """Only a new fault is refused: an object that is stored must stay open to repair and deletion."""
+        if new["metadata"].get("deletionTimestamp"):
+            return Validation()
+        faults = self._faults(new)
+        known = set(self._faults(old)) if faults and old else set()
+        refused = [fault for fault in faults if fault not in known][:FAULTS_SHOWN]
+        return Validation(
+            refusals=tuple((_field(fault, new), fault) for fault in refused),
+            warnings=tuple(fault for fault in faults if fault in known)[:FAULTS_SHOWN],
+        )
+
+    def _faults(self, raw: Json) -> tuple[str, ...]:
+        try:
+            decoded = self.model.model_validate(raw)
+        except ValidationError as error:
+            return (str(UndecodableError.describing(raw["kind"], raw["metadata"]["name"], error)),)
+        problem = self.validate(decoded, self.settings)
+        faults = problem.faults if problem else ()
+        if skip_if_managed_elsewhere(decoded.spec.managed_by):
+            # It runs under another operator, whose gates and scheduler we do not know.
+            return tuple(fault for fault in faults if fault.startswith("metadata.name"))
+        return faults
+
+
+def _field(fault: str, raw: Json) -> str:
+    if fault.startswith("metadata.name"):
+        return "metadata.name"
+    if fault.startswith("ray.io/"):
+        return "metadata.annotations"
+    seen = set()
+    for index, group in enumerate(raw.get("spec", {}).get("workerGroupSpecs") or ()):
+        if (name := group.get("groupName")) in seen and f"[{name}].groupName is used" in fault:
+            return f"spec.workerGroupSpecs[{index}]"
+        seen.add(name)
+    return "spec"

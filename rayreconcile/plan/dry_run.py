@@ -1,0 +1,209 @@
+"""Runs the operator on one resource in memory, until nothing changes any more."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any, TypeGuard
+
+from rayreconcile.actions import Action, Create, Effect, RecordEvent, WriteStatus
+from rayreconcile.controllers.snapshot import Snapshot
+from rayreconcile.controllers.stock import stock_controllers
+from rayreconcile.plan.applying import removals
+from rayreconcile.plan.results import Made
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.children.certificates import SECRET_KEYS
+from rayreconcile.reconcile.cluster.lifecycle.survey import survey
+from rayreconcile.reconcile.cluster.state import ClusterState
+from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.controller import AnyController, Child
+from rayreconcile.simulator.kubernetes import Kubernetes
+from rayreconcile.simulator.operator import Operator
+from rayreconcile.simulator.ray import Ray
+from rayreconcile.simulator.server import Server
+from rayreconcile_api.base import Json, Resource
+from rayreconcile_api.kubernetes import Pod, Secret
+from rayreconcile_api.meta import Object
+from rayreconcile_api.security import Certificate
+from rayreconcile_api.traffic import EndpointSlice
+from rayreconcile_api.v1 import RayCluster
+
+_MOST_ROUNDS = 1000
+
+Lookup = Callable[[Resource, str, str], Json | None]
+"""Finds an object that exists already, by its namespace and name."""
+
+
+class RestlessError(Exception):
+    """The reconcilers never came to rest."""
+
+
+@dataclass
+class Record:
+    effects: list[Effect]
+    events: list[RecordEvent]
+    workers: dict[str, list[Made]] = field(default_factory=dict)
+    """By cluster, the workers that it still lacks."""
+
+    @property
+    def created(self) -> list[Create]:
+        return [each for each in self.effects if isinstance(each, Create)]
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys(each.message for each in self.events if each.type == "Warning"))
+
+
+class DryRun:
+    """New pods start, certificates are issued and Ray takes what it is sent. Workers are only counted."""
+
+    def __init__(self, settings: Settings, now: datetime, lookup: Lookup) -> None:
+        self.now, self.settings = now, settings
+        self.objects = LazySnapshot(lookup)
+        self._server = Server(self._clock)
+        self._server.objects = self.objects
+        self._kubernetes = Kubernetes(self._server, self._clock)
+        self.ray = Ray(self._server, self._kubernetes, self._clock)
+        self._controllers = [self._watched(each) for each in stock_controllers(settings, self.ray)]
+        self.begin(())
+
+    def begin(self, resources: Iterable[Json]) -> Record:
+        """From now on only these resources and what they create are reconciled, and recorded."""
+        self._reconciled = {(each["kind"], each["metadata"]["name"]) for each in resources}
+        self._operator = Operator(self._controllers, self._server, self.ray, self._clock)
+        self._record = Record(self._operator.effects, self._operator.events)
+        return self._record
+
+    def create(self, manifest: Json) -> None:
+        self._server.create(manifest)
+
+    def edit(self, stored: Json, edited: Json) -> None:
+        """What the operator has added to the metadata since `stored` stays."""
+        old, new = (
+            {key: each["metadata"].get(key, {}) for key in ("labels", "annotations")}
+            for each in (stored, edited)
+        )
+        if current := self.objects.find(stored):
+            current = self._server.patch(current, {"metadata": removals(old, new)})
+            current = self._server.patch(current, {"metadata": new})
+            self._server.patch(current, [{"op": "add", "path": "/spec", "value": edited.get("spec", {})}])
+
+    def settle(self) -> None:
+        for _ in range(_MOST_ROUNDS):
+            before = self._version()
+            self._kubernetes.step()
+            self.ray.step()
+            self._issue_certificates()
+            self._operator.step()
+            if self._version() == before:
+                return
+        raise RestlessError(f"the operator was still at work after {_MOST_ROUNDS} passes")
+
+    def skip_to_deadline(self) -> None:
+        self.now = self._operator.wake_at or self.now
+
+    def current(self, resource: Child) -> Child | None:
+        """The resource as it now is, unless it has been deleted."""
+        manifest = self.objects.manifest(resource.resource, resource.namespace, resource.name)
+        return self.objects.decoded(type(resource), manifest) if manifest else None
+
+    def clusters(self) -> list[RayCluster]:
+        """Those that are reconciled, and that this operator runs."""
+        found = (
+            self.objects.decoded(RayCluster, each) for each in self.objects.manifests(RayCluster.resource)
+        )
+        ours = (each for each in found if not skip_if_managed_elsewhere(each.spec.managed_by))
+        return [each for each in ours if ("RayCluster", each.name) in self._reconciled]
+
+    def _clock(self) -> datetime:
+        return self.now
+
+    def _version(self) -> tuple[int, int, int]:
+        return self._server.version, self.ray.version, self._operator.setbacks
+
+    def _watched(self, controller: AnyController) -> AnyController:
+        def reconcile(desired: Object, observed: Any) -> list[Action]:
+            if (desired.resource.kind, desired.name) not in self._reconciled:
+                return []
+            actions = controller.reconcile(desired, observed)
+            for action in actions:
+                if isinstance(action, Create) and action.resource != Pod.resource:
+                    self._reconciled.add((action.resource.kind, action.target.name))
+            if isinstance(desired, RayCluster):
+                return self._without_workers(desired, observed, actions)
+            return actions
+
+        return replace(controller, reconcile=reconcile)
+
+    def _without_workers(
+        self, cluster: RayCluster, observed: ClusterState, actions: list[Action]
+    ) -> list[Action]:
+        first = {_group(each): each.manifest for each in reversed(actions) if _is_worker(each)}
+        self._record.workers[cluster.name] = []
+        if not first:
+            return actions
+        found = survey(cluster, observed, self.settings)
+        self._record.workers[cluster.name] = [
+            Made(first[name], wanted - len(found.pods.workers.get(name, ())))
+            for name, wanted in found.counts.items()
+            if name in first
+        ]
+        if found.pods.head and found.pods.head.ready and cluster.status.state != "ready":
+            # As it would be with its workers. The state then lasts, and a job goes on to its submitter.
+            status, version = cluster.status.to_wire() | {"state": "ready"}, cluster.metadata.resource_version
+            return [WriteStatus(cluster.ref, status, resource_version=version)]
+        return [each for each in actions if not _is_worker(each)]
+
+    def _issue_certificates(self) -> None:
+        for certificate in self.objects.manifests(Certificate.resource):
+            metadata, secret = certificate["metadata"], certificate["spec"]["secretName"]
+            if (certificate["kind"], metadata["name"]) not in self._reconciled:
+                continue
+            if not self.objects.manifest(Secret.resource, metadata["namespace"], secret):
+                own = {"name": secret, "namespace": metadata["namespace"]}
+                data = dict.fromkeys(SECRET_KEYS, "issued")
+                self._server.create({"apiVersion": "v1", "kind": "Secret", "metadata": own, "data": data})
+            ready = {"type": "Ready", "status": "True", "observedGeneration": metadata["generation"]}
+            self._server.patch(certificate, {"status": {"conditions": [ready]}}, status=True)
+
+
+def _is_worker(action: Action) -> TypeGuard[Create]:
+    return isinstance(action, Create) and action.resource == Pod.resource and action.subject == "WorkerPod"
+
+
+def _group(action: Create) -> str:
+    return str(action.manifest["metadata"]["labels"][keys.GROUP])
+
+
+class LazySnapshot(Snapshot):
+    """Takes in an existing object when a reconciler first asks for it."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        super().__init__()
+        self._lookup = lookup
+        self._seen: set[tuple[str, str]] = set()
+        self._uids: set[str] = set()
+
+    def take_in(self, manifest: Json) -> None:
+        """An owner must come before what it owns."""
+        if (manifest["kind"], manifest["metadata"]["name"]) in self._seen:
+            return
+        metadata = {"generation": 0, "resourceVersion": "0", "uid": ""} | manifest["metadata"]
+        # The garbage collector must not take what belongs to something that is not in the snapshot.
+        for uid in {each["uid"] for each in metadata.get("ownerReferences", ())} - self._uids:
+            super().put({"apiVersion": "v1", "kind": "Owner", "metadata": {"name": uid, "uid": uid}})
+        if manifest["kind"] == "Pod":  # The simulated node starts only a pod without this field.
+            manifest = manifest | {"status": {"podIP": ""} | manifest["status"]}
+        self.put(manifest | {"metadata": metadata})
+
+    def put(self, manifest: Json) -> None:
+        self._seen.add((manifest["kind"], manifest["metadata"]["name"]))
+        self._uids.add(manifest["metadata"]["uid"])
+        super().put(manifest)
+
+    def manifest(self, resource: Resource, namespace: str, name: str) -> Json | None:
+        if resource != EndpointSlice.resource and (resource.kind, name) not in self._seen:
+            if found := self._lookup(resource, namespace, name):
+                self.take_in(found)
+            self._seen.add((resource.kind, name))
+        return super().manifest(resource, namespace, name)

@@ -1,0 +1,170 @@
+"""Every label and annotation that we store or read. Stored objects and users' tools depend on each one.
+
+Import it as `keys`. Those under `rayreconcile/` are the operator's own memory, which users do not set.
+"""
+
+OUR_PREFIX = "rayreconcile/"
+
+# Labels that say what an object belongs to. They are KubeRay's.
+
+CLUSTER = "ray.io/cluster"
+"""The name of the cluster that a pod, or another of its objects, belongs to."""
+NODE_TYPE = "ray.io/node-type"
+"""`head`, `worker` or `redis-cleanup`."""
+GROUP = "ray.io/group"
+"""A pod's `groupName`, or `headgroup`."""
+IDENTIFIER = "ray.io/identifier"
+"""The owner's name and the node type in one value. The head's Service selects by it."""
+IS_RAY_NODE = "ray.io/is-ray-node"
+"""`yes` on every pod of a cluster."""
+SERVE = "ray.io/serve"
+"""On a pod, `true` if the serve Service is to send it requests. On that Service, `OWNER-serve`."""
+HEADLESS_SERVICE = "ray.io/headless-worker-svc"
+"""On the Service that names the hosts of multi-host groups: the cluster's name."""
+REPLICA_NAME = "ray.io/worker-group-replica-name"
+"""Shared by the hosts of one multi-host replica."""
+REPLICA_INDEX = "ray.io/worker-group-replica-index"
+"""The number of a worker's replica within its group."""
+HOST_INDEX = "ray.io/replica-host-index"
+"""The number of a host within its replica."""
+ORIGIN_KIND = "ray.io/originated-from-crd"
+"""The kind that an object was made for, such as `RayJob`."""
+ORIGIN_NAME = "ray.io/originated-from-cr-name"
+"""The name of the resource that an object was made for."""
+SUBMISSION_MODE = "ray.io/job-submission-mode"
+"""On a job's cluster: the mode that the attempt began with."""
+CRONJOB_NAME = "ray.io/cronjob-name"
+"""On a job: the RayCronJob that started it."""
+APP_NAME = "app.kubernetes.io/name"
+"""`kuberay`, which users' selectors expect."""
+CREATED_BY = "app.kubernetes.io/created-by"
+"""`kuberay-operator`. Jobs are watched by it."""
+COMPONENT = "app.kubernetes.io/component"
+"""Which part of a cluster's chain of trust an Issuer or a Certificate is."""
+APP_LABELS = {APP_NAME: "kuberay", CREATED_BY: "kuberay-operator"}
+
+# KubeRay's options, which users set. They are annotations unless it says otherwise.
+
+FAULT_TOLERANT = "ray.io/ft-enabled"
+"""`true` on a cluster keeps its state in Redis. On a head, we say whether it is fault tolerant."""
+STORAGE_NAMESPACE = "ray.io/external-storage-namespace"
+"""The prefix of a cluster's keys in Redis. We repeat it on the head."""
+REDIS_CLEANUP_TIMEOUT = "ray.io/gcs-ft-deletion-timeout"
+"""The seconds that a deleted cluster waits for its keys to be erased."""
+OVERWRITE_COMMAND = "ray.io/overwrite-container-cmd"
+"""`true` on a cluster or a template leaves the Ray container's command as it is."""
+ENABLE_SERVE_SERVICE = "ray.io/enable-serve-service"
+"""`true` gives a cluster a Service for Serve."""
+NO_HEAD_RESTART = "ray.io/disable-provisioned-head-restart"
+"""`true` on a cluster whose head must not be replaced. We set it in `SidecarMode`."""
+INITIALIZING_TIMEOUT = "ray.io/initializing-timeout"
+"""How long a service may take to become ready."""
+INGRESS_CLASS = "kubernetes.io/ingress.class"
+"""On a cluster: the class of its Ingress."""
+GANG_SCHEDULING = "ray.io/gang-scheduling-enabled"
+"""A label that asks the batch scheduler to start all pods or none."""
+PRIORITY_CLASS = "ray.io/priority-class-name"
+"""A label that gives the priority of Volcano's PodGroup."""
+
+# KubeRay's own annotations. We write them too, so that KubeRay can take over again.
+
+OPERATOR_VERSION = "ray.io/kuberay-version"
+"""On a head and on a service's cluster: the operator that last stamped it."""
+OUR_VERSION = "rayreconcile"
+"""KubeRay re-stamps what bears another's version, where it would restart what bears a wrong hash."""
+RECREATE_HASH = "ray.io/upgrade-strategy-recreate-hash"
+"""On a head: KubeRay's digest of the spec. We never read it."""
+CLUSTER_HASH = "ray.io/hash-without-replicas-and-workers-to-delete"
+"""On a service's cluster: KubeRay's digest of the spec. We read only whether it is there."""
+GROUP_COUNT = "ray.io/num-worker-groups"
+"""On a service's cluster: how many worker groups its revision covers."""
+SCHEDULED_AT = "ray.io/cronjob-scheduled-timestamp"
+"""On a job: the tick of the schedule that it runs for."""
+
+# Our annotations on clusters and their objects.
+
+AUTH_MODE = "rayreconcile/auth-mode"
+"""On a cluster and its pods: how Ray authenticates. A running head keeps its mode."""
+REVISION = "rayreconcile/revision"
+"""On a pod: the digest of the spec that it was made from."""
+TOLERATED_REVISIONS = "rayreconcile/tolerated-revisions"
+"""On a cluster: edits made without `Recreate`, for which switching it on restarts nothing."""
+POD_FAILURES = "rayreconcile/pod-failures"
+"""On a cluster: by group, how many pods in a row have died young, when, and why."""
+EARLIER_FAILURES = "rayreconcile/earlier-failures"
+"""On a pod that replaces a dead one: the number of deaths before it."""
+HEAD_CLAIM = "rayreconcile/head-claim"
+"""On a `SidecarMode` cluster: the name of the one head that may start."""
+HEAD_PINNED = "rayreconcile/head-pinned"
+"""The claimed head is gone. A claim without a pod does not tell a job so: the pod may be about to come."""
+COPIED_ANNOTATIONS = "rayreconcile/copied-annotations"
+"""On an Ingress: what came from the cluster, to tell a key removed there from one that others added."""
+FIELDS_FROM_LABELS = "rayreconcile/fields-from-labels"
+"""On Volcano's PodGroup: the fields that labels gave, which go when their label does."""
+
+# Our annotations for jobs.
+
+SUBMITTED_TO = "rayreconcile/submitted-to"
+"""On a job in `HTTPMode`: the head that it was submitted to, so that no later head gets it again."""
+JOB_ID_AT_CREATION = "rayreconcile/job-id-at-creation"
+"""On an interactive job's cluster: a `jobId` that is older than the cluster."""
+
+# Our annotations for services.
+
+CLUSTER_REVISION = "rayreconcile/cluster-revision"
+"""On a cluster: the digest of the `rayClusterConfig` that it was made from."""
+PASSED_ON = "rayreconcile/passed-on"
+"""On a cluster: a digest of each adjustable value, as the service last had it."""
+SERVE_CONFIG = "rayreconcile/serve-config"
+"""On a cluster: the Serve config that Ray has accepted."""
+DELETE_AFTER = "rayreconcile/delete-after"
+"""On a cluster that no longer serves: when it is deleted."""
+PROXY_SILENT_SINCE = "rayreconcile/proxy-silent-since"
+"""On a head: since when its Serve proxy has not answered."""
+LAST_WRITTEN = "rayreconcile/last-written"
+"""On a Service: the fields as we last wrote them, to tell the user's edits from those of others."""
+
+# Only in the output of `plan`.
+
+PLANNED_COUNT = "rayreconcile/planned-count"
+"""On a worker: how many alike it stands for."""
+
+# Kubernetes' and Kueue's, which we only read.
+
+SERVICE_NAME = "kubernetes.io/service-name"
+"""A label that names the Service of an EndpointSlice."""
+JOB_NAME = "batch.kubernetes.io/job-name"
+"""A label that names the Job of a pod."""
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+"""kubectl's copy of the manifest."""
+KUEUE_QUEUE = "kueue.x-k8s.io/queue-name"
+"""A label on a resource that Kueue admits."""
+MULTIKUEUE_ORIGIN = "kueue.x-k8s.io/multikueue-origin"
+"""A label on the copy that MultiKueue makes on a worker cluster."""
+
+# Batch schedulers'. They are labels on the resource unless it says otherwise.
+
+VOLCANO_QUEUE = "volcano.sh/queue-name"
+"""The queue of the PodGroup."""
+VOLCANO_TOPOLOGY_MODE = "volcano.sh/network-topology-mode"
+"""The PodGroup's `networkTopology.mode`."""
+VOLCANO_HIGHEST_TIER = "volcano.sh/network-topology-highest-tier-allowed"
+"""The PodGroup's `networkTopology.highestTierAllowed`."""
+VOLCANO_POD_GROUP = "scheduling.k8s.io/group-name"
+"""An annotation on a pod: its PodGroup."""
+VOLCANO_TASK = "volcano.sh/task-spec"
+"""An annotation on a pod: its group."""
+YUNIKORN_APP_ID = "yunikorn.apache.org/app-id"
+"""The application that the pods belong to."""
+YUNIKORN_QUEUE = "yunikorn.apache.org/queue"
+"""The queue of that application."""
+YUNIKORN_POD_LABELS = {YUNIKORN_APP_ID: "applicationId", YUNIKORN_QUEUE: "queue"}
+"""What those two are called on a pod."""
+YUNIKORN_TASK_GROUPS = "yunikorn.apache.org/task-groups"
+"""An annotation on a pod: the whole gang."""
+YUNIKORN_TASK_GROUP_NAME = "yunikorn.apache.org/task-group-name"
+"""An annotation on a pod: its part of the gang."""
+KAI_QUEUE = "kai.scheduler/queue"
+"""The queue, which the pods repeat."""
+COSCHEDULING_POD_GROUP = "scheduling.x-k8s.io/pod-group"
+"""A label on a pod: its PodGroup, for scheduler-plugins."""

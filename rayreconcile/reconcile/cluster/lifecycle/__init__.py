@@ -1,0 +1,1 @@
+"""Which pods come and go? `survey` reads the pods, and `scaling` decides."""

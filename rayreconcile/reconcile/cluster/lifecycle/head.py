@@ -1,0 +1,60 @@
+"""Keeps exactly one head."""
+
+from datetime import datetime
+
+from rayreconcile.actions import Action, Create, Delete, WakeAt
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.lifecycle.head_claim import claim_head, no_further_head
+from rayreconcile.reconcile.cluster.members import Members, cause_of_death, has_ended, is_dead, is_head
+from rayreconcile.reconcile.cluster.pod import autoscaler
+from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend
+from rayreconcile.reconcile.cluster.state import ClusterState
+from rayreconcile.reconcile.names import fresh_names
+from rayreconcile_api.base import Json
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster
+
+
+def lost_autoscaler(cluster: RayCluster, head: Pod) -> bool:
+    return cluster.spec.enable_in_tree_autoscaling and has_ended(head, autoscaler.CONTAINER)
+
+
+def is_spent(cluster: RayCluster, head: Pod) -> bool:
+    """A head is replaced for its autoscaler's sake only where the cluster's work survives that."""
+    return is_dead(head) or (lost_autoscaler(cluster, head) and backend(cluster) is not None)
+
+
+def retire_heads(cluster: RayCluster, pods: Members) -> list[Action]:
+    extra = [(pod, "the cluster has another head") for pod in pods.heads[1:]]
+    spent = [(pod, cause_of_death(pod)) for pod in pods.heads[:1] if is_spent(cluster, pod)]
+    return [Delete(pod.ref, subject="HeadPod", reason=reason) for pod, reason in extra + spent]
+
+
+def may_replace_head(cluster: RayCluster) -> bool:
+    return not (no_further_head(cluster) or keys.HEAD_CLAIM in cluster.annotations)
+
+
+def await_former_head(cluster: RayCluster, pods: Members, now: datetime) -> list[Action] | None:
+    """None once no former head can still be running. New workers would join it, so they wait as well.
+
+    A head that lingers past its grace period, as on a lost node, is given up on, unless it could write to
+    the storage of its successor.
+    """
+    running = [pod for pod in pods.leaving if is_head(pod) and not is_dead(pod)]
+    if not running:
+        return None
+    deadlines = [pod.metadata.deletion_timestamp for pod in running]
+    if backend(cluster) or None in deadlines:
+        return []
+    last = max(filter(None, deadlines))
+    return [WakeAt(last)] if now < last else None
+
+
+def create_head(cluster: RayCluster, manifest: Json, observed: ClusterState) -> list[Action]:
+    """Outside any lane: workers must not use up a quota that the head did not fit into."""
+    metadata, taken = manifest["metadata"], {pod.name for pod in observed.pods}
+    name = metadata.get("name") or next(fresh_names(metadata["generateName"], observed.seed, taken))
+    if name in taken:
+        return []
+    named = manifest | {"metadata": metadata | {"name": name}}
+    return [*claim_head(cluster, name), Create(Pod.resource, named, subject="HeadPod")]

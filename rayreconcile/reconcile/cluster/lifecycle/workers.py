@@ -1,0 +1,153 @@
+"""Brings a worker group to its size. It works on replicas: single pods, or the hosts that act as one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+
+from rayreconcile.actions import Action, Create, Delete
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.members import cause_of_death, is_dead
+from rayreconcile.reconcile.cluster.spec import pod_count
+from rayreconcile.reconcile.cluster.state import ClusterState
+from rayreconcile.reconcile.names import fresh_names
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile_api.base import Json
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster, WorkerGroupSpec
+
+PODS_PER_PASS = 250
+"""For each group. A huge scale-up takes several passes, and other clusters get their turn between them."""
+
+Replica = list[Pod]
+Labels = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Resize:
+    deletes: list[Action]
+    missing: list[Labels]
+    """The index labels of each pod to create."""
+
+
+def lane_of(group_name: str) -> str:
+    return f"group {group_name}"
+
+
+def resize_group(
+    cluster: RayCluster,
+    group: WorkerGroupSpec,
+    pods: Sequence[Pod],
+    target: int,
+    observed: ClusterState,
+    settings: Settings,
+) -> Resize:
+    if group.suspend:
+        return Resize(delete_workers(group.group_name, pods, "the group is suspended"), [])
+    hosts = _hosts_per_replica(group, pods, settings)
+    wanted = pod_count(group, target) // hosts
+    deletes: list[Action] = []
+    kept: list[Replica] = []
+    doomed = set(group.scale_strategy.workers_to_delete)
+    for replica in _replicas(pods, hosts):
+        # After a refused create the gap is ours, and filling it beats tearing the replica down in a loop.
+        if reason := _defect(replica, doomed, hosts, gaps_allowed=bool(observed.failures)):
+            deletes += delete_workers(group.group_name, replica, reason)
+        else:
+            kept.append(replica)
+
+    # With autoscaling only Ray knows which workers are idle.
+    if settings.random_pod_delete or not cluster.spec.enable_in_tree_autoscaling:
+        kept.sort(key=_expendability)
+        surplus = [pod for replica in kept[wanted:] for pod in replica]
+        deletes += delete_workers(group.group_name, surplus, "the group has more workers than it should")
+        kept = kept[:wanted]
+
+    missing = [labels for replica in kept for labels in _gaps(replica, hosts)]
+    batch = min(max(wanted - len(kept), 0), max(PODS_PER_PASS // hosts, 1))
+    for replica_labels in islice(_new_replicas(group, kept, hosts, observed.seed), batch):
+        missing += replica_labels if _indexed(group, hosts, settings) else [{}]
+    return Resize(deletes, missing)
+
+
+def create_workers(
+    group_name: str, shared: Json, missing: list[Labels], fresh: Iterator[str]
+) -> list[Action]:
+    metadata = shared["metadata"]
+    own = ({"name": next(fresh), "labels": metadata["labels"] | labels} for labels in missing)
+    return [
+        Create(
+            Pod.resource,
+            shared | {"metadata": metadata | each},
+            subject="WorkerPod",
+            lane=lane_of(group_name),
+        )
+        for each in own
+    ]
+
+
+def delete_workers(group_name: str, pods: Sequence[Pod], reason: str) -> list[Action]:
+    return [Delete(pod.ref, subject="WorkerPod", reason=reason, lane=lane_of(group_name)) for pod in pods]
+
+
+def _hosts_per_replica(group: WorkerGroupSpec, pods: Sequence[Pod], settings: Settings) -> int:
+    """Pods from before indexing cannot be told into replicas, so their group is handled pod by pod."""
+    indexed = settings.gates.ray_multi_host_indexing and all(keys.REPLICA_INDEX in pod.labels for pod in pods)
+    return max(group.num_of_hosts, 1) if indexed else 1
+
+
+def _indexed(group: WorkerGroupSpec, hosts: int, settings: Settings) -> bool:
+    return hosts > 1 or (settings.gates.ray_multi_host_indexing and group.num_of_hosts == 1)
+
+
+def _replicas(pods: Sequence[Pod], hosts: int) -> list[Replica]:
+    replicas: dict[str, Replica] = {}
+    for pod in pods:
+        replicas.setdefault(
+            pod.labels.get(keys.REPLICA_NAME, pod.name) if hosts > 1 else pod.name, []
+        ).append(pod)
+    return list(replicas.values())
+
+
+def _defect(replica: Replica, doomed: set[str], hosts: int, *, gaps_allowed: bool) -> str | None:
+    for pod in replica:
+        if is_dead(pod):
+            return cause_of_death(pod)
+        if pod.name in doomed:
+            return "named in workersToDelete"
+    fillable = gaps_allowed and len(replica) < hosts and keys.REPLICA_NAME in replica[0].labels
+    return None if len(replica) == hosts or fillable else f"a replica must have {hosts} hosts"
+
+
+def _expendability(replica: Replica) -> tuple[int, int, int]:
+    """Sorts last what is least likely to be working. Among equals the oldest stay, as the sort is stable."""
+    unready = sum(not pod.ready for pod in replica)
+    pending = sum(pod.status.phase != "Running" for pod in replica)
+    return unready, pending, _index(replica) or 0
+
+
+def _index(replica: Replica) -> int | None:
+    written = replica[0].labels.get(keys.REPLICA_INDEX, "")
+    return int(written) if written.isdecimal() else None
+
+
+def _gaps(replica: Replica, hosts: int) -> list[Labels]:
+    if len(replica) == hosts:
+        return []
+    shared = {key: replica[0].labels[key] for key in (keys.REPLICA_NAME, keys.REPLICA_INDEX)}
+    present = {pod.labels.get(keys.HOST_INDEX) for pod in replica}
+    absent = (str(host) for host in range(hosts) if str(host) not in present)
+    return [shared | {keys.HOST_INDEX: host} for host in islice(absent, hosts - len(replica))]
+
+
+def _new_replicas(
+    group: WorkerGroupSpec, kept: list[Replica], hosts: int, seed: int
+) -> Iterator[list[Labels]]:
+    used = {_index(replica) for replica in kept}
+    taken = {replica[0].labels.get(keys.REPLICA_NAME, "") for replica in kept}
+    replica_names = fresh_names(f"{group.group_name[:57]}-", seed, taken)
+    for index in (str(index) for index in count() if index not in used):
+        if hosts == 1:
+            yield [{keys.REPLICA_INDEX: index}]
+        else:
+            shared = {keys.REPLICA_NAME: next(replica_names), keys.REPLICA_INDEX: index}
+            yield [shared | {keys.HOST_INDEX: str(host)} for host in range(hosts)]

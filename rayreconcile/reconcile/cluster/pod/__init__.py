@@ -1,0 +1,1 @@
+"""What does a pod look like? Start at `manifests`."""

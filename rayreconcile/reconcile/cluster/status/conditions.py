@@ -1,0 +1,120 @@
+"""A cluster's conditions."""
+
+from rayreconcile.actions import Create, Delete, Failure
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
+from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDED, SUSPENDING, Phase
+from rayreconcile.reconcile.cluster.members import group_of, obstacle
+from rayreconcile.reconcile.conditions import condition
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.meta import Condition, is_true
+
+PROVISIONED = "RayClusterProvisioned"
+HEAD_READY = "HeadPodReady"
+REPLICA_FAILURE = "ReplicaFailure"
+SPEC_VALID = "SpecValid"
+WORKERS_READY = "WorkersReady"
+WORKERS_STARTING = "WorkersStarting"
+
+
+def cluster_conditions(found: Survey) -> list[Condition]:
+    problem = found.problem
+    return [
+        _head_ready(found),
+        _provisioned(found),
+        condition(SUSPENDED, found.phase is Phase.SUSPENDED, SUSPENDED),
+        condition(SUSPENDING, found.phase is Phase.SUSPENDING, SUSPENDING),
+        condition(SPEC_VALID, False, problem.reason, problem.message)
+        if problem
+        else condition(SPEC_VALID, True, "Valid"),
+        _workers_ready(found),
+        _up_to_date(found),
+        *filter(None, map(_replica_failure, found.observed.failures[::-1])),
+    ]
+
+
+def all_ready(found: Survey) -> bool:
+    running = found.phase is Phase.RUNNING and found.problem is None
+    return running and found.pods.head is not None and found.pods.head.ready and not _short_groups(found)
+
+
+def _short_groups(found: Survey) -> list[str]:
+    ready = {name: sum(pod.ready for pod in pods) for name, pods in found.pods.workers.items()}
+    return [name for name, wanted in found.counts.items() if ready.get(name, 0) < wanted]
+
+
+def _provisioned(found: Survey) -> Condition:
+    before = is_true(found.cluster.status.conditions, PROVISIONED) and found.phase is not Phase.SUSPENDED
+    if before or all_ready(found):
+        return condition(PROVISIONED, True, "AllPodRunningAndReadyFirstTime", "All pods have been ready")
+    return condition(PROVISIONED, False, "RayClusterPodsProvisioning", "Not all pods have been ready yet")
+
+
+def _head_ready(found: Survey) -> Condition:
+    head, history = found.pods.head, _history(found, names.HEAD_GROUP)
+    if head is None:
+        return condition(HEAD_READY, False, "HeadPodNotFound", _join("Head Pod not found", history))
+    if head.ready:
+        return condition(HEAD_READY, True, "HeadPodRunningAndReady")
+    ready = head.status.condition("Ready")
+    reason, message = (ready.reason, ready.message) if ready else ("", "")
+    if reason == "ContainersNotReady":
+        reason, detail = _stopped_container(head) or (reason, "")
+        message = _join(message, detail)
+    elif held_up := obstacle(head):
+        message = _join(message, held_up[1])
+    return condition(HEAD_READY, False, reason or "Unknown", _join(message, history))
+
+
+def _stopped_container(pod: Pod) -> tuple[str, str] | None:
+    for status in pod.status.container_statuses:
+        if state := status.state.waiting or status.state.terminated:
+            return state.reason, f"{status.name}: {state.message}"
+    return None
+
+
+def _workers_ready(found: Survey) -> Condition:
+    """The message holds no counts, so that it does not change with every pod."""
+    if found.phase is not Phase.RUNNING:
+        return condition(WORKERS_READY, False, SUSPENDED, "The cluster is suspended")
+    findings = [_why_short(found, name) for name in _short_groups(found)]
+    if not findings:
+        return condition(WORKERS_READY, True, "AllWorkersReady")
+    reason = next((reason for reason, _ in findings if reason), WORKERS_STARTING)
+    return condition(WORKERS_READY, False, reason, _join(*(message for _, message in findings)))
+
+
+def _why_short(found: Survey, name: str) -> tuple[str, str]:
+    unready = (pod for pod in found.pods.workers.get(name, ()) if not pod.ready)
+    if held_up := next(filter(None, map(obstacle, unready)), None):
+        return held_up[0], f"group {name}: {held_up[1]}"
+    if history := _history(found, name):
+        return "PodFailed", f"group {name}: {history}"
+    return "", f"group {name}: not all workers are ready"
+
+
+def _up_to_date(found: Survey) -> Condition:
+    if groups := sorted({group_of(pod) for pod in found.outdated}):
+        message = f"Pods of {', '.join(groups)} predate the spec, which applies only to new pods"
+        return condition("PodsUpToDate", False, "SpecChanged", message)
+    return condition("PodsUpToDate", True, "UpToDate")
+
+
+def _replica_failure(failure: Failure) -> Condition | None:
+    action = failure.action
+    if not isinstance(action, Create | Delete) or action.target.resource != Pod.resource:
+        return None
+    reason = f"Failed{type(action).__name__}{'AllPods' if action.subject == 'Pod' else action.subject}"
+    # Each try draws another name, and a message that followed it would cost a write every time.
+    stem = action.manifest["metadata"].get("generateName") if isinstance(action, Create) else None
+    message = failure.message.replace(action.target.name, stem or action.target.name)
+    return condition(REPLICA_FAILURE, True, reason, f"{reason}\n{message}")
+
+
+def _history(found: Survey, group_name: str) -> str:
+    streak = found.streaks.get(group_name)
+    return f"an earlier pod failed: {streak.cause}" if streak else ""
+
+
+def _join(*parts: str) -> str:
+    return "; ".join(filter(None, parts))

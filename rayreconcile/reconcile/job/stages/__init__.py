@@ -1,0 +1,1 @@
+"""What happens in each `jobDeploymentStatus`, and to a job that is deleted or managed elsewhere."""

@@ -1,0 +1,91 @@
+"""What follows the end of a job: stopping what still runs, and deleting what the spec says."""
+
+from datetime import timedelta
+
+from rayreconcile.actions import Action, Delete, Patch, StopJob
+from rayreconcile.reconcile.job.attempt import Attempt, Step
+from rayreconcile.reconcile.job.queries import TERMINAL
+from rayreconcile.reconcile.job.questions import job_question, stopping_until
+from rayreconcile.reconcile.job.stages.running import with_report
+from rayreconcile.reconcile.job.stages.teardown import delete_cluster
+from rayreconcile.reconcile.job.state import Stage
+from rayreconcile.reconcile.job.submitter.progress import submitter_progress
+from rayreconcile.reconcile.observation import Answered
+from rayreconcile_api.v1.job import DeletionCondition
+
+
+def clean_up(attempt: Attempt) -> Step:
+    return _stop_overdue(attempt).also(*_halt_submitter(attempt), *apply_policies(attempt))
+
+
+def apply_policies(attempt: Attempt) -> list[Action]:
+    """Of the policies that are due, only the one that deletes most is applied."""
+    ended = attempt.status.end_time or attempt.status.start_time or attempt.now
+    schedule = [(policy, ended + timedelta(seconds=delay)) for policy, delay in policies(attempt)]
+    due = {policy for policy, time in schedule if time <= attempt.now}
+    later = attempt.wake_at(*(time for _, time in schedule))
+    if "DeleteSelf" in due:
+        return [Delete(attempt.job.ref)]
+    if "DeleteCluster" in due:
+        return [*delete_cluster(attempt), *later]
+    return [*(_suspend_workers(attempt) if "DeleteWorkers" in due else ()), *later]
+
+
+def policies(attempt: Attempt) -> list[tuple[str, int]]:
+    """Those that apply to this outcome, each with its delay in seconds."""
+    spec, strategy = attempt.spec, attempt.spec.deletion_strategy
+    if strategy and strategy.deletion_rules:
+        rules = (rule for rule in strategy.deletion_rules if _matches(rule.condition, attempt))
+        return [(rule.policy, rule.condition.ttl_seconds) for rule in rules]
+    if strategy:
+        succeeded = attempt.stage == Stage.COMPLETE and attempt.status.job_status == "SUCCEEDED"
+        chosen = strategy.on_success if succeeded else strategy.on_failure
+        return [(chosen.policy, spec.ttl_seconds_after_finished)] if chosen else []
+    if spec.shutdown_after_job_finishes and not spec.cluster_selector:
+        policy = "DeleteSelf" if attempt.settings.delete_job_after_finish else "DeleteCluster"
+        return [(policy, spec.ttl_seconds_after_finished)]
+    return []
+
+
+def _matches(condition: DeletionCondition, attempt: Attempt) -> bool:
+    """No rule can name a job that someone stopped, so it counts as failed."""
+    if (attempt.stage, attempt.status.job_status) == (Stage.COMPLETE, "STOPPED"):
+        return condition.job_status != "SUCCEEDED"
+    if condition.job_status:
+        return condition.job_status == attempt.status.job_status
+    return condition.job_deployment_status == attempt.stage
+
+
+def _suspend_workers(attempt: Attempt) -> list[Action]:
+    cluster = attempt.own_cluster
+    if cluster is None or cluster.spec.enable_in_tree_autoscaling:
+        return []
+    operations = [
+        {"op": "add", "path": f"/spec/workerGroupSpecs/{index}/suspend", "value": True}
+        for index, group in enumerate(cluster.spec.worker_group_specs)
+        if not group.suspend
+    ]
+    version = cluster.metadata.resource_version
+    return (
+        [Patch(cluster.ref, operations, resource_version=version, subject="RayCluster")] if operations else []
+    )
+
+
+def _stop_overdue(attempt: Attempt) -> Step:
+    until, query, answer = stopping_until(attempt), job_question(attempt), attempt.observed.answer
+    if not (until and query):
+        return attempt.stay()
+    if not isinstance(answer, Answered):
+        return attempt.stay(*attempt.wake_at(until))
+    step = with_report(attempt, answer.value).stay(message=attempt.status.message)
+    return step if answer.value.status in TERMINAL else step.also(StopJob(query))
+
+
+def _halt_submitter(attempt: Attempt) -> list[Action]:
+    """Unless Ray saw the job end, a submitter could yet start it. Suspending keeps the logs of ended pods."""
+    submitter = attempt.observed.submitter
+    if submitter is None or submitter.spec.suspend or submitter_progress(attempt).ended:
+        return []
+    if attempt.stage != Stage.FAILED or attempt.status.ray_job_info.end_time:
+        return []
+    return [Patch(submitter.ref, {"spec": {"suspend": True}}, lane="submitter")]

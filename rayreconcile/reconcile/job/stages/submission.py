@@ -1,0 +1,46 @@
+"""What is submitted to Ray, and how the operator submits it in `HTTPMode`."""
+
+from rayreconcile.actions import Action, SubmitJob
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.spec import ray_container
+from rayreconcile.reconcile.job.attempt import Attempt, Step
+from rayreconcile.reconcile.job.questions import job_question
+from rayreconcile.reconcile.job.stages import outcomes
+from rayreconcile.reconcile.job.state import Reason
+from rayreconcile.reconcile.job.submitter.script import job_request
+from rayreconcile.reconcile.ownership import patch_metadata
+
+
+def submit(attempt: Attempt) -> Step:
+    """Ray takes an id once, so repeating is safe while the head lasts. That head is recorded first."""
+    refusal, query = attempt.observed.answer.failure, job_question(attempt)
+    if refusal and refusal.permanent:
+        return outcomes.fail(attempt, Reason.SUBMISSION_FAILED, f"Ray refused the job: {refusal.message}")
+    if attempt.problem or not (query and attempt.head and attempt.head.ready):
+        message = attempt.problem.message if attempt.problem else "The head pod is not ready"
+        return attempt.stay(message=message, job_status_check_failure_start_time=None)
+    actions: list[Action] = [SubmitJob(query, job_request(attempt.spec, attempt.status.job_id))]
+    if attempt.job.annotations.get(keys.SUBMITTED_TO) != (record := _record(attempt)):
+        actions.insert(0, patch_metadata(attempt.job, {"annotations": {keys.SUBMITTED_TO: record}}))
+    if refusal is None:
+        return attempt.stay(*actions, job_status_check_failure_start_time=None)
+    step = outcomes.endure_silence(attempt, f"Cannot submit the job: {refusal.message}")
+    return step.also(*actions) if step.status.job_deployment_status == attempt.stage else step
+
+
+def submitted_to_another_head(attempt: Attempt) -> bool:
+    recorded = attempt.job.annotations.get(keys.SUBMITTED_TO, "")
+    return recorded.startswith(_attempt_key(attempt)) and recorded != _record(attempt)
+
+
+def _attempt_key(attempt: Attempt) -> str:
+    """With the UID, since annotations are copied along with a manifest."""
+    return f"{attempt.job.uid}/{attempt.status.ray_cluster_name}/"
+
+
+def _record(attempt: Attempt) -> str:
+    """Ray also forgets its jobs when its container restarts in place."""
+    if attempt.head is None or attempt.cluster is None:
+        return _attempt_key(attempt)
+    ray = attempt.head.container_status(ray_container(attempt.cluster.spec.head_group_spec).name)
+    return f"{_attempt_key(attempt)}{attempt.head.uid}/{ray.restart_count if ray else 0}"

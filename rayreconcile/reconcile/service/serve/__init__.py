@@ -1,0 +1,1 @@
+"""Which Serve config does each cluster run?"""

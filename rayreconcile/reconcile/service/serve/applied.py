@@ -1,0 +1,89 @@
+"""Remembers which Serve config each cluster has, in a note on that cluster."""
+
+import base64
+import hashlib
+import json
+import zlib
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+
+from rayreconcile.actions import Action, ApplyServeConfig
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.service.notes import annotate, as_note, noted
+from rayreconcile.reconcile.service.queries import ServeReport
+from rayreconcile.reconcile.service.state import ClusterView
+from rayreconcile_api.base import Json
+from rayreconcile_api.v1 import RayCluster
+
+# All annotations of an object share 256 KiB, and kubectl's copy of the manifest is among them.
+LARGEST_PACKED = 48 * 1024
+LARGEST_TEXT = 2 * 2**20
+
+
+@dataclass(frozen=True)
+class AppliedConfig:
+    digest: str
+    capacity: int | None
+    """The `target_capacity` that replaced the text's own."""
+    echo: str | None
+    """What Ray reports as `applied_config_id` while it has this config."""
+    text: str = field(default="", compare=False, repr=False)
+    """Empty if it was too large to keep."""
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def config_id(text_digest: str, capacity: int | None) -> str:
+    return text_digest if capacity is None else f"{text_digest}-{capacity}"
+
+
+def recall(view: ClusterView, stated_capacity: int | None) -> AppliedConfig | None:
+    """Ray's own account fills in for a note that is missing, as after KubeRay, or that was overtaken."""
+    if isinstance(sent := view.serve.accepted, ApplyServeConfig):
+        return AppliedConfig(digest(sent.text), sent.capacity, sent.body.get("config_id"), sent.text)
+    written, report = recorded(view.cluster), view.report
+    if report and (written is None or report.denies(written.echo)):
+        return _resized(written, report) or _reported(report, stated_capacity) or written
+    return written
+
+
+def remember(view: ClusterView, applied: AppliedConfig | None) -> list[Action]:
+    if applied is None or applied == recorded(view.cluster):
+        return []
+    packed = base64.b64encode(zlib.compress(applied.text.encode())).decode()
+    note = asdict(applied) | {"text": packed if len(packed) <= LARGEST_PACKED else ""}
+    return [annotate(view.cluster, {keys.SERVE_CONFIG: as_note(note)}, lane=f"{view.name} config")]
+
+
+def recorded(cluster: RayCluster) -> AppliedConfig | None:
+    match noted(cluster, keys.SERVE_CONFIG):
+        case {"digest": str(name), "capacity": int() | None as capacity, "echo": echo, "text": str(packed)}:
+            with suppress(ValueError, zlib.error):
+                text = zlib.decompressobj().decompress(base64.b64decode(packed), LARGEST_TEXT).decode()
+                return AppliedConfig(name, capacity, echo, text)
+    return None
+
+
+def _resized(written: AppliedConfig | None, report: ServeReport) -> AppliedConfig | None:
+    """Only the capacity has changed since the note. Its text is whole, and Ray's account is not."""
+    capacity = None if report.target_capacity is None else round(report.target_capacity)
+    if written and report.applied_config_id == config_id(written.digest, capacity):
+        return replace(written, capacity=capacity, echo=report.applied_config_id)
+    return None
+
+
+def _reported(report: ServeReport, stated_capacity: int | None) -> AppliedConfig | None:
+    configs = [each.deployed_app_config for each in report.applications.values() if each.status != "DELETING"]
+    if not configs or not all(configs):
+        return None
+    options = {"proxy_location", "http_options", "grpc_options", "target_capacity"}
+    config: Json = report.model_dump(include=options, exclude_none=True) | {"applications": configs}
+    capacity = None if stated_capacity is None else round(config.pop("target_capacity", stated_capacity))
+    text = json.dumps(config, sort_keys=True)
+    return (
+        None
+        if "<redacted>" in text
+        else AppliedConfig(digest(text), capacity, report.applied_config_id, text)
+    )

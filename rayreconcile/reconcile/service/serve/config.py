@@ -1,0 +1,162 @@
+"""Brings one cluster to a Serve config, and says how far it is."""
+
+import json
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import lru_cache
+
+from rayreconcile.actions import Action, ApplyServeConfig, RecordEvent, WakeAt
+from rayreconcile.manifests import ManifestError, load_embedded_yaml
+from rayreconcile.reconcile.cluster.status.conditions import HEAD_READY
+from rayreconcile.reconcile.observation import NotAsked, Unreachable
+from rayreconcile.reconcile.service.queries import DEFAULT_APPLICATION, ApplicationReport, ServeReport
+from rayreconcile.reconcile.service.serve.applied import AppliedConfig, config_id, digest, recorded
+from rayreconcile.reconcile.service.state import ClusterView
+from rayreconcile_api.base import Json
+from rayreconcile_api.meta import find_condition
+
+RESEND_PAUSE = timedelta(seconds=10)
+# A traceback ends with its point.
+CAUSE_CHARACTERS = 1000
+
+APPLIED, APPLYING, ASKING = "Applied", "Applying", "Asking"
+INVALID, REJECTED = "InvalidServeConfig", "ServeConfigRejected"
+
+
+@dataclass(frozen=True)
+class Progress:
+    reason: str
+    waiting: str = ""
+    """What keeps the cluster from being ready. Empty once all applications run under the config."""
+    actions: tuple[Action, ...] = ()
+
+    @property
+    def stuck(self) -> bool:
+        return self.reason not in (APPLIED, APPLYING, ASKING)
+
+
+@lru_cache(maxsize=16)  # One pass looks at a text many times.
+def _as_json(text: str) -> str:
+    return json.dumps(load_embedded_yaml(text))
+
+
+@lru_cache(maxsize=16)
+def config_fault(text: str) -> str:
+    try:
+        config = _as_json(text)
+    except ManifestError as error:
+        return f"serveConfigV2 is not YAML: {error}"
+    if config == "null":
+        return "serveConfigV2 is empty"
+    return "" if config.startswith("{") else "serveConfigV2 must be a mapping that lists applications"
+
+
+def failed_deployment(view: ClusterView) -> str:
+    """Ray accepts a config before it has tried to import the code."""
+    applications = sorted(view.report.applications.items()) if view.report else ()
+    failed = (_describe(view.name, *each) for each in applications if each[1].status == "DEPLOY_FAILED")
+    return next(failed, "")
+
+
+def rejection(view: ClusterView, text: str) -> str:
+    """What Ray has against this text. It is not sent to the same head again."""
+    failure = view.serve.failure
+    if failure and failure.permanent and isinstance(sent := failure.action, ApplyServeConfig):
+        return failure.message if text in (sent.text, sent.in_place_of) else ""
+    return ""
+
+
+def apply_config(
+    view: ClusterView, known: AppliedConfig | None, text: str, capacity: int | None, now: datetime
+) -> Progress:
+    """Without a `text`, or with one that Ray rejects, the cluster keeps the config that it has."""
+    if (report := view.report) is None or view.query is None:
+        return _silence(view)
+    refused = rejection(view, text) if text else ""
+    kept = known.text if known else ""
+    chosen = kept if refused or not text else text
+    if not chosen or config_fault(chosen):
+        return Progress(REJECTED if refused else "NoServeConfig", f"{view.name} has no usable Serve config")
+    command = ApplyServeConfig(view.query, _body(chosen, capacity), chosen, capacity, time=now)
+    if known and (known.digest, known.capacity) == (digest(chosen), capacity):
+        if _bears_out(report, known, command.body):
+            return Progress(APPLIED, _not_running(view.name, report))
+        if isinstance(sent := view.serve.accepted, ApplyServeConfig) and now < sent.time + RESEND_PAUSE:
+            return replace(_applying(view), actions=(WakeAt(sent.time + RESEND_PAUSE),))
+    return _send(view, replace(command, in_place_of=text if refused else ""))
+
+
+def announce(view: ClusterView, known: AppliedConfig | None) -> list[Action]:
+    """The events for what became of the latest command."""
+    if (failure := view.serve.failure) and isinstance(sent := failure.action, ApplyServeConfig):
+        only_capacity = known is not None and known.digest == digest(sent.text)
+        subject = "TargetCapacity" if only_capacity and sent.capacity is not None else "ServeApplications"
+        return [
+            RecordEvent("Warning", f"FailedToUpdate{subject}", f"{view.name}: {failure.message}", "Update")
+        ]
+    if not (view.serve.accepted and known) or known == (before := recorded(view.cluster)):
+        return []
+    if before and before.digest == known.digest:
+        message = f"Set the target capacity of {view.name} to {known.capacity or 0}%"
+        reason = "UpdatedServeTargetCapacity"
+    else:
+        message, reason = f"Sent Serve config {known.digest} to {view.name}", "UpdatedServeApplications"
+    return [RecordEvent("Normal", reason, message, "Update")]
+
+
+def _send(view: ClusterView, command: ApplyServeConfig) -> Progress:
+    failure = view.serve.failure
+    if not (failure and isinstance(failure.action, ApplyServeConfig) and failure.action.body == command.body):
+        return replace(_applying(view), actions=(command,))
+    message = f"{view.name} does not take its Serve config: {failure.message}"
+    return Progress(REJECTED, message) if failure.permanent else Progress("SendFailed", message, (command,))
+
+
+def _applying(view: ClusterView) -> Progress:
+    return Progress(APPLYING, f"{view.name} is getting its Serve config")
+
+
+def _silence(view: ClusterView) -> Progress:
+    head = view.members.head
+    if view.cluster.spec.suspend:
+        return Progress("RayClusterSuspended", f"{view.name} is suspended")
+    if head is None or not head.ready:
+        stated = find_condition(view.cluster.status.conditions, HEAD_READY)
+        cause = view.cluster.status.reason or (stated.message if stated else "")
+        return Progress(
+            "HeadNotReady", f"the head of {view.name} is not ready{f': {cause}' if cause else ''}"
+        )
+    if view.query is None:
+        return Progress("DashboardUnreachable", f"the head of {view.name} has no port named dashboard")
+    if isinstance(view.serve, NotAsked):
+        return Progress(ASKING, f"the dashboard of {view.name} has yet to answer")
+    cause = view.serve.message if isinstance(view.serve, Unreachable) else "it does not know Serve"
+    return Progress("DashboardUnreachable", f"the dashboard of {view.name} fails: {cause}")
+
+
+def _body(text: str, capacity: int | None) -> Json:
+    override = {} if capacity is None else {"target_capacity": capacity}
+    body: Json = {"config_id": config_id(digest(text), capacity)} | json.loads(_as_json(text)) | override
+    return body
+
+
+def _bears_out(report: ServeReport, known: AppliedConfig, body: Json) -> bool:
+    """False once the head has restarted, or somebody has deployed something else on it."""
+    listed = body.get("applications")
+    applications = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+    present = {name for name, each in report.applications.items() if each.status != "DELETING"}
+    complete = all(str(each.get("name") or DEFAULT_APPLICATION) in present for each in applications)
+    resized = known.capacity is not None and report.target_capacity not in (None, known.capacity)
+    return complete and not resized and not report.denies(known.echo)
+
+
+def _not_running(cluster_name: str, report: ServeReport) -> str:
+    if not report.applications:
+        return f"{cluster_name} has no applications"
+    applications = sorted(report.applications.items())
+    return next((_describe(cluster_name, *each) for each in applications if each[1].status != "RUNNING"), "")
+
+
+def _describe(cluster_name: str, name: str, application: ApplicationReport) -> str:
+    cause = f": {application.message[-CAUSE_CHARACTERS:]}" if application.message else ""
+    return f"application {name} on {cluster_name} is {application.status}{cause}"

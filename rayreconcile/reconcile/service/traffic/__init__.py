@@ -1,0 +1,1 @@
+"""How do requests reach a cluster? Through Services, or through a Gateway."""

@@ -1,0 +1,141 @@
+"""The Gateway and the HTTPRoute that split requests between two clusters."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from rayreconcile.actions import Action, Create, Delete, Patch
+from rayreconcile.reconcile.ownership import child_manifest, child_metadata
+from rayreconcile.reconcile.service import spec
+from rayreconcile.reconcile.service.notes import adopt
+from rayreconcile.reconcile.service.queries import serve_port
+from rayreconcile.reconcile.service.state import ClusterView, ServiceState
+from rayreconcile.reconcile.service.traffic.services import cluster_service
+from rayreconcile_api.base import Json
+from rayreconcile_api.kubernetes import Service
+from rayreconcile_api.meta import Condition, find_condition
+from rayreconcile_api.traffic import Gateway, HttpRoute
+from rayreconcile_api.v1 import RayService
+
+_LANE = "route"
+_LISTENER = {"name": "http", "protocol": "HTTP", "port": 80}
+
+
+def ensure_backends(views: Iterable[ClusterView], observed: ServiceState) -> list[Action]:
+    wanted = (cluster_service(view.cluster) for view in views)
+    missing = (each for each in wanted if observed.service(each["metadata"]["name"]) is None)
+    return [Create(Service.resource, each, lane=_LANE) for each in missing if each["spec"]["ports"]]
+
+
+def ensure_gateway(service: RayService, class_name: str, observed: ServiceState) -> list[Action]:
+    wanted = {"gatewayClassName": class_name, "listeners": [_LISTENER]}
+    return _ensure(service, Gateway, spec.gateway_name(service), wanted, observed.gateway, lane="gateway")
+
+
+def ensure_route(
+    service: RayService, views: Iterable[ClusterView], weights: Mapping[str, int], observed: ServiceState
+) -> list[Action]:
+    backends = [
+        {
+            "name": spec.cluster_service_name(view.name),
+            "namespace": service.namespace,
+            "port": serve_port(view.cluster),
+            "weight": weights[view.name],
+        }
+        for view in views
+    ]
+    rule = {"matches": [{"path": {"type": "PathPrefix", "value": "/"}}], "backendRefs": backends}
+    wanted = {
+        "hostnames": None,
+        "parentRefs": [{"name": spec.gateway_name(service), "namespace": service.namespace}],
+        "rules": [rule | {"filters": None}],
+    }
+    return _ensure(service, HttpRoute, spec.route_name(service), wanted, observed.route, lane=_LANE)
+
+
+def routed(observed: ServiceState, cluster_name: str) -> int | None:
+    """The cluster's weight in the route. None without a route."""
+    if observed.route is None:
+        return None
+    backends = (each for rule in observed.route.spec.get("rules", ()) for each in rule.get("backendRefs", ()))
+    name = spec.cluster_service_name(cluster_name)
+    return min(100, sum(each.get("weight", 1) for each in backends if each["name"] == name))
+
+
+def not_routing(service: RayService, observed: ServiceState) -> str:
+    """Why the route's weights may not be in force. Empty if they are."""
+    gateway, route, name = observed.gateway, observed.route, spec.gateway_name(service)
+    if observed.gateway_fault:
+        return observed.gateway_fault
+    if unmet := _unmet(gateway.status.conditions if gateway else (), ("Accepted", "Programmed")):
+        return f"Gateway {name} is not {unmet}"
+    parents = route.status.parents if route else ()
+    ours = (each for each in parents if each.parent_ref.namespace in ("", service.namespace))
+    conditions = next((each.conditions for each in ours if each.parent_ref.name == name), ())
+    if unmet := _unmet(conditions, ("Accepted", "ResolvedRefs")):
+        return f"HTTPRoute {spec.route_name(service)} is not {unmet}"
+    # Shrinking a cluster that still gets its old share of requests would drop some.
+    if route and any(0 < (each.observed_generation or 0) < route.metadata.generation for each in conditions):
+        return f"Gateway {name} has not yet taken the weights of HTTPRoute {route.name}"
+    return ""
+
+
+def dismantle(service: RayService, observed: ServiceState, reason: str) -> list[Action]:
+    """The backends go last: while one is left, the other two are still looked for."""
+    own = [each for each in (observed.route, observed.gateway) if each and service.owns(each)]
+    live = (each for each in own if not each.terminating)
+    actions: list[Action] = [
+        Delete(each.ref, subject=each.resource.kind, reason=reason, lane=_LANE) for each in live
+    ]
+    backends = () if observed.gateway_fault else backend_services(service, observed)
+    return actions + [Delete(each.ref, lane=_LANE) for each in backends if not each.terminating]
+
+
+def backend_services(service: RayService, observed: ServiceState) -> list[Service]:
+    found = (
+        (view.cluster, observed.service(spec.cluster_service_name(view.name))) for view in observed.clusters
+    )
+    return [
+        backend
+        for cluster, backend in found
+        if backend and service.owns(cluster) and cluster.owns(backend)
+        if spec.origin_labels(cluster.name).items() <= backend.labels.items()
+    ]
+
+
+def _ensure(
+    service: RayService,
+    model: type[Gateway | HttpRoute],
+    name: str,
+    wanted: Json,
+    existing: Gateway | HttpRoute | None,
+    *,
+    lane: str,
+) -> list[Action]:
+    """A null in `wanted` stands for a field that must be absent."""
+    subject = model.resource.kind
+    if existing and existing.controller is None:
+        return adopt(existing, service.as_owner(), lane=lane)
+    if existing is None or not service.owns(existing):  # The refusal then names the clash.
+        manifest = child_manifest(model, child_metadata(service, name, {}), spec=wanted)
+        return [Create(model.resource, manifest, subject=subject, lane=lane)]
+    if _holds(existing.spec, wanted):
+        return []
+    version = existing.metadata.resource_version
+    return [Patch(existing.ref, {"spec": wanted}, resource_version=version, subject=subject, lane=lane)]
+
+
+def _holds(stored: Any, wanted: Any) -> bool:
+    """Equality, apart from the fields that the server or others have added."""
+    if isinstance(wanted, dict):
+        return isinstance(stored, dict) and all(_holds(stored.get(key), each) for key, each in wanted.items())
+    if isinstance(wanted, list):
+        return isinstance(stored, list) and len(stored) == len(wanted) and all(map(_holds, stored, wanted))
+    return not stored if wanted is None else bool(stored == wanted)
+
+
+def _unmet(conditions: Iterable[Condition], types: Iterable[str]) -> str:
+    for each in types:
+        found = find_condition(conditions, each)
+        if found is None or found.status != "True":
+            return f"{each}: {found.message}" if found and found.message else each
+    return ""

@@ -1,0 +1,1 @@
+"""Keeps the server's objects in memory, and wakes the passes that read them."""

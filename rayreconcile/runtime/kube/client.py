@@ -1,0 +1,204 @@
+"""HTTP to the API server: bytes in, bytes out. Retrying is left to the executor and the informers."""
+
+import json
+import math
+import time
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+import aiohttp
+import anyio
+from pydantic_core import to_json
+
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.kube.access import Access
+from rayreconcile.runtime.kube.credentials import Credentials
+from rayreconcile.runtime.kube.leadership import Leadership
+from rayreconcile.runtime.requests import Request, path_of
+from rayreconcile.runtime.telemetry import Telemetry
+from rayreconcile_api.meta import Ref
+
+USER_AGENT = f"rayreconcile/{version('rayreconcile')}"
+REQUESTS_IN_FLIGHT = 64
+CONNECT_SECONDS = 10
+REQUEST_SECONDS = 30
+
+Query = Mapping[str, str | int]
+
+
+class TokenBucket:
+    def __init__(self, *, rate: float, burst: int, now: float) -> None:
+        self._rate = rate
+        self._burst = burst
+        self._tokens = float(burst)
+        self._counted_at = now
+
+    def available(self, now: float) -> bool:
+        self._tokens = min(self._burst, self._tokens + (now - self._counted_at) * self._rate)
+        self._counted_at = now
+        return self._tokens >= 1
+
+    def reserve(self, now: float) -> float:
+        """Takes a token, and returns how long to wait before using it."""
+        self.available(now)
+        self._tokens -= 1
+        return max(0.0, -self._tokens / self._rate)
+
+
+class Latency:
+    """How long recent requests took. Neither one timeout nor a burst that is long over counts for much."""
+
+    LONGEST_SAMPLE = 0.5
+    HALF_LIFE = 5
+
+    def __init__(self) -> None:
+        self._seconds = self._noted_at = 0.0
+
+    def note(self, seconds: float, now: float) -> None:
+        before = self.at(now)
+        self._seconds, self._noted_at = before + (min(seconds, self.LONGEST_SAMPLE) - before) / 16, now
+
+    def at(self, now: float) -> float:
+        return self._seconds * math.exp2((self._noted_at - now) / self.HALF_LIFE)
+
+
+class Client:
+    def __init__(
+        self,
+        credentials: Credentials,
+        *,
+        limit: TokenBucket | None = None,
+        telemetry: Telemetry | None = None,
+    ) -> None:
+        self.credentials = credentials
+        self.leadership = Leadership()
+        self.latency = Latency()
+        self.telemetry = telemetry or Telemetry()
+        self._limit = limit
+        self._metrics = self.telemetry.requests
+        resolver = self._metrics.resolver()
+        self._requests = _session(aiohttp.TCPConnector(limit=REQUESTS_IN_FLIGHT, resolver=resolver))
+        # A watch never takes a pooled connection, which may have died the same silent death as its last.
+        self._watches = _session(aiohttp.TCPConnector(limit=0, force_close=True, resolver=resolver))
+
+    async def aclose(self) -> None:
+        with anyio.CancelScope(shield=True):
+            await self._requests.close()
+            await self._watches.close()
+
+    async def send(
+        self, request: Request, query: Query | None = None, *, timeout: float = REQUEST_SECONDS
+    ) -> bytes:
+        throttled = self._limit.reserve(time.monotonic()) if self._limit else 0
+        if throttled:
+            await anyio.sleep(throttled)
+        deadline = aiohttp.ClientTimeout(total=timeout, sock_connect=CONNECT_SECONDS)
+        began, body = time.monotonic(), b""
+        try:
+            async with self._exchange(self._requests, request, query, deadline) as response:
+                return (body := await response.read())
+        finally:
+            seconds = time.monotonic() - began
+            self.latency.note(seconds, began + seconds)
+            self._metrics.finished(request, throttled=throttled, seconds=seconds, size=len(body))
+
+    async def read(self, target: Ref) -> bytes | None:
+        # No object has such a name, but the server would refuse the question or take it for another.
+        if target.name in ("", ".", "..") or "%" in target.name or "/" in target.name:
+            return None
+        return await self._get(path_of(target))
+
+    async def served(self, api_version: str) -> frozenset[str]:
+        """The plural names served in a group version, such as `ray.io/v1`; none if it is unknown."""
+        body = await self._get(f"/{'apis' if '/' in api_version else 'api'}/{api_version}")
+        return frozenset(each["name"] for each in json.loads(body)["resources"]) if body else frozenset()
+
+    async def stream(self, path: str, query: Query, *, silence: float) -> AsyncGenerator[list[bytes]]:
+        """Yields whole lines as they arrive, beginning with none once the server has accepted."""
+        deadline = aiohttp.ClientTimeout(connect=CONNECT_SECONDS, sock_read=silence)
+        async with self._exchange(self._watches, Request("GET", path), query, deadline) as response:
+            yield []
+            unfinished = bytearray()
+            async for chunk in response.content.iter_any():
+                unfinished += chunk
+                if b"\n" in chunk:
+                    *lines, rest = bytes(unfinished).split(b"\n")
+                    unfinished = bytearray(rest)
+                    yield lines
+            if unfinished:
+                raise ApiError("the stream ended in the middle of an event")
+
+    async def _get(self, path: str) -> bytes | None:
+        try:
+            return await self.send(Request("GET", path))
+        except ApiError as error:
+            if error.code == 404:
+                return None
+            raise
+
+    @asynccontextmanager
+    async def _exchange(
+        self,
+        session: aiohttp.ClientSession,
+        request: Request,
+        query: Query | None,
+        timeout: aiohttp.ClientTimeout,
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        async def attempt(access: Access) -> aiohttp.ClientResponse:
+            if request.method != "GET":
+                await self.leadership.require()
+            body = None if request.body is None else to_json(request.body)
+            self._metrics.addressed(access.server, request, len(body or b""))
+            try:
+                response = await _open(session, access, request, body, query, timeout)
+            except (aiohttp.ClientError, OSError):
+                self._metrics.answered(request, None)
+                raise
+            self._metrics.answered(request, response.status)
+            return response
+
+        access = await self.credentials.current()
+        try:
+            response = await attempt(access)
+            if response.status == 401:
+                response.release()
+                access = await self.credentials.current(rejected=access)
+                response = await attempt(access)
+            async with response:
+                if response.status >= 300:
+                    retry_after = response.headers.get("Retry-After", "")
+                    raise ApiError.from_response(response.status, await response.read(), retry_after)
+                yield response
+        except (aiohttp.ClientError, OSError) as error:
+            raise ApiError(f"no answer from {access.server}: {str(error) or 'timed out'}") from error
+
+
+def _session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
+    headers = {"User-Agent": USER_AGENT, "Accept": "application/json"}
+    return aiohttp.ClientSession(connector=connector, headers=headers, cookie_jar=aiohttp.DummyCookieJar())
+
+
+async def _open(
+    session: aiohttp.ClientSession,
+    access: Access,
+    request: Request,
+    body: bytes | None,
+    query: Query | None,
+    timeout: aiohttp.ClientTimeout,
+) -> aiohttp.ClientResponse:
+    headers = {"Content-Type": request.content_type}
+    if access.authorization:
+        headers["Authorization"] = access.authorization
+    return await session.request(
+        request.method,
+        access.server + request.path,
+        params=query,
+        data=body,
+        headers=headers,
+        timeout=timeout,
+        ssl=access.tls,
+        server_hostname=access.server_name,
+        proxy=access.proxy,
+        allow_redirects=False,
+    )

@@ -1,0 +1,1 @@
+"""The rules of a pass, without I/O."""

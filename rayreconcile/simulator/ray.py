@@ -1,0 +1,181 @@
+"""Ray's dashboards in memory, one for each head pod, and the submitters that talk to them."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from urllib.parse import unquote
+
+from rayreconcile.actions import Command, Failure
+from rayreconcile.endpoints import Call, Endpoint, Query, Reply, Value
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.observation import Answer, NotAsked, Unreachable, answer_from
+from rayreconcile.runtime.controller import Reader
+from rayreconcile.simulator import kubelet
+from rayreconcile.simulator.kubernetes import Kubernetes
+from rayreconcile.simulator.server import Server
+from rayreconcile_api.base import Json
+from rayreconcile_api.kubernetes import Pod, Service
+
+_ENDED = ("SUCCEEDED", "FAILED", "STOPPED")
+_SESSION = re.compile(r'"session": "([^"]+)"')
+
+
+@dataclass
+class Head:
+    """Jobs run until they are ended, and Serve applications are running as soon as they are sent."""
+
+    clock: Callable[[], datetime]
+    session: str = ""
+    jobs: dict[str, Json] = field(default_factory=dict)
+    serve_config: Json | None = None
+    changes: int = 0
+    serve_status: str = "RUNNING"
+
+    def submit(self, job_id: str) -> None:
+        self.changes += 1
+        self.jobs[job_id] = {"submission_id": job_id, "status": "RUNNING", "start_time": self._milliseconds()}
+
+    def end(self, job_id: str, status: str, message: str = "") -> bool:
+        running = self.jobs[job_id]["status"] not in _ENDED
+        if running:
+            self.changes += 1
+            self.jobs[job_id] |= {"status": status, "message": message, "end_time": self._milliseconds()}
+        return running
+
+    def reply(self, call: Call) -> Reply:
+        body = call.body or {}
+        match call.method, [unquote(part) for part in call.path.partition("?")[0].strip("/").split("/")]:
+            case "POST", ["api", "jobs"] if body["submission_id"] in self.jobs:
+                return Reply(500, b"ValueError: Please use a different submission_id.")
+            case "POST", ["api", "jobs"]:
+                self.submit(body["submission_id"])
+                return _json({"submission_id": body["submission_id"]})
+            case _, ["api", "jobs", job_id, *_] if job_id not in self.jobs:
+                return Reply(404, f"Job {job_id} does not exist".encode())
+            case "GET", ["api", "jobs", job_id]:
+                return _json(self.jobs[job_id])
+            case "POST", ["api", "jobs", job_id, "stop"]:
+                return _json({"stopped": self.end(job_id, "STOPPED", "Job was intentionally stopped.")})
+            case "PUT", ["api", "serve", "applications"] if "applications" not in body:
+                return Reply(400, b"applications: Field required")
+            case "PUT", ["api", "serve", "applications"]:
+                self.changes += 1
+                self.serve_config = body
+                return Reply(200)
+            case "GET", ["api", "serve", "applications"]:
+                return _json(self._serve_report())
+            case "GET", ["api", "version"]:
+                return _json({"session_name": self.session})
+            case "GET", ["-", "healthz"]:
+                return Reply(200, b"success") if self.serve_config else Reply(503)
+        return Reply(404, b"404: Not Found")
+
+    def _serve_report(self) -> Json:
+        if (config := self.serve_config) is None:
+            return {"applications": {}}
+        applications = {
+            each.get("name", "default"): {"status": self.serve_status, "deployed_app_config": each}
+            for each in config["applications"]
+        }
+        echo = {
+            "target_capacity": config.get("target_capacity"),
+            "applied_config_id": config.get("config_id"),
+        }
+        return {"applications": applications, **echo}
+
+    def _milliseconds(self) -> int:
+        return int(self.clock().timestamp() * 1000)
+
+
+class Ray:
+    """The `Dashboards` of a simulation. Every answer is there at once."""
+
+    def __init__(self, server: Server, kubernetes: Kubernetes, clock: Callable[[], datetime]) -> None:
+        self.heads: dict[str, Head] = {}
+        self.commands = 0
+        self._objects = server.objects
+        self._kubernetes = kubernetes
+        self._clock = clock
+        self._history: dict[Query[object], NotAsked] = {}
+
+    @property
+    def version(self) -> int:
+        return self.commands + sum(head.changes for head in self.heads.values())
+
+    def answer(self, query: Query[Value], reader: Reader) -> Answer[Value]:
+        head = self.head_at(query.endpoint)
+        answer = answer_from(query, head.reply(query.call)) if head else Unreachable("no head is running")
+        last = self._history.get(query, NotAsked())  # type: ignore[arg-type]
+        return replace(answer, failure=last.failure, accepted=last.accepted)
+
+    def send(self, command: Command) -> None:
+        head, last = self.head_at(command.query.endpoint), self._history.get(command.query, NotAsked())
+        reply = head.reply(command.call) if head else Reply(502, b"no head is running")
+        failure: Failure | None = command.failure(reply)
+        self._history[command.query] = NotAsked(
+            failure=failure, accepted=last.accepted if failure else command
+        )
+        self.commands += self._history[command.query] != last
+
+    def head_of(self, namespace: str, selector: dict[str, str]) -> Head | None:
+        return self._first(
+            pod for pod in self._running_heads(namespace) if selector.items() <= pod.labels.items()
+        )
+
+    def step(self) -> None:
+        """A submitter submits its job, unless Ray's session has changed, and exits when the job has ended."""
+        for pod, container, variables in list(self._submitters()):
+            namespace, job_id = pod["metadata"]["namespace"], variables["RAY_JOB_SUBMISSION_ID"]
+            if cluster := pod["metadata"]["labels"].get(keys.CLUSTER):
+                head = self.head_of(namespace, {keys.CLUSTER: cluster})
+            else:
+                head = self._head_behind(variables["RAY_DASHBOARD_ADDRESS"])
+            session = _SESSION.search(" ".join(pod["spec"]["containers"][0].get("args", ())))
+            if head and job_id not in head.jobs and session and session[1] != head.session:
+                with self._kubernetes.containers(pod) as states:
+                    kubelet.exit_container(pod, states, container, 1)
+            elif head and job_id not in head.jobs:
+                head.submit(job_id)
+            elif head and head.jobs[job_id]["status"] in _ENDED:
+                with self._kubernetes.containers(pod) as states:
+                    kubelet.exit_container(pod, states, container, 0)
+
+    def _submitters(self) -> Iterator[tuple[Json, str, dict[str, str]]]:
+        for pod in self._objects.manifests(Pod.resource):
+            running = {
+                each["name"] for each in pod["status"].get("containerStatuses", ()) if each.get("started")
+            }
+            for container in pod["spec"]["containers"] if "deletionTimestamp" not in pod["metadata"] else ():
+                variables = {each["name"]: each.get("value", "") for each in container.get("env", ())}
+                if container["name"] in running and "RAY_JOB_SUBMISSION_ID" in variables:
+                    yield pod, container["name"], variables
+
+    def head_at(self, endpoint: Endpoint) -> Head | None:
+        host = endpoint.address.rpartition(":")[0]
+        by_address = self._first(pod for pod in self._running_heads(None) if pod.status.pod_ip == host)
+        return by_address or self._head_behind(endpoint.address)
+
+    def _head_behind(self, address: str) -> Head | None:
+        name, namespace, *_ = f"{address}.".split(".")
+        service = self._objects.manifest(Service.resource, namespace, name)
+        return self.head_of(namespace, service["spec"]["selector"]) if service else None
+
+    def _running_heads(self, namespace: str | None) -> Iterator[Pod]:
+        for manifest in self._objects.manifests(Pod.resource, namespace):
+            pod = self._objects.decoded(Pod, manifest)
+            if (
+                pod.labels.get(keys.NODE_TYPE) == "head"
+                and pod.status.phase == "Running"
+                and not pod.terminating
+            ):
+                yield pod
+
+    def _first(self, pods: Iterator[Pod]) -> Head | None:
+        pod = next(pods, None)
+        return self.heads.setdefault(pod.uid, Head(self._clock, f"session_{pod.uid}")) if pod else None
+
+
+def _json(body: Json) -> Reply:
+    return Reply(200, json.dumps(body).encode())

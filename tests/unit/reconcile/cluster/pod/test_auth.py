@@ -1,0 +1,116 @@
+import pytest
+
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.pod.auth import auth_mode
+from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
+from tests.support.clusters import (
+    after,
+    container,
+    created,
+    decide,
+    env,
+    head,
+    patches,
+    pond,
+    template,
+    warnings,
+    worker,
+)
+
+NEW = {"rayVersion": "2.61.0"}
+
+
+def with_variable(name, value, **spec):
+    return pond(head={"template": template(env=[{"name": name, "value": value}])}, **spec)
+
+
+def outcome(cluster, *pods):
+    """The mode, what a new worker is told, and whether a Secret is made."""
+    actions = decide(cluster, *pods)
+    told = env(created(actions, "Pod")[-1]).get("RAY_AUTH_MODE")
+    return auth_mode(after(cluster, actions)), told, bool(created(actions, "Secret"))
+
+
+TOKEN, NOTHING = ("token", "token", True), ("none", None, False)
+NEW_CLUSTERS = {
+    "an older Ray": (pond(rayVersion="2.60.1"), NOTHING),
+    "no version": (pond(rayVersion=None), NOTHING),
+    "a Ray that demands a token": (pond(**NEW), TOKEN),
+    "with a suffix": (pond(rayVersion="v3.0.0.dev0"), TOKEN),
+    "asked for": (pond(authOptions={"mode": "token"}), TOKEN),
+    "empty options mean token": (pond(authOptions={}), TOKEN),
+    "where Ray knows tokens": (pond(authOptions={}, rayVersion="2.46.0"), NOTHING),
+    "the user's Secret": (pond(authOptions={"mode": "token", "secretName": "s"}), ("token", "token", False)),
+    "disabled": (pond(authOptions={"mode": "disabled"}, **NEW), ("disabled", "disabled", False)),
+    "of unknown version": (
+        pond(authOptions={"mode": "disabled"}, rayVersion=None),
+        ("disabled", "disabled", False),
+    ),
+    "where it is off anyway": (pond(authOptions={"mode": "disabled"}), ("disabled", None, False)),
+    "by the head's variable": (
+        with_variable("RAY_AUTH_MODE", "disabled", **NEW),
+        ("disabled", "disabled", False),
+    ),
+    "the user's own token": (with_variable("RAY_AUTH_TOKEN", "t", **NEW), ("manual", None, False)),
+}
+
+
+@pytest.mark.parametrize(("cluster", "expected"), NEW_CLUSTERS.values(), ids=NEW_CLUSTERS)
+def test_a_new_cluster(cluster, expected):
+    assert outcome(cluster) == expected
+
+
+KUBERAYS = head(annotations={keys.AUTH_MODE: None, keys.OPERATOR_VERSION: "v1.7.0"})
+RUNNING_CLUSTERS = {
+    "a newer rayVersion switches nothing on": (pond(**NEW), [head()], ("none", "disabled", False)),
+    "not even while the head is replaced": (pond(**NEW), [worker("a")], ("none", "disabled", False)),
+    "an older one switches nothing off": (pond(), [head(pond(**NEW))], TOKEN),
+    "a stated mode waits for a new head": (pond(authOptions={"mode": "token"}), [head()], NOTHING),
+    "and then applies": (pond(authOptions={"mode": "token"}), [worker("a")], TOKEN),
+    "KubeRay's token": (pond(authOptions={"mode": "token"}), [KUBERAYS], TOKEN),
+    "KubeRay's empty options": (pond(authOptions={}), [KUBERAYS], NOTHING),
+    "KubeRay's new Ray has its own means": (pond(**NEW), [KUBERAYS], ("manual", None, False)),
+    "KubeRay's head outranks what we noted before it": (
+        pond(authOptions={"mode": "token"}, metadata={"annotations": {keys.AUTH_MODE: "manual"}}),
+        [KUBERAYS],
+        TOKEN,
+    ),
+    "envFrom is never overridden": (
+        pond(head={"template": template(envFrom=[{"secretRef": {"name": "s"}}])}, **NEW),
+        [head()],
+        NOTHING,
+    ),
+}
+
+
+@pytest.mark.parametrize(("cluster", "pods", "expected"), RUNNING_CLUSTERS.values(), ids=RUNNING_CLUSTERS)
+def test_a_running_cluster(cluster, pods, expected):
+    assert outcome(cluster, *pods) == expected
+
+
+def test_the_mode_is_recorded_before_any_pod():
+    first, *_ = decide(pond(**NEW))
+    assert (first.changes, first.lane) == ({"metadata": {"annotations": {keys.AUTH_MODE: "token"}}}, "")
+
+
+def test_kuberays_head_is_stamped_with_its_mode_so_that_it_keeps_it():
+    (stamp,) = patches(decide(pond(), KUBERAYS), "Pod")
+    assert outcome(pond(authOptions={"mode": "token"}), head(**stamp["metadata"])) == NOTHING
+    assert stamp["metadata"]["annotations"][keys.AUTH_MODE] == "none"
+
+
+def test_an_edit_that_must_wait_is_reported():
+    assert warnings(decide(pond(authOptions={"mode": "token"}), head())) == ["AuthenticationUnchanged"]
+
+
+def test_every_container_that_talks_to_ray_gets_the_token():
+    cluster = pond(enableInTreeAutoscaling=True, **NEW)
+    pods = head_pod(cluster), worker_pod(cluster, cluster.spec.worker_group_specs[0])
+    for pod, name in zip(pods * 2, ["ray", "ray", "autoscaler", "wait-gcs-ready"], strict=True):
+        assert env(pod, name)["RAY_AUTH_TOKEN"] == {"secretKeyRef": {"name": "pond", "key": "auth_token"}}
+
+
+def test_kubernetes_tokens_are_projected():
+    pod = head_pod(pond(authOptions={"mode": "token", "enableK8sTokenAuth": True}, **NEW))
+    assert "RAY_AUTH_TOKEN" not in env(pod)
+    assert container(pod)["volumeMounts"][0]["mountPath"] == "/var/run/secrets/ray.io/serviceaccount"

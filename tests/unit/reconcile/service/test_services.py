@@ -1,0 +1,144 @@
+"""The head Service and the serve Service."""
+
+import pytest
+
+from rayreconcile.actions import Patch
+from rayreconcile.reconcile.service.state import ServiceState
+from rayreconcile.reconcile.service.traffic.services import count_endpoints
+from rayreconcile_api.traffic import EndpointSlice
+from tests.support.clusters import NOW, template
+from tests.support.service_world import World, serving
+from tests.support.services import image
+
+OWN = {"name": "serve", "port": 80, "targetPort": 8000}
+OTHER = {"name": "other", "port": 81}
+
+
+def head_with(*port_names, **fields):
+    names = ("dashboard", *port_names)
+    ports = [{"name": name, "containerPort": 9000 + number} for number, name in enumerate(names)]
+    return {"head": {"template": template(ports=ports), **fields}}
+
+
+def service(world, name="greeter-serve-svc"):
+    return world.objects["Service"][name]
+
+
+PORTS = {
+    "Ray's usual one": ({}, [], [{"name": "serve", "port": 8000}]),
+    "by name": (
+        head_with("serve", "serve-grpc", "server"),
+        [],
+        [{"name": "serve", "port": 9001}, {"name": "serve-grpc", "port": 9002}],
+    ),
+    "the user's replaces its namesake, and others are dropped": (head_with("serve"), [OWN, OTHER], [OWN]),
+    "with none detected the user's stand": (head_with(), [OWN, OTHER], [OWN, OTHER]),
+}
+
+
+@pytest.mark.parametrize(("cluster", "own", "expected"), PORTS.values(), ids=PORTS)
+def test_serve_ports(cluster, own, expected):
+    made = service(serving(cluster=cluster, serveService={"spec": {"ports": own}}))["spec"]["ports"]
+    assert made == [{"protocol": "TCP", "targetPort": port["port"]} | port for port in expected]
+
+
+def test_a_cluster_without_a_serve_port_does_not_take_over():
+    world = serving()
+    old = world.active
+    world.edit(rayClusterConfig={"headGroupSpec": head_with()["head"]}).run()
+    assert world.selected() == world.selected("greeter-head-svc") == old
+    assert "needs a port named serve" in world.condition("UpgradeInProgress")["message"]
+
+
+def test_the_selector_and_our_labels_override_the_users():
+    metadata = {"name": "front", "namespace": "elsewhere", "labels": {"a": "b", "ray.io/serve": "mine"}}
+    world = serving(serveService={"metadata": metadata, "spec": {"type": "NodePort", "selector": {"x": "y"}}})
+    made = service(world, "front")
+    assert made["spec"]["selector"] == {"ray.io/cluster": world.active, "ray.io/serve": "true"}
+    assert (made["spec"]["type"], made["metadata"]["namespace"]) == ("NodePort", "default")
+    assert {"a": "b", "ray.io/serve": "greeter-serve"}.items() < made["metadata"]["labels"].items()
+
+
+def test_the_head_service_takes_only_the_annotations_of_its_base():
+    base = {"metadata": {"labels": {"a": "b"}, "annotations": {"c": "d"}}}
+    world = serving(cluster={"head": {"headService": base}, "headServiceAnnotations": {"e": "f"}})
+    metadata = service(world, "greeter-head-svc")["metadata"]
+    assert (metadata["labels"].keys() | metadata["annotations"].keys()) & set("ace") == {"c"}
+
+
+def test_edits_of_the_serve_service_apply_and_spare_what_others_added():
+    world = serving(serveService={"metadata": {"annotations": {"old": "1"}}, "spec": {"type": "NodePort"}})
+    theirs = {"metadata": {"annotations": {"their": "note"}}, "spec": {"clusterIP": "192.0.2.9"}}
+    world.change("Service", "greeter-serve-svc", theirs)
+    world.edit(
+        serveService={"metadata": {"annotations": {"old": None, "new": "2"}}, "spec": None}, **image("two")
+    )
+    made = service(world.run())
+    assert made["metadata"]["annotations"].keys() == {"new", "their", "rayreconcile/last-written"}
+    assert (made["spec"]["type"], made["spec"]["clusterIP"]) == ("ClusterIP", "192.0.2.9")
+
+
+def test_a_refused_edit_of_the_service_does_not_stop_an_upgrade():
+    world = serving()
+    old = world.active
+    world.refuses = lambda effect: isinstance(effect, Patch) and "Odd" in str(effect.changes)
+    world.edit(serveService={"spec": {"type": "Odd"}}, **image("two")).run()
+    assert world.selected() == world.active != old
+    assert world.says("SpecApplied") == "False/WriteFailed"
+
+
+def test_a_headless_service_is_made_anew_for_a_type_that_needs_an_address():
+    world = serving().edit(rayClusterConfig={"headGroupSpec": {"serviceType": "NodePort"}}).run()
+    made = service(world, "greeter-head-svc")["spec"]
+    assert (made["type"], made["selector"]["ray.io/cluster"]) == ("NodePort", world.active)
+    assert made["clusterIP"] != "None"
+
+
+def test_a_headless_service_is_not_deleted_for_a_successor_that_cannot_be():
+    world = serving(serveService={"spec": {"clusterIP": "None"}})
+    world.refuses = lambda effect: "NodePort" in str(effect) and effect.target.resource.kind == "Service"
+    assert world.edit(serveService={"spec": {"type": "NodePort"}}).run().selected() == world.active
+    assert world.says("SpecApplied") == "False/WriteFailed"
+
+
+def test_a_renamed_serve_service_leaves_nothing_behind_and_a_deleted_one_returns():
+    world = serving().edit(serveService={"metadata": {"name": "front"}}).run()
+    assert sorted(world.objects["Service"]) == ["front", "greeter-head-svc"]
+    world.delete("Service", "front")
+    assert world.run().selected("front") == world.active
+
+
+def test_a_service_that_the_user_made_is_pointed_but_stays_theirs():
+    world = World()
+    world.add(
+        {"kind": "Service", "metadata": {"name": "greeter-serve-svc"}, "spec": {"selector": {"a": "b"}}}
+    )
+    assert service(world.run())["spec"]["selector"] == {
+        "ray.io/cluster": world.active,
+        "ray.io/serve": "true",
+    }
+    assert "ownerReferences" not in service(world.edit(suspend=True).run())["metadata"]
+
+
+def test_another_controllers_service_is_named_and_left_alone():
+    world = World()
+    world.add({"kind": "Other", "metadata": {"name": "rival"}})
+    uid = world.objects["Other"]["rival"]["metadata"]["uid"]
+    owner = {"apiVersion": "v1", "kind": "Other", "name": "rival", "uid": uid, "controller": True}
+    metadata = {"name": "greeter-serve-svc", "ownerReferences": [owner]}
+    world.add({"kind": "Service", "metadata": metadata, "spec": {"selector": {"a": "b"}}})
+    assert service(world.run())["spec"]["selector"] == {"a": "b"}
+    assert "belongs to Other rival" in world.condition("SpecApplied")["message"]
+
+
+def test_endpoints_count_each_ready_pod_once():
+    def slice_of(name, **ready):
+        endpoints = [
+            {"targetRef": {"uid": uid}, "conditions": {"ready": each}} for uid, each in ready.items()
+        ]
+        metadata = {"labels": {"kubernetes.io/service-name": name}}
+        return EndpointSlice.model_validate({"metadata": metadata, "endpoints": endpoints or None})
+
+    slices = (slice_of("a", x=True, y=False), slice_of("a", x=True), slice_of("a"), slice_of("b", z=True))
+    observed = ServiceState(now=NOW, endpoint_slices=slices)
+    assert (count_endpoints(observed, ["a"]), count_endpoints(observed, ["a", "b"])) == (1, 2)

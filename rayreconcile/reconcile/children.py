@@ -8,6 +8,7 @@ from pydantic.alias_generators import to_camel
 
 from rayreconcile.actions import Action, Create, WriteStatus
 from rayreconcile.reconcile.observation import Observation
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.base import Json, Projection
 from rayreconcile_api.meta import Object
 
@@ -31,7 +32,7 @@ def create_child(owner: Object, kind: type[Object], name: str, **fields: Any) ->
     own = {"name": name, "namespace": owner.namespace, "ownerReferences": [owner.as_owner()]}
     identity = {"apiVersion": kind.resource.api_version, "kind": kind.resource.kind}
     manifest = identity | body | {"metadata": body.get("metadata", {}) | own}
-    return Create(kind.resource, manifest, subject=kind.resource.kind, lane=name)
+    return Create(kind.resource, manifest, subject=kind.resource.kind, lane=Lane.of_object(name))
 
 
 def update_status(target: Object, status: Projection | Json) -> list[Action]:

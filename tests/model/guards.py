@@ -52,7 +52,7 @@ BREAKAGES = {
         "reconcile.cluster.lifecycle.replicas.replica_target", lambda _, group, *__: group.replicas
     ),
     "a cluster waits for terminating pods": lambda: altered(
-        "reconcile.cluster.lifecycle.survey.next_phase",
+        "reconcile.cluster.lifecycle.survey.next_suspension",
         lambda real, cluster, pods: real(cluster, replace(pods, leaving=[])),
     ),
     "a job waits for the pods of its cluster": lambda: altered(

@@ -9,6 +9,10 @@ from rayreconcile.reconcile.cronjob.schedule import Interval, Schedule, parse_sc
 from rayreconcile.reconcile.cronjob.validation import validate_cronjob
 from rayreconcile.reconcile.observation import Observation
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata
+from rayreconcile.reconcile.phases import Lane as Lane
+from rayreconcile.reconcile.phases import Phases as Phases
+from rayreconcile.reconcile.phases import Prerequisite as Prerequisite
+from rayreconcile.reconcile.phases import combined as combined
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.v1 import RayCronJob, RayJob

@@ -11,6 +11,7 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.children.services import dashboard_endpoint
 from rayreconcile.reconcile.cluster.members import is_head
 from rayreconcile.reconcile.job.state import JobState, Mode, Reason, Stage
+from rayreconcile.reconcile.phases import Phases
 from rayreconcile.reconcile.problems import Problem
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.kubernetes import Pod
@@ -19,15 +20,17 @@ from rayreconcile_api.v1 import RayCluster, RayJob, RayJobSpec, RayJobStatus
 
 @dataclass(frozen=True)
 class Step:
-    status: RayJobStatus
-    actions: Sequence[Action] = ()
-    """They follow the write of the status."""
+    """The status that a pass leaves, and its other actions."""
 
-    def also(self, *actions: Action) -> "Step":
-        return Step(self.status, (*self.actions, *actions))
+    status: RayJobStatus
+    phases: Phases = Phases()  # noqa: RUF009 (it is frozen)
+
+    def also(self, *remarks: Action, **phases: Sequence[Action]) -> "Step":
+        """The keywords are the names of phases."""
+        return Step(self.status, self.phases + Phases(remarks=remarks, **phases))
 
     def having(self, **fields: object) -> "Step":
-        return Step(self.status.model_copy(update=fields), self.actions)
+        return Step(self.status.model_copy(update=fields), self.phases)
 
 
 @dataclass(frozen=True)
@@ -108,8 +111,8 @@ class Attempt:
     def wake_at(self, *times: datetime) -> list[Action]:
         return [WakeAt(time) for time in times if time > self.now]
 
-    def stay(self, *actions: Action, **fields: object) -> Step:
-        return Step(self.status, actions).having(**fields)
+    def stay(self, *remarks: Action, **fields: object) -> Step:
+        return Step(self.status, Phases(remarks=remarks)).having(**fields)
 
     def enter(self, stage: Stage, **fields: object) -> Step:
         return self.stay(job_deployment_status=stage, **fields)

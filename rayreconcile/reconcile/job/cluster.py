@@ -12,6 +12,7 @@ from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.state import Mode
 from rayreconcile.reconcile.job.submitter.template import add_sidecar, origin_labels
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Service
 from rayreconcile_api.v1 import RayCluster, RayJob
@@ -96,17 +97,17 @@ def ensure_service(attempt: Attempt) -> list[Action]:
     if existing and (not job.owns(existing) or existing.spec.selector.get(keys.CLUSTER) == cluster.name):
         return []
     like = head_service(cluster, attempt.settings, attempt.head)
-    spec = _unallocated(like["spec"])
+    spec, lane = _unallocated(like["spec"]), Lane.of_object(service_name(job))
     if existing:
         changes = [{"op": "add", "path": f"/spec/{key}", "value": spec[key]} for key in ("selector", "ports")]
-        return [Patch(existing.ref, changes, subject="Service", lane="service")]
+        return [Patch(existing.ref, changes, subject="Service", lane=lane)]
     labels = origin_labels(job) | {
         keys.NODE_TYPE: "head",
         keys.IDENTIFIER: names.identifier(job.name, "head"),
     }
     metadata = child_metadata(job, service_name(job), labels, like["metadata"].get("annotations"))
     manifest = child_manifest(Service, metadata, spec=spec)
-    return [Create(Service.resource, manifest, subject="Service", lane="service")]
+    return [Create(Service.resource, manifest, subject="Service", lane=lane)]
 
 
 def _unallocated(spec: Json) -> Json:

@@ -1,22 +1,22 @@
 """Shows a job to the batch scheduler: its gang precedes its cluster, and shrinks as that does."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rayreconcile.actions import Action, Create, Effect, RecordEvent
 from rayreconcile.reconcile.cluster.children.gang import cluster_gang
-from rayreconcile.reconcile.cluster.lifecycle.suspension import Phase, stored_phase
+from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension, stored_suspension
 from rayreconcile.reconcile.cluster.validation import validate_cluster
 from rayreconcile.reconcile.job.attempt import Attempt, Step
 from rayreconcile.reconcile.job.stages.teardown import dismantle
 from rayreconcile.reconcile.job.state import ENDED, Mode, Stage
 from rayreconcile.reconcile.job.submitter.template import base_template
+from rayreconcile.reconcile.phases import Lane, in_lane
 from rayreconcile.reconcile.scheduling import Gang, PodSet, Scheduler
 from rayreconcile.reconcile.scheduling.gang import SUBMITTER_GROUP
 from rayreconcile.reconcile.scheduling.protocol import marked, placed
 from rayreconcile_api.kubernetes import Job
 from rayreconcile_api.v1 import RayCluster
-
-LANE = "gang"
 
 _TEARING_DOWN = (Stage.SUSPENDING, Stage.RETRYING)
 _SHRINKING = (*_TEARING_DOWN, Stage.SUSPENDED, *ENDED)
@@ -25,28 +25,32 @@ _SHRINKING = (*_TEARING_DOWN, Stage.SUSPENDED, *ENDED)
 def schedule(attempt: Attempt, step: Step) -> Step:
     if (scheduler := attempt.settings.scheduler) is None:
         return step
-    for action in step.actions:
+    for action in step.phases.create:
         if isinstance(action, Create) and action.resource == RayCluster.resource:
-            return _before_cluster(attempt, step, action, scheduler)
-    step = replace(step, actions=[_place_submitter(attempt, each, scheduler) for each in step.actions])
+            return _before_cluster(attempt, _creating(step, ()), action, scheduler)
+
+    step = _creating(step, [_place_submitter(attempt, each, scheduler) for each in step.phases.create])
     if (gang := _present_gang(attempt)) is None:
         return step
     upkeep = scheduler.reserve(gang, attempt.observed.gang_objects).actions
-    # Last and in a lane, so that a refusal keeps nothing else from happening.
-    step = step.also(*(replace(each, lane=LANE) if isinstance(each, Effect) else each for each in upkeep))
+    step = step.also(prerequisites=in_lane(Lane.GANG, upkeep))
     changing = any(isinstance(each, Effect) for each in upkeep)
     return step.also(_clean_up_event(attempt)) if changing and attempt.stage in _SHRINKING else step
+
+
+def _creating(step: Step, creates: Sequence[Action]) -> Step:
+    return replace(step, phases=replace(step.phases, create=creates))
 
 
 def _before_cluster(attempt: Attempt, step: Step, create: Create, scheduler: Scheduler) -> Step:
     gang = _gang(attempt, RayCluster.model_validate(create.manifest))
     needs = scheduler.reserve(gang, attempt.observed.gang_objects)
-    step = replace(step, actions=[*needs.actions, *(each for each in step.actions if each is not create)])
+    step = step.also(prerequisites=needs.actions)
     if needs.waiting_for:
         return step.having(message=needs.waiting_for)
     if gang.submitter:  # The cluster's pods are then placed knowing of the submitter.
         create = replace(create, manifest=marked(create.manifest, scheduler.place(gang, "")))
-    return step.also(create)
+    return step.also(create=[create])
 
 
 def _place_submitter(attempt: Attempt, action: Action, scheduler: Scheduler) -> Action:
@@ -66,7 +70,7 @@ def _present_gang(attempt: Attempt) -> Gang | None:
         return None
     if cluster is None:
         return Gang(owner=attempt.job) if attempt.stage in _SHRINKING else None
-    if cluster.spec.suspend and stored_phase(cluster) is Phase.SUSPENDED:
+    if cluster.spec.suspend and stored_suspension(cluster) is Suspension.COMPLETE:
         return Gang(owner=attempt.job)
     return None if validate_cluster(cluster, attempt.settings) else _gang(attempt, cluster)
 
@@ -80,7 +84,7 @@ def _gang(attempt: Attempt, cluster: RayCluster) -> Gang:
 
 def _clean_up_event(attempt: Attempt) -> RecordEvent:
     for failure in attempt.observed.failures:
-        if failure.action.lane == LANE:
+        if failure.action.lane == Lane.GANG:
             return RecordEvent("Warning", "FailedToCleanupBatchScheduler", failure.message, "Cleanup")
     return RecordEvent(
         "Normal", "BatchSchedulerCleanedUp", "Releasing what the job no longer needs", "Cleanup"

@@ -6,6 +6,10 @@ from dataclasses import replace
 from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
 from rayreconcile.reconcile.ownership import add_finalizer, skip_if_managed_elsewhere
+from rayreconcile.reconcile.phases import Lane as Lane
+from rayreconcile.reconcile.phases import Phases
+from rayreconcile.reconcile.phases import Prerequisite as Prerequisite
+from rayreconcile.reconcile.phases import combined as combined
 from rayreconcile.reconcile.service import spec, suspension, timeout
 from rayreconcile.reconcile.service.clusters.edits import create_cluster, update_cluster
 from rayreconcile.reconcile.service.clusters.retirement import FINALIZER, finalize, retire
@@ -34,23 +38,28 @@ def reconcile_service(
         return finalize(desired, observed)
     if protection := add_finalizer(desired, FINALIZER):
         return protection
-    if suspension.concerns(desired):
-        return suspension.suspend_or_resume(desired, observed)
-    if timeout.timed_out(desired):
-        return timeout.stay_down(desired, observed)
+    return _decide(desired, observed, settings).in_order()
 
-    roles = stored_roles(desired, observed)
-    if takeover := take_over(desired, roles, settings):
-        return takeover
-    found = Survey(desired, observed, settings, roles, validate_service(desired, settings))
+
+def _decide(service: RayService, observed: ServiceState, settings: Settings) -> Phases:
+    if suspension.concerns(service):
+        return suspension.suspend_or_resume(service, observed)
+    if timeout.timed_out(service):
+        return timeout.stay_down(service, observed)
+
+    roles = stored_roles(service, observed)
+    if takeover := take_over(service, roles, settings):
+        return Phases(record=takeover)
+    found = Survey(service, observed, settings, roles, validate_service(service, settings))
     if found.problem:
         # What serves goes on serving, and a queue may be waiting for its suspension.
-        rollout = Rollout({view.name: found.keep(view) for view in roles.clusters})
-        return [found.problem.event, *_record(found, rollout), *_upkeep(found, rollout)]
+        unchanged = Rollout({view.name: found.keep(view) for view in roles.clusters})
+        return Phases(status=[found.problem.event]) + _upkeep(found, unchanged)
     if roles.rolling_back and roles.active is None:
         lost = RecordEvent("Warning", "RollbackImpossible", "The cluster to roll back to is gone")
-        return [lost, *_run(_reassign_roles(found))]
-    return [*queue_warnings(desired, desired.spec.ray_cluster_config), *_run(_reassign_roles(found))]
+        return Phases(status=[lost]) + _run(_reassign_roles(found))
+    warnings = queue_warnings(service, service.spec.ray_cluster_config)
+    return Phases(status=warnings) + _run(_reassign_roles(found))
 
 
 def _reassign_roles(found: Survey) -> Survey:
@@ -66,24 +75,23 @@ def _reassign_roles(found: Survey) -> Survey:
     return found
 
 
-def _run(found: Survey) -> list[Action]:
+def _run(found: Survey) -> Phases:
     rollout = incremental.roll_out_in_steps(found) if found.incremental else roll_out_at_once(found)
     queued = found.service.spec.ray_cluster_config.suspend
     deadline = None if queued or endpoints(found) else timeout.deadline(found.service)
     if deadline and found.observed.now >= deadline:
         return timeout.give_up(found.service, found.observed, waiting_for(found, rollout))
     wake = [WakeAt(deadline)] if deadline else []
-    return [*_record(found, rollout), *_create(found), *_upkeep(found, rollout), *rollout.actions, *wake]
+    return _upkeep(found, rollout) + Phases(create=_create(found), remarks=wake)
 
 
-def _record(found: Survey, rollout: Rollout) -> Iterator[Action]:
-    """Notes follow the guarded edits, which they would outdate, and precede the status that shows them."""
+def _record(found: Survey) -> Iterator[Action]:
+    """Notes follow the guarded edits, which they would outdate."""
     for view in found.observed.clusters:  # Also the one that its last step has just left without a role.
         yield from config.announce(view, found.known(view))
     for view in found.roles.clusters:
         yield from update_cluster(found.service, view.cluster, only_suspension=not found.follows_spec(view))
         yield from applied.remember(view, found.known(view))
-    yield from report(found, rollout)
 
 
 def _create(found: Survey) -> list[Action]:
@@ -97,18 +105,28 @@ def _create(found: Survey) -> list[Action]:
     return [create_cluster(found.service, name, grown_by_autoscaler=in_steps)]
 
 
-def _upkeep(found: Survey, rollout: Rollout) -> Iterator[Action]:
-    service, observed = found.service, found.observed
+def _upkeep(found: Survey, rollout: Rollout) -> Phases:
+    serving: list[Action] = []
     for view in found.roles.clusters:
-        yield from rollout.progress[view.name].actions
-        yield from label_head(service, view, observed.now)
+        serving += [
+            *rollout.progress[view.name].actions,
+            *label_head(found.service, view, found.observed.now),
+        ]
+    return Phases(
+        record=list(_record(found)),
+        status=report(found, rollout),
+        retire=_retire_spare_clusters(found),
+        prerequisites=[*serving, *rollout.actions],
+    )
+
+
+def _retire_spare_clusters(found: Survey) -> list[Action]:
+    service, observed = found.service, found.observed
     stored = (service.status.active_service_status, service.status.pending_service_status)
     roles = {found.roles.active_name, found.roles.pending_name, *(each.ray_cluster_name for each in stored)}
     fronts = [
         *services.stable_services(service, observed),
         observed.service(spec.serve_service_name(service)),
     ]
-    reachable = {view.name for view in observed.clusters if gateway.routed(observed, view.name)}
-    yield from retire(
-        service, observed, roles=roles, reachable=reachable | set(map(services.selected_by, fronts))
-    )
+    routed = {view.name for view in observed.clusters if gateway.routed(observed, view.name)}
+    return retire(service, observed, roles=roles, reachable=routed | set(map(services.selected_by, fronts)))

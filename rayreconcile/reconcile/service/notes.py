@@ -7,13 +7,14 @@ from datetime import datetime, timedelta
 
 from rayreconcile.actions import Action, Patch
 from rayreconcile.reconcile.ownership import patch_metadata
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Object
 
 
-def annotate(target: Object, notes: Mapping[str, str | None], *, lane: str) -> Patch:
+def annotate(target: Object, notes: Mapping[str, str | None]) -> Patch:
     """Not guarded by version: nobody else writes these keys, and the rest of the object is busy."""
-    return Patch(target.ref, {"metadata": {"annotations": dict(notes)}}, lane=lane)
+    return Patch(target.ref, {"metadata": {"annotations": dict(notes)}}, lane=Lane.of_object(target.name))
 
 
 def adopt(orphan: Object, owner: Json, *, lane: str) -> list[Action]:

@@ -46,7 +46,7 @@ def write_status(
     routine = _milestones(RayServiceStatus.model_validate(status)) == _milestones(service.status)
     status["lastUpdateTime"] = timestamp(now)
     version = service.metadata.resource_version
-    return [WriteStatus(service.ref, status, resource_version=version, routine=routine, lane="status")]
+    return [WriteStatus(service.ref, status, resource_version=version, routine=routine)]
 
 
 def _milestones(status: RayServiceStatus) -> object:

@@ -1,7 +1,8 @@
 """`spec.suspend`, which once recorded runs to its end, so that no service resumes with half its parts."""
 
-from rayreconcile.actions import Action, Delete
+from rayreconcile.actions import Delete
 from rayreconcile.reconcile.conditions import condition
+from rayreconcile.reconcile.phases import Lane, Phases
 from rayreconcile.reconcile.service.clusters.retirement import delete_clusters, own_clusters
 from rayreconcile.reconcile.service.state import ServiceState
 from rayreconcile.reconcile.service.status import (
@@ -26,32 +27,37 @@ def concerns(service: RayService) -> bool:
     return service.spec.suspend or is_true(conditions, SUSPENDING) or is_true(conditions, SUSPENDED)
 
 
-def suspend_or_resume(service: RayService, observed: ServiceState) -> list[Action]:
+def suspend_or_resume(service: RayService, observed: ServiceState) -> Phases:
     stored, now = service.status.conditions, observed.now
     if is_true(stored, SUSPENDING):
         return _vacate(service, observed)
     if not is_true(stored, SUSPENDED):
         requested = condition(SUSPENDING, True, "SuspendRequested")
-        return write_status(service, [requested, *_halted("SuspendInProgress")], now)
+        return Phases(status=write_status(service, [requested, *_halted("SuspendInProgress")], now))
     if service.spec.suspend:
-        return write_status(service, _complete(), now)
+        return Phases(status=write_status(service, _complete(), now))
     anew = [condition(each, False, INITIALIZING) for each in (READY, UPGRADING)]
-    return write_status(service, [condition(SUSPENDED, False, "RayServiceResumed"), *anew], now)
+    return Phases(
+        status=write_status(service, [condition(SUSPENDED, False, "RayServiceResumed"), *anew], now)
+    )
 
 
-def _vacate(service: RayService, observed: ServiceState) -> list[Action]:
+def _vacate(service: RayService, observed: ServiceState) -> Phases:
     clusters, services = own_clusters(service, observed), stable_services(service, observed)
     routing = [each for each in (observed.gateway, observed.route) if each and service.owns(each)]
     if not (clusters or observed.leftover_pods or services or routing):
-        return write_status(service, _complete(), observed.now)
+        return Phases(status=write_status(service, _complete(), observed.now))
     under_way = [condition(SUSPENDING, True, "SuspendInProgress"), *_halted("SuspendInProgress")]
     live = (each for each in services if not each.terminating)
-    return [
-        *write_status(service, under_way, observed.now),
+    deletes = [
         *gateway.dismantle(service, observed, _REASON),
-        *(Delete(each.ref, subject="Service", reason=_REASON, lane=each.name) for each in live),
+        *(
+            Delete(each.ref, subject="Service", reason=_REASON, lane=Lane.of_object(each.name))
+            for each in live
+        ),
         *delete_clusters(clusters, _REASON),
     ]
+    return Phases(status=write_status(service, under_way, observed.now), retire=deletes)
 
 
 def _complete() -> list[Condition]:

@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
-from rayreconcile.actions import Action, RecordEvent
+from rayreconcile.actions import RecordEvent
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.conditions import condition
+from rayreconcile.reconcile.phases import Phases
 from rayreconcile.reconcile.service import spec
 from rayreconcile.reconcile.service.clusters.retirement import retire
 from rayreconcile.reconcile.service.state import ServiceState
@@ -27,19 +28,21 @@ def deadline(service: RayService) -> datetime | None:
     return ready.last_transition_time + allowed
 
 
-def give_up(service: RayService, observed: ServiceState, waiting: str) -> list[Action]:
+def give_up(service: RayService, observed: ServiceState, waiting: str) -> Phases:
     message = f"Not ready within {service.annotations[keys.INITIALIZING_TIMEOUT]}"
     message += f": {waiting}" if waiting else ""
     conditions = [condition(READY, False, TIMED_OUT, message), condition(UPGRADING, False, TIMED_OUT)]
     event = RecordEvent("Warning", "RayServiceInitializingTimeout", message)
-    return [event, *write_status(service, conditions, observed.now)]
+    return Phases(status=[event, *write_status(service, conditions, observed.now)])
 
 
 def timed_out(service: RayService) -> bool:
     return ready_reason(service) == TIMED_OUT
 
 
-def stay_down(service: RayService, observed: ServiceState) -> list[Action]:
+def stay_down(service: RayService, observed: ServiceState) -> Phases:
     """Only suspending the service, or creating it anew, starts it again."""
     kept = [each for each in service.status.conditions if each.type in (READY, UPGRADING)]
-    return [*write_status(service, kept, observed.now), *retire(service, observed, roles=())]
+    return Phases(
+        status=write_status(service, kept, observed.now), retire=retire(service, observed, roles=())
+    )

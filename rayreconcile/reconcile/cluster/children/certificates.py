@@ -10,12 +10,11 @@ from rayreconcile.reconcile.cluster.children.authority import LIFETIME, RENEWED_
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.pod import tls
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, patch_metadata, plain_owner
-from rayreconcile.reconcile.phases import Prerequisite, combined, is_foreign, name_taken
+from rayreconcile.reconcile.phases import Lane, Prerequisite, combined, is_foreign, name_taken
 from rayreconcile_api.base import timestamp
 from rayreconcile_api.meta import find_condition
 from rayreconcile_api.security import Certificate, TlsSecret
 
-LANE = "tls"
 FAILED = "MTLSFailedToReconcile"
 EXPIRING = "MTLSCertificateExpiringSoon"
 SECRET_KEYS = ("tls.crt", "tls.key", "ca.crt")
@@ -31,7 +30,7 @@ def ensure_certificates(found: Survey) -> Prerequisite:
         return Prerequisite(list(_leftovers(found)))
     links = chain_of_trust(found.cluster, found.settings, found.pods.live)
     chain = combined(*(_ensure_link(found, link) for link in links))
-    failed = [each.message for each in found.observed.failures if each.action.lane == LANE]
+    failed = [each.message for each in found.observed.failures if each.action.lane == Lane.TLS]
     actions = [*chain.actions, *(RecordEvent("Warning", FAILED, each) for each in failed), *_aged_pods(found)]
     if chain.waiting_for:
         actions.append(RecordEvent("Normal", "MTLSCertsNotReady", chain.waiting_for))
@@ -47,7 +46,9 @@ def _ensure_link(found: Survey, link: Link) -> Prerequisite:
     stored = observed.tls_object(link.model, link.name)
     if stored is None:
         metadata = child_metadata(cluster, link.name, _labels(found, link))
-        create = Create(link.model.resource, child_manifest(link.model, metadata, spec=link.spec), lane=LANE)
+        create = Create(
+            link.model.resource, child_manifest(link.model, metadata, spec=link.spec), lane=Lane.TLS
+        )
         return Prerequisite([create], _awaiting(link) if link.is_leaf else "")
     look_again = Prerequisite([WakeAt(observed.now + LOOK_AGAIN)])
     if is_foreign(cluster, stored):
@@ -104,7 +105,7 @@ def _update(found: Survey, link: Link, stored: Certificate) -> list[Action]:
         return [WakeAt(began + ISSUING_PATIENCE)]
     message = f"Updating the names and addresses of the Certificate {link.name}"
     return [
-        Patch(stored.ref, {"metadata": {"labels": labels}, "spec": subjects}, lane=LANE),
+        Patch(stored.ref, {"metadata": {"labels": labels}, "spec": subjects}, lane=Lane.TLS),
         RecordEvent("Normal", "MTLSCertificatesUpdated", message, "Update"),
     ]
 
@@ -119,7 +120,7 @@ def _claim(secret: TlsSecret | None, certificate: Certificate) -> list[Action]:
     if secret is None or any(each.uid == certificate.uid for each in secret.metadata.owner_references):
         return []
     owners = [*(each.to_wire() for each in secret.metadata.owner_references), plain_owner(certificate)]
-    return [patch_metadata(secret, {"ownerReferences": owners}, lane=LANE)]
+    return [patch_metadata(secret, {"ownerReferences": owners}, lane=Lane.TLS)]
 
 
 def _expiry(certificate: Certificate, now: datetime) -> list[Action]:

@@ -7,12 +7,11 @@ from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.spec import head_ports
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable, left_by_predecessor
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Ingress, Route
 from rayreconcile_api.v1 import IngressOptions, RayCluster
-
-_LANE = "ingress"
 
 
 def ingress_name(cluster: RayCluster) -> str:
@@ -29,18 +28,20 @@ def expose_dashboard(cluster: RayCluster, observed: ClusterState, settings: Sett
         return []
     if settings.use_routes:
         return (
-            [] if observed.route else [Create(Route.resource, _route(cluster), subject="Route", lane=_LANE)]
+            []
+            if observed.route
+            else [Create(Route.resource, _route(cluster), subject="Route", lane=Lane.INGRESS)]
         )
     wanted, existing = _ingress(cluster), observed.ingress
     if existing is None:
-        return [Create(Ingress.resource, wanted, subject="Ingress", lane=_LANE)]
+        return [Create(Ingress.resource, wanted, subject="Ingress", lane=Lane.INGRESS)]
     if left_by_predecessor(cluster, existing):
         return []
     if not cluster.owns(existing):
         message = f"The Ingress {existing.name} belongs to someone else, and is left as it is"
         return [RecordEvent("Warning", "FailedToCreateIngress", message, "Create")]
     changes = _changes(existing, wanted)
-    return [Patch(existing.ref, changes, subject="Ingress", lane=_LANE)] if changes else []
+    return [Patch(existing.ref, changes, subject="Ingress", lane=Lane.INGRESS)] if changes else []
 
 
 def _ingress(cluster: RayCluster) -> Json:

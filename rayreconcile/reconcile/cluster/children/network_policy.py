@@ -10,7 +10,7 @@ from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.members import group_of
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata
-from rayreconcile.reconcile.phases import Prerequisite, combined, name_taken
+from rayreconcile.reconcile.phases import Lane, Prerequisite, combined, name_taken
 from rayreconcile_api.base import Json
 from rayreconcile_api.security import NetworkPolicy
 from rayreconcile_api.v1 import NetworkPolicyOptions, RayCluster
@@ -34,7 +34,7 @@ def ensure_policies(found: Survey) -> Prerequisite:
     wanted, stored = policy_names(found.cluster), {each.name: each for each in found.observed.policies}
     kept = [_ensure(found, group, name, stored.pop(name, None)) for group, name in wanted.items()]
     unwanted = [each for each in stored.values() if not each.terminating and not _still_guards(found, each)]
-    deletes = [Delete(each.ref, subject=SUBJECT, lane="policies") for each in unwanted]
+    deletes = [Delete(each.ref, subject=SUBJECT, lane=Lane.POLICIES) for each in unwanted]
     return combined(*kept, Prerequisite(deletes))
 
 

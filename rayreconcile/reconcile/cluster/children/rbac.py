@@ -6,6 +6,7 @@ from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.pod.autoscaler import account_name
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Role, RoleBinding, ServiceAccount
 from rayreconcile_api.meta import Object
@@ -39,7 +40,11 @@ def _ensure_role(cluster: RayCluster, role: Role | None) -> list[Action]:
     if not missing or not cluster.owns(role):
         return []
     version = role.metadata.resource_version
-    return [Patch(role.ref, {"rules": present + missing}, resource_version=version, lane="role")]
+    return [
+        Patch(
+            role.ref, {"rules": present + missing}, resource_version=version, lane=Lane.of_object(role.name)
+        )
+    ]
 
 
 def _ensure_binding(cluster: RayCluster, binding: RoleBinding | None, *, head_running: bool) -> list[Action]:

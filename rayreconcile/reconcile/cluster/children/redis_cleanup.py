@@ -3,9 +3,10 @@
 import shlex
 from datetime import datetime, timedelta
 
-from rayreconcile.actions import Action, Create, Delete, RecordEvent, WakeAt
+from rayreconcile.actions import Action, Create, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
 from rayreconcile.reconcile.cluster.members import is_head, members
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend
 from rayreconcile.reconcile.cluster.pod.manifests import head_template
@@ -14,6 +15,7 @@ from rayreconcile.reconcile.cluster.spec import ray_container
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.containers import append, fixed_size, literals, shell
 from rayreconcile.reconcile.ownership import add_finalizer, child_manifest, child_metadata, remove_finalizer
+from rayreconcile.reconcile.phases import Phases
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Job
@@ -69,10 +71,14 @@ def finalize(cluster: RayCluster, observed: ClusterState, settings: Settings) ->
     # Until the garbage collector is done it would delete or disown the Job, and the pods are its business.
     if {"foregroundDeletion", "orphan"} & set(cluster.metadata.finalizers):
         return [WakeAt(deadline)]
-    actions: list[Action] = [Delete(pod.ref) for pod in members(cluster, observed.pods).live]
-    if job is None and not any(map(is_head, observed.pods)):  # A head would write its state back.
-        actions.append(Create(Job.resource, cleanup_job(cluster, settings), subject="RedisCleanupJob"))
-    return [*actions, WakeAt(deadline)]
+    due = job is None and not any(map(is_head, observed.pods))  # A head would write its state back.
+    return Phases(
+        retire=retire(members(cluster, observed.pods).live, Reason.CLUSTER_DELETED),
+        create=[Create(Job.resource, cleanup_job(cluster, settings), subject="RedisCleanupJob")]
+        if due
+        else [],
+        remarks=[WakeAt(deadline)],
+    ).in_order()
 
 
 def cleanup_job(cluster: RayCluster, settings: Settings) -> Json:

@@ -17,6 +17,7 @@ from rayreconcile.reconcile.cluster.spec import (
 )
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod, Service
@@ -64,14 +65,20 @@ def ensure_services(
         existing = observed.service(name)
         if existing is None:
             # Pods are of no use without the head's Service, but can do without the others for a while.
-            lane = "" if name == spec.head_service_name(cluster) else name
+            lane = "" if name == spec.head_service_name(cluster) else Lane.of_object(name)
             actions.append(Create(Service.resource, wanted, subject="Service", lane=lane))
         elif cluster.owns(existing) and (
             repairs := _repairs(existing, wanted["spec"], head_running=bool(head))
         ):
             version = existing.metadata.resource_version
             actions.append(
-                Patch(existing.ref, repairs, resource_version=version, subject="Service", lane=name)
+                Patch(
+                    existing.ref,
+                    repairs,
+                    resource_version=version,
+                    subject="Service",
+                    lane=Lane.of_object(name),
+                )
             )
     return actions
 

@@ -6,6 +6,7 @@ from rayreconcile.actions import Action, Create, RecordEvent
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend, claim_name, storage
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, patch_metadata
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import ClaimSpec, PersistentVolumeClaim
 from rayreconcile_api.quantity import Quantity
@@ -29,7 +30,9 @@ def ensure_claim(cluster: RayCluster, existing: PersistentVolumeClaim | None) ->
         actions.append(_warn(f"The claim {name} is used as it is, although the spec differs in: {differing}"))
     if cluster.owns(existing) != bool(owners) and (existing.controller is None or cluster.owns(existing)):
         others = [each.to_wire() for each in existing.metadata.owner_references if each.uid != cluster.uid]
-        actions.append(patch_metadata(existing, {"ownerReferences": others + owners}, lane="claim"))
+        actions.append(
+            patch_metadata(existing, {"ownerReferences": others + owners}, lane=Lane.of_object(name))
+        )
     return actions
 
 

@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
-from rayreconcile.actions import Action, Create, Delete, WakeAt
+from rayreconcile.actions import Action, Create, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import claim_head, no_further_head
+from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
 from rayreconcile.reconcile.cluster.members import Members, cause_of_death, has_ended, is_dead, is_head
 from rayreconcile.reconcile.cluster.pod import autoscaler
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend
@@ -25,9 +26,10 @@ def is_spent(cluster: RayCluster, head: Pod) -> bool:
 
 
 def retire_heads(cluster: RayCluster, pods: Members) -> list[Action]:
-    extra = [(pod, "the cluster has another head") for pod in pods.heads[1:]]
-    spent = [(pod, cause_of_death(pod)) for pod in pods.heads[:1] if is_spent(cluster, pod)]
-    return [Delete(pod.ref, subject="HeadPod", reason=reason) for pod, reason in extra + spent]
+    actions = retire(pods.heads[1:], Reason.SECOND_HEAD)
+    if pods.head and is_spent(cluster, pods.head):
+        actions += retire([pods.head], Reason.FAILED, cause_of_death(pods.head))
+    return actions
 
 
 def may_replace_head(cluster: RayCluster) -> bool:

@@ -6,6 +6,7 @@ from rayreconcile.actions import Action, Patch
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.members import Members
 from rayreconcile.reconcile.cluster.spec import replica_target
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.v1 import RayCluster
 
 
@@ -28,4 +29,6 @@ def fill_in_replicas(cluster: RayCluster, targets: Mapping[str, int]) -> list[Ac
         if group.replicas is None
     ]
     version = cluster.metadata.resource_version
-    return [Patch(cluster.ref, operations, resource_version=version, lane="replicas")] if operations else []
+    return (
+        [Patch(cluster.ref, operations, resource_version=version, lane=Lane.REPLICAS)] if operations else []
+    )

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 
-from rayreconcile.actions import Action, Delete, Patch
+from rayreconcile.actions import Action, Patch
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
 from rayreconcile.reconcile.cluster.members import Members, group_of, is_head
 from rayreconcile.reconcile.cluster.pod.auth import AuthMode
 from rayreconcile.reconcile.cluster.pod.revision import head_stamp
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 
@@ -32,7 +34,7 @@ def stamp_inherited(pods: Members, revisions: Mapping[str, str], mode: AuthMode)
             if is_head(pod):
                 stamp = head_stamp(latest) | {keys.AUTH_MODE: pod.annotations.get(keys.AUTH_MODE, mode)}
             if not stamp.items() <= pod.annotations.items():
-                patches.append(Patch(pod.ref, {"metadata": {"annotations": stamp}}, lane="stamps"))
+                patches.append(Patch(pod.ref, {"metadata": {"annotations": stamp}}, lane=Lane.STAMPS))
     return patches[:STAMPS_PER_PASS]
 
 
@@ -50,8 +52,7 @@ def recreate(cluster: RayCluster, pods: Members, revisions: Mapping[str, str]) -
     if not causes:
         return []
     # The causes go last, so that whatever interrupts the deletions, the next pass still has its reason.
-    ordered = sorted(pods.live, key=lambda pod: pod.name in causes)
-    return [Delete(pod.ref, subject="Pod", reason="the spec changed under Recreate") for pod in ordered]
+    return retire(sorted(pods.live, key=lambda pod: pod.name in causes), Reason.RECREATED)
 
 
 def _recreates(cluster: RayCluster) -> bool:

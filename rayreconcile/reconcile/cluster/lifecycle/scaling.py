@@ -7,42 +7,49 @@ from rayreconcile.actions import Action, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.lifecycle import head, revisions, workers
+from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.members import is_dead
 from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_builder
 from rayreconcile.reconcile.cluster.validation.advice import advise_on_new_head
+from rayreconcile.reconcile.phases import Phases
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import WorkerGroupSpec
 
+Lacking = list[tuple[WorkerGroupSpec, list[workers.Labels]]]
+"""The groups that are short of pods, with the index labels of each pod to create."""
 
-def scale(found: Survey) -> tuple[list[Action], list[Action]]:
-    """The deletes, which wait for nothing, and the creates, which need the cluster's other objects."""
+
+def scale(found: Survey) -> Phases:
+    """Fills the phases `retire` and `create`."""
     cluster, pods = found.cluster, found.pods
     if everything := revisions.recreate(cluster, pods, found.revisions):
-        return everything, []
+        return Phases(retire=everything)
 
     deletes: list[Action] = []
     for name in sorted(pods.workers.keys() - found.targets.keys()):
-        deletes += workers.delete_workers(
-            name, pods.workers[name], f"the group {name} is no longer in the spec"
-        )
-    lacking: list[tuple[WorkerGroupSpec, list[workers.Labels]]] = []
+        deletes += retire(pods.workers[name], Reason.GROUP_REMOVED, name)
+    lacking: Lacking = []
     for group in cluster.spec.worker_group_specs:
         present, target = pods.workers.get(group.group_name, []), found.targets[group.group_name]
         resize = workers.resize_group(cluster, group, present, target, found.observed, found.settings)
         deletes += resize.deletes
         if resize.missing:
             lacking.append((group, resize.missing))
-    new_workers = list(_new_workers(found, lacking)) if lacking else []
-    deletes += head.retire_heads(cluster, pods)
+    return Phases(retire=[*deletes, *head.retire_heads(cluster, pods)], create=_new_pods(found, lacking))
 
+
+def _new_pods(found: Survey, lacking: Lacking) -> list[Action]:
+    """No worker starts without a head, or one that is created first."""
+    cluster, pods = found.cluster, found.pods
+    new_workers = list(_new_workers(found, lacking)) if lacking else []
     if pods.head and not head.is_spent(cluster, pods.head):
-        return deletes, new_workers
+        return new_workers
     if not head.may_replace_head(cluster) or not all(map(is_dead, pods.heads)):
-        return deletes, []
+        return []
     if (waiting := head.await_former_head(cluster, pods, found.observed.now)) is not None:
-        return deletes, waiting
-    return deletes, [*_new_head(found), *new_workers]
+        return waiting
+    return [*_new_head(found), *new_workers]
 
 
 def _new_head(found: Survey) -> list[Action]:
@@ -52,9 +59,7 @@ def _new_head(found: Survey) -> list[Action]:
     return [*advise_on_new_head(found.cluster), *head.create_head(found.cluster, manifest, found.observed)]
 
 
-def _new_workers(
-    found: Survey, lacking: list[tuple[WorkerGroupSpec, list[workers.Labels]]]
-) -> Iterator[Action]:
+def _new_workers(found: Survey, lacking: Lacking) -> Iterator[Action]:
     worker_pod = worker_builder(found.cluster, found.settings)
     taken = {pod.name for pod in found.observed.pods}
     for group, missing in lacking:

@@ -10,7 +10,7 @@ from rayreconcile.reconcile.cluster.lifecycle import crash_loop, head_claim, rev
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import Streak
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent
 from rayreconcile.reconcile.cluster.lifecycle.replicas import replica_targets
-from rayreconcile.reconcile.cluster.lifecycle.suspension import Phase, next_phase
+from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension, next_suspension
 from rayreconcile.reconcile.cluster.members import Members, is_dead, members
 from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.cluster.pod.revision import revision
@@ -30,7 +30,7 @@ class Survey:
     observed: ClusterState
     settings: Settings
     pods: Members
-    phase: Phase
+    suspension: Suspension
     problem: Problem | None
     targets: dict[str, int]
     """Replicas, by worker group."""
@@ -53,20 +53,20 @@ def survey(cluster: RayCluster, observed: ClusterState, settings: Settings) -> S
         refusal = problem(cluster, metadata=(), spec=size.population_faults(cluster.spec, counts))
     surveyed = [] if refusal and size.excess(cluster.spec) else spec.groups(cluster.spec)
     latest = {name: revision(cluster, group) for name, group in surveyed}
-    phase = next_phase(cluster, pods)
+    suspension = next_suspension(cluster, pods)
     return Survey(
         cluster=cluster,
         observed=observed,
         settings=settings,
         pods=pods,
-        phase=phase,
+        suspension=suspension,
         problem=refusal,
         targets=targets,
         counts=counts,
         revisions=latest,
         outdated=revisions.outdated(pods, latest),
         streaks=_streaks(cluster, observed, pods, counts, latest)
-        if latest and phase is Phase.RUNNING
+        if latest and suspension is Suspension.NONE
         else {},
     )
 

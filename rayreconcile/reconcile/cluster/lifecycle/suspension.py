@@ -1,9 +1,10 @@
 """Suspension, which once begun runs to its end, so that a cluster never resumes with half its pods."""
 
 from collections.abc import Iterable
-from enum import Enum
+from enum import Enum, auto
 
-from rayreconcile.actions import Action, Delete
+from rayreconcile.actions import Action
+from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
 from rayreconcile.reconcile.cluster.members import Members, members
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.kubernetes import Pod
@@ -14,25 +15,25 @@ SUSPENDING = "RayClusterSuspending"
 SUSPENDED = "RayClusterSuspended"
 
 
-class Phase(Enum):
-    RUNNING = "running"
-    SUSPENDING = "suspending"
-    SUSPENDED = "suspended"
+class Suspension(Enum):
+    NONE = auto()
+    UNDER_WAY = auto()
+    COMPLETE = auto()
 
 
-def stored_phase(cluster: RayCluster) -> Phase:
+def stored_suspension(cluster: RayCluster) -> Suspension:
     if is_true(cluster.status.conditions, SUSPENDING):
-        return Phase.SUSPENDING
+        return Suspension.UNDER_WAY
     suspended = is_true(cluster.status.conditions, SUSPENDED) or cluster.status.state == "suspended"
-    return Phase.SUSPENDED if suspended else Phase.RUNNING
+    return Suspension.COMPLETE if suspended else Suspension.NONE
 
 
-def next_phase(cluster: RayCluster, pods: Members) -> Phase:
+def next_suspension(cluster: RayCluster, pods: Members) -> Suspension:
     """Suspended only when the last pod is gone, because Kueue then gives the quota to others."""
-    if not cluster.spec.suspend and stored_phase(cluster) is not Phase.SUSPENDING:
-        return Phase.RUNNING
+    if not cluster.spec.suspend and stored_suspension(cluster) is not Suspension.UNDER_WAY:
+        return Suspension.NONE
     remaining = pods.live or any(map(cluster.owns, pods.leaving))
-    return Phase.SUSPENDING if remaining else Phase.SUSPENDED
+    return Suspension.UNDER_WAY if remaining else Suspension.COMPLETE
 
 
 def suspend_cluster(cluster: RayCluster, pods: Iterable[Pod], settings: Settings = DEFAULTS) -> list[Action]:
@@ -41,7 +42,6 @@ def suspend_cluster(cluster: RayCluster, pods: Iterable[Pod], settings: Settings
     No pod goes before the status says so, or an interrupted suspension would not be finished.
     """
     unrecordable = cluster.spec.suspend and not settings.gates.ray_cluster_status_conditions
-    if stored_phase(cluster) is not Phase.SUSPENDING and not unrecordable:
+    if stored_suspension(cluster) is not Suspension.UNDER_WAY and not unrecordable:
         return []
-    live = members(cluster, pods).live
-    return [Delete(pod.ref, subject="Pod", reason="the cluster is suspended") for pod in live]
+    return retire(members(cluster, pods).live, Reason.CLUSTER_SUSPENDED)

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 
-from rayreconcile.actions import Action, Create, Delete
+from rayreconcile.actions import Action, Create
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
 from rayreconcile.reconcile.cluster.members import cause_of_death, is_dead
 from rayreconcile.reconcile.cluster.spec import pod_count
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.names import fresh_names
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod
@@ -29,10 +31,6 @@ class Resize:
     """The index labels of each pod to create."""
 
 
-def lane_of(group_name: str) -> str:
-    return f"group {group_name}"
-
-
 def resize_group(
     cluster: RayCluster,
     group: WorkerGroupSpec,
@@ -42,7 +40,7 @@ def resize_group(
     settings: Settings,
 ) -> Resize:
     if group.suspend:
-        return Resize(delete_workers(group.group_name, pods, "the group is suspended"), [])
+        return Resize(retire(pods, Reason.GROUP_SUSPENDED), [])
     hosts = _hosts_per_replica(group, pods, settings)
     wanted = pod_count(group, target) // hosts
     deletes: list[Action] = []
@@ -50,8 +48,8 @@ def resize_group(
     doomed = set(group.scale_strategy.workers_to_delete)
     for replica in _replicas(pods, hosts):
         # After a refused create the gap is ours, and filling it beats tearing the replica down in a loop.
-        if reason := _defect(replica, doomed, hosts, gaps_allowed=bool(observed.failures)):
-            deletes += delete_workers(group.group_name, replica, reason)
+        if leaving := _retire_if_defective(replica, doomed, hosts, gaps_allowed=bool(observed.failures)):
+            deletes += leaving
         else:
             kept.append(replica)
 
@@ -59,7 +57,7 @@ def resize_group(
     if settings.random_pod_delete or not cluster.spec.enable_in_tree_autoscaling:
         kept.sort(key=_expendability)
         surplus = [pod for replica in kept[wanted:] for pod in replica]
-        deletes += delete_workers(group.group_name, surplus, "the group has more workers than it should")
+        deletes += retire(surplus, Reason.SCALED_DOWN)
         kept = kept[:wanted]
 
     missing = [labels for replica in kept for labels in _gaps(replica, hosts)]
@@ -79,14 +77,10 @@ def create_workers(
             Pod.resource,
             shared | {"metadata": metadata | each},
             subject="WorkerPod",
-            lane=lane_of(group_name),
+            lane=Lane.of_group(group_name),
         )
         for each in own
     ]
-
-
-def delete_workers(group_name: str, pods: Sequence[Pod], reason: str) -> list[Action]:
-    return [Delete(pod.ref, subject="WorkerPod", reason=reason, lane=lane_of(group_name)) for pod in pods]
 
 
 def _hosts_per_replica(group: WorkerGroupSpec, pods: Sequence[Pod], settings: Settings) -> int:
@@ -108,14 +102,17 @@ def _replicas(pods: Sequence[Pod], hosts: int) -> list[Replica]:
     return list(replicas.values())
 
 
-def _defect(replica: Replica, doomed: set[str], hosts: int, *, gaps_allowed: bool) -> str | None:
+def _retire_if_defective(
+    replica: Replica, doomed: set[str], hosts: int, *, gaps_allowed: bool
+) -> list[Action]:
+    """The hosts of a replica go together."""
     for pod in replica:
         if is_dead(pod):
-            return cause_of_death(pod)
+            return retire(replica, Reason.FAILED, cause_of_death(pod))
         if pod.name in doomed:
-            return "named in workersToDelete"
+            return retire(replica, Reason.NAMED_FOR_DELETION)
     fillable = gaps_allowed and len(replica) < hosts and keys.REPLICA_NAME in replica[0].labels
-    return None if len(replica) == hosts or fillable else f"a replica must have {hosts} hosts"
+    return [] if len(replica) == hosts or fillable else retire(replica, Reason.INCOMPLETE_REPLICA, hosts)
 
 
 def _expendability(replica: Replica) -> tuple[int, int, int]:

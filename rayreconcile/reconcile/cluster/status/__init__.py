@@ -3,7 +3,7 @@
 from rayreconcile.actions import Action, Create, WriteStatus
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
-from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDING, Phase
+from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDING, Suspension
 from rayreconcile.reconcile.cluster.pod.manifests import head_pod, may_add_sidecars, worker_builder
 from rayreconcile.reconcile.cluster.spec import pod_count
 from rayreconcile.reconcile.cluster.status.conditions import (
@@ -42,7 +42,7 @@ def report(found: Survey, *, waiting_for: str = "") -> list[Action]:
     status["lastUpdateTime"] = timestamp(found.observed.now)
     routine = not _urgent(found, RayClusterStatus.model_validate(status))
     version = cluster.metadata.resource_version
-    return [WriteStatus(cluster.ref, status, resource_version=version, routine=routine, lane="status")]
+    return [WriteStatus(cluster.ref, status, resource_version=version, routine=routine)]
 
 
 def _urgent(found: Survey, new: RayClusterStatus) -> bool:
@@ -89,7 +89,7 @@ def _summary(found: Survey, waiting_for: str) -> Json:
 
 def _state(found: Survey) -> str:
     """`ready` outlasts the loss of pods: to Kueue and RayJob it means that the cluster holds its quota."""
-    if found.phase is Phase.SUSPENDED:
+    if found.suspension is Suspension.COMPLETE:
         return "suspended"
     return "ready" if found.cluster.status.state == "ready" or all_ready(found) else ""
 

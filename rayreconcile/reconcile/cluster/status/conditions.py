@@ -3,7 +3,7 @@
 from rayreconcile.actions import Create, Delete, Failure
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
-from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDED, SUSPENDING, Phase
+from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDED, SUSPENDING, Suspension
 from rayreconcile.reconcile.cluster.members import group_of, obstacle
 from rayreconcile.reconcile.conditions import condition
 from rayreconcile_api.kubernetes import Pod
@@ -22,8 +22,8 @@ def cluster_conditions(found: Survey) -> list[Condition]:
     return [
         _head_ready(found),
         _provisioned(found),
-        condition(SUSPENDED, found.phase is Phase.SUSPENDED, SUSPENDED),
-        condition(SUSPENDING, found.phase is Phase.SUSPENDING, SUSPENDING),
+        condition(SUSPENDED, found.suspension is Suspension.COMPLETE, SUSPENDED),
+        condition(SUSPENDING, found.suspension is Suspension.UNDER_WAY, SUSPENDING),
         condition(SPEC_VALID, False, problem.reason, problem.message)
         if problem
         else condition(SPEC_VALID, True, "Valid"),
@@ -34,7 +34,7 @@ def cluster_conditions(found: Survey) -> list[Condition]:
 
 
 def all_ready(found: Survey) -> bool:
-    running = found.phase is Phase.RUNNING and found.problem is None
+    running = found.suspension is Suspension.NONE and found.problem is None
     return running and found.pods.head is not None and found.pods.head.ready and not _short_groups(found)
 
 
@@ -44,7 +44,9 @@ def _short_groups(found: Survey) -> list[str]:
 
 
 def _provisioned(found: Survey) -> Condition:
-    before = is_true(found.cluster.status.conditions, PROVISIONED) and found.phase is not Phase.SUSPENDED
+    before = (
+        is_true(found.cluster.status.conditions, PROVISIONED) and found.suspension is not Suspension.COMPLETE
+    )
     if before or all_ready(found):
         return condition(PROVISIONED, True, "AllPodRunningAndReadyFirstTime", "All pods have been ready")
     return condition(PROVISIONED, False, "RayClusterPodsProvisioning", "Not all pods have been ready yet")
@@ -75,7 +77,7 @@ def _stopped_container(pod: Pod) -> tuple[str, str] | None:
 
 def _workers_ready(found: Survey) -> Condition:
     """The message holds no counts, so that it does not change with every pod."""
-    if found.phase is not Phase.RUNNING:
+    if found.suspension is not Suspension.NONE:
         return condition(WORKERS_READY, False, SUSPENDED, "The cluster is suspended")
     findings = [_why_short(found, name) for name in _short_groups(found)]
     if not findings:

@@ -11,11 +11,12 @@ from rayreconcile.reconcile.job.stages.teardown import delete_cluster
 from rayreconcile.reconcile.job.state import Stage
 from rayreconcile.reconcile.job.submitter.progress import submitter_progress
 from rayreconcile.reconcile.observation import Answered
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.v1.job import DeletionCondition
 
 
 def clean_up(attempt: Attempt) -> Step:
-    return _stop_overdue(attempt).also(*_halt_submitter(attempt), *apply_policies(attempt))
+    return _stop_overdue(attempt).also(retire=[*_halt_submitter(attempt), *apply_policies(attempt)])
 
 
 def apply_policies(attempt: Attempt) -> list[Action]:
@@ -78,7 +79,7 @@ def _stop_overdue(attempt: Attempt) -> Step:
     if not isinstance(answer, Answered):
         return attempt.stay(*attempt.wake_at(until))
     step = with_report(attempt, answer.value).stay(message=attempt.status.message)
-    return step if answer.value.status in TERMINAL else step.also(StopJob(query))
+    return step if answer.value.status in TERMINAL else step.also(retire=[StopJob(query)])
 
 
 def _halt_submitter(attempt: Attempt) -> list[Action]:
@@ -88,4 +89,4 @@ def _halt_submitter(attempt: Attempt) -> list[Action]:
         return []
     if attempt.stage != Stage.FAILED or attempt.status.ray_job_info.end_time:
         return []
-    return [Patch(submitter.ref, {"spec": {"suspend": True}}, lane="submitter")]
+    return [Patch(submitter.ref, {"spec": {"suspend": True}}, lane=Lane.SUBMITTER)]

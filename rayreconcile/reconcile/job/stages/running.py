@@ -23,7 +23,9 @@ def follow(attempt: Attempt) -> Step:
     step = _decide(attempt)
     if step.status.job_deployment_status != Stage.RUNNING:
         return step
-    return step.also(*cluster.ensure_service(attempt), *attempt.wake_at(*attempt.deadlines.values()))
+    return step.also(
+        *attempt.wake_at(*attempt.deadlines.values()), prerequisites=cluster.ensure_service(attempt)
+    )
 
 
 def with_report(attempt: Attempt, report: JobReport) -> Attempt:
@@ -76,7 +78,7 @@ def _known(attempt: Attempt) -> Step:
     if overdue and not attempt.suspending and (query := job_question(attempt)):
         patience = attempt.wake_at(attempt.deadlines[overdue] + STOP_PATIENCE)
         step = attempt.stay(*patience) if patience else outcomes.miss_deadline(attempt, overdue)
-        return step.also(StopJob(query))
+        return step.also(retire=[StopJob(query)])
     return _interruption(attempt) or attempt.stay()
 
 

@@ -106,7 +106,7 @@ def _prepare(attempt: Attempt, obstacle: str) -> Step:
     if attempt.observed.cluster is None and attempt.selected_name:
         return attempt.stay(RecordEvent("Warning", "RayClusterNotFound", obstacle), message=obstacle)
     if attempt.observed.cluster is None:
-        return attempt.stay(*cluster.create_cluster(attempt), message=obstacle)
+        return attempt.stay(message=obstacle).also(create=cluster.create_cluster(attempt))
     if not cluster_ready(attempt) or attempt.endpoint is None:
         return attempt.stay(message=obstacle)
     if id_may_be_taken(attempt) and (held := _check_id(attempt)):
@@ -147,7 +147,9 @@ def _start_submitter(attempt: Attempt) -> Step:
         return attempt.stay()
     if isinstance(session, Unreachable) and (wait := _await_session(attempt)) is not None:
         return attempt.stay(*wait)
-    return attempt.stay(*create_submitter(attempt, session.value if isinstance(session, Answered) else ""))
+    return attempt.stay().also(
+        create=create_submitter(attempt, session.value if isinstance(session, Answered) else "")
+    )
 
 
 def _await_session(attempt: Attempt) -> list[Action] | None:

@@ -1,6 +1,6 @@
 """What is submitted to Ray, and how the operator submits it in `HTTPMode`."""
 
-from rayreconcile.actions import Action, SubmitJob
+from rayreconcile.actions import SubmitJob
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.spec import ray_container
 from rayreconcile.reconcile.job.attempt import Attempt, Step
@@ -19,13 +19,14 @@ def submit(attempt: Attempt) -> Step:
     if attempt.problem or not (query and attempt.head and attempt.head.ready):
         message = attempt.problem.message if attempt.problem else "The head pod is not ready"
         return attempt.stay(message=message, job_status_check_failure_start_time=None)
-    actions: list[Action] = [SubmitJob(query, job_request(attempt.spec, attempt.status.job_id))]
-    if attempt.job.annotations.get(keys.SUBMITTED_TO) != (record := _record(attempt)):
-        actions.insert(0, patch_metadata(attempt.job, {"annotations": {keys.SUBMITTED_TO: record}}))
-    if refusal is None:
-        return attempt.stay(*actions, job_status_check_failure_start_time=None)
-    step = outcomes.endure_silence(attempt, f"Cannot submit the job: {refusal.message}")
-    return step.also(*actions) if step.status.job_deployment_status == attempt.stage else step
+    step = attempt.stay(job_status_check_failure_start_time=None)
+    if refusal:
+        step = outcomes.endure_silence(attempt, f"Cannot submit the job: {refusal.message}")
+    if step.status.job_deployment_status != attempt.stage:
+        return step
+    if attempt.job.annotations.get(keys.SUBMITTED_TO) != (head := _record(attempt)):
+        step = step.also(record=[patch_metadata(attempt.job, {"annotations": {keys.SUBMITTED_TO: head}})])
+    return step.also(create=[SubmitJob(query, job_request(attempt.spec, attempt.status.job_id))])
 
 
 def submitted_to_another_head(attempt: Attempt) -> bool:

@@ -7,6 +7,7 @@ from rayreconcile.reconcile.job.attempt import Attempt, Step
 from rayreconcile.reconcile.job.stages import outcomes
 from rayreconcile.reconcile.job.stages.starting import begin
 from rayreconcile.reconcile.job.state import Stage
+from rayreconcile.reconcile.phases import Lane
 
 FIRST_PAUSE = timedelta(seconds=10)
 LONGEST_PAUSE = timedelta(minutes=5)
@@ -15,7 +16,7 @@ LONGEST_PAUSE = timedelta(minutes=5)
 def suspend(attempt: Attempt) -> Step:
     """It is carried through even if the flag is cleared meanwhile."""
     if (deletes := dismantle(attempt)) is not None:
-        return attempt.stay(*deletes)
+        return attempt.stay().also(retire=deletes)
     return outcomes.afresh(attempt, Stage.SUSPENDED)
 
 
@@ -25,7 +26,7 @@ def resume(attempt: Attempt) -> Step:
 
 def retry(attempt: Attempt) -> Step:
     if (deletes := dismantle(attempt)) is not None:
-        return attempt.stay(*deletes)
+        return attempt.stay().also(retire=deletes)
     started = attempt.status.start_time
     if (
         started
@@ -55,7 +56,7 @@ def dismantle(attempt: Attempt) -> list[Action] | None:
 
 def delete_cluster(attempt: Attempt) -> list[Action]:
     cluster = attempt.own_cluster
-    return [Delete(cluster.ref, subject="RayCluster", lane="cluster")] if cluster else []
+    return [Delete(cluster.ref, subject="RayCluster", lane=Lane.of_object(cluster.name))] if cluster else []
 
 
 def delete_submitter(attempt: Attempt) -> list[Action]:
@@ -63,4 +64,4 @@ def delete_submitter(attempt: Attempt) -> list[Action]:
     submitter = attempt.observed.submitter
     if submitter is None or submitter.terminating:
         return []
-    return [Delete(submitter.ref, subject="RayJobSubmitter", lane="submitter", foreground=True)]
+    return [Delete(submitter.ref, subject="RayJobSubmitter", lane=Lane.SUBMITTER, foreground=True)]

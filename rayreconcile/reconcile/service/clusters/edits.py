@@ -10,6 +10,7 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.spec import groups
 from rayreconcile.reconcile.fingerprint import fingerprint
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.service import spec
 from rayreconcile.reconcile.service.clusters import revisions
 from rayreconcile.reconcile.service.clusters.revisions import PLACEMENT_FIELDS, Relation
@@ -30,7 +31,7 @@ def create_cluster(service: RayService, name: str, *, grown_by_autoscaler: bool)
     labels = service.labels | spec.origin_labels(service.name)
     metadata = child_metadata(service, name, labels, inheritable(service.annotations) | notes)
     manifest = child_manifest(RayCluster, metadata, spec=wire)
-    return Create(RayCluster.resource, manifest, subject="RayCluster", lane=name)
+    return Create(RayCluster.resource, manifest, subject="RayCluster", lane=Lane.of_object(name))
 
 
 def update_cluster(service: RayService, cluster: RayCluster, *, only_suspension: bool) -> list[Action]:
@@ -53,7 +54,15 @@ def update_cluster(service: RayService, cluster: RayCluster, *, only_suspension:
         return []
     subject, version = "RayCluster" if operations else "", cluster.metadata.resource_version
     operations += _set_all("annotations", notes, cluster.annotations)
-    return [Patch(cluster.ref, operations, resource_version=version, subject=subject, lane=cluster.name)]
+    return [
+        Patch(
+            cluster.ref,
+            operations,
+            resource_version=version,
+            subject=subject,
+            lane=Lane.of_object(cluster.name),
+        )
+    ]
 
 
 def digests(config: RayClusterSpec) -> dict[str, str]:

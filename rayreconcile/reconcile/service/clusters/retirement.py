@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from rayreconcile.actions import Action, Delete, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.ownership import remove_finalizer
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.service.notes import annotate, noted_time, rounded_up
 from rayreconcile.reconcile.service.state import ServiceState
 from rayreconcile_api.base import timestamp
@@ -40,7 +41,7 @@ def finalize(service: RayService, observed: ServiceState) -> list[Action]:
 def delete_clusters(clusters: list[RayCluster], reason: str) -> list[Action]:
     """Not in the foreground, which would take the Secret and the account that the Redis clean-up needs."""
     return [
-        Delete(each.ref, subject="RayCluster", reason=reason, lane=each.name)
+        Delete(each.ref, subject="RayCluster", reason=reason, lane=Lane.of_object(each.name))
         for each in clusters
         if not each.terminating
     ]
@@ -51,4 +52,4 @@ def _expire(service: RayService, cluster: RayCluster, now: datetime) -> list[Act
         return [WakeAt(deadline)] if now < deadline else delete_clusters([cluster], "it was retired")
     stated = service.spec.ray_cluster_deletion_delay_seconds
     delay = timedelta(seconds=DEFAULT_DELAY_SECONDS if stated is None else stated)
-    return [annotate(cluster, {keys.DELETE_AFTER: timestamp(rounded_up(now + delay))}, lane=cluster.name)]
+    return [annotate(cluster, {keys.DELETE_AFTER: timestamp(rounded_up(now + delay))})]

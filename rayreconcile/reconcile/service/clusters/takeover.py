@@ -2,6 +2,7 @@
 
 from rayreconcile.actions import Action
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.service import spec
 from rayreconcile.reconcile.service.clusters import edits
 from rayreconcile.reconcile.service.clusters.revisions import revision
@@ -17,7 +18,7 @@ def take_over(service: RayService, roles: Roles, settings: Settings) -> list[Act
     patches: list[Action] = []
     for cluster in (view.cluster for view in roles.clusters):
         if cluster.controller is None:
-            patches += adopt(cluster, service.as_owner(), lane=cluster.name)
+            patches += adopt(cluster, service.as_owner(), lane=Lane.of_object(cluster.name))
         if keys.CLUSTER_REVISION not in cluster.annotations:
             # KubeRay's hash cannot be reproduced, so its annotations stay as they are, for a way back.
             vouched = _vouched_for(service, roles, settings) == cluster.name
@@ -26,7 +27,7 @@ def take_over(service: RayService, roles: Roles, settings: Settings) -> list[Act
                 keys.CLUSTER_REVISION: revision(source),
                 keys.PASSED_ON: as_note(_baseline(service, cluster)),
             }
-            patches.append(annotate(cluster, notes, lane=cluster.name))
+            patches.append(annotate(cluster, notes))
     return patches
 
 

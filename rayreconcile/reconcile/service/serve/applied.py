@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 from rayreconcile.actions import Action, ApplyServeConfig
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.service.notes import annotate, as_note, noted
 from rayreconcile.reconcile.service.queries import ServeReport
 from rayreconcile.reconcile.service.state import ClusterView
@@ -54,7 +55,8 @@ def remember(view: ClusterView, applied: AppliedConfig | None) -> list[Action]:
         return []
     packed = base64.b64encode(zlib.compress(applied.text.encode())).decode()
     note = asdict(applied) | {"text": packed if len(packed) <= LARGEST_PACKED else ""}
-    return [annotate(view.cluster, {keys.SERVE_CONFIG: as_note(note)}, lane=f"{view.name} config")]
+    write = annotate(view.cluster, {keys.SERVE_CONFIG: as_note(note)})
+    return [replace(write, lane=Lane.of_serve_config(view.name))]
 
 
 def recorded(cluster: RayCluster) -> AppliedConfig | None:

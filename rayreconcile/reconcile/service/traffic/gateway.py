@@ -5,6 +5,7 @@ from typing import Any
 
 from rayreconcile.actions import Action, Create, Delete, Patch
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.service import spec
 from rayreconcile.reconcile.service.notes import adopt
 from rayreconcile.reconcile.service.queries import serve_port
@@ -16,19 +17,18 @@ from rayreconcile_api.meta import Condition, find_condition
 from rayreconcile_api.traffic import Gateway, HttpRoute
 from rayreconcile_api.v1 import RayService
 
-_LANE = "route"
 _LISTENER = {"name": "http", "protocol": "HTTP", "port": 80}
 
 
 def ensure_backends(views: Iterable[ClusterView], observed: ServiceState) -> list[Action]:
     wanted = (cluster_service(view.cluster) for view in views)
     missing = (each for each in wanted if observed.service(each["metadata"]["name"]) is None)
-    return [Create(Service.resource, each, lane=_LANE) for each in missing if each["spec"]["ports"]]
+    return [Create(Service.resource, each, lane=Lane.ROUTE) for each in missing if each["spec"]["ports"]]
 
 
 def ensure_gateway(service: RayService, class_name: str, observed: ServiceState) -> list[Action]:
     wanted = {"gatewayClassName": class_name, "listeners": [_LISTENER]}
-    return _ensure(service, Gateway, spec.gateway_name(service), wanted, observed.gateway, lane="gateway")
+    return _ensure(service, Gateway, spec.gateway_name(service), wanted, observed.gateway, lane=Lane.GATEWAY)
 
 
 def ensure_route(
@@ -49,7 +49,7 @@ def ensure_route(
         "parentRefs": [{"name": spec.gateway_name(service), "namespace": service.namespace}],
         "rules": [rule | {"filters": None}],
     }
-    return _ensure(service, HttpRoute, spec.route_name(service), wanted, observed.route, lane=_LANE)
+    return _ensure(service, HttpRoute, spec.route_name(service), wanted, observed.route, lane=Lane.ROUTE)
 
 
 def routed(observed: ServiceState, cluster_name: str) -> int | None:
@@ -84,10 +84,10 @@ def dismantle(service: RayService, observed: ServiceState, reason: str) -> list[
     own = [each for each in (observed.route, observed.gateway) if each and service.owns(each)]
     live = (each for each in own if not each.terminating)
     actions: list[Action] = [
-        Delete(each.ref, subject=each.resource.kind, reason=reason, lane=_LANE) for each in live
+        Delete(each.ref, subject=each.resource.kind, reason=reason, lane=Lane.ROUTE) for each in live
     ]
     backends = () if observed.gateway_fault else backend_services(service, observed)
-    return actions + [Delete(each.ref, lane=_LANE) for each in backends if not each.terminating]
+    return actions + [Delete(each.ref, lane=Lane.ROUTE) for each in backends if not each.terminating]
 
 
 def backend_services(service: RayService, observed: ServiceState) -> list[Service]:
@@ -109,7 +109,7 @@ def _ensure(
     wanted: Json,
     existing: Gateway | HttpRoute | None,
     *,
-    lane: str,
+    lane: Lane,
 ) -> list[Action]:
     """A null in `wanted` stands for a field that must be absent."""
     subject = model.resource.kind

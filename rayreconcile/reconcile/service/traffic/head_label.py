@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from rayreconcile.actions import Action, Patch, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.observation import Answered, NotAsked
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.service.notes import annotate, noted_time
 from rayreconcile.reconcile.service.state import ClusterView
 from rayreconcile_api.base import timestamp
@@ -36,15 +37,17 @@ def label_head(service: RayService, view: ClusterView, now: datetime) -> list[Ac
         return []
     # One lost probe says more of our own network than of the head.
     if (since := noted_time(head, keys.PROXY_SILENT_SINCE)) is None:
-        return [annotate(head, {keys.PROXY_SILENT_SINCE: timestamp(now)}, lane=head.name)]
+        return [annotate(head, {keys.PROXY_SILENT_SINCE: timestamp(now)})]
     return [WakeAt(since + PATIENCE)] if now < since + PATIENCE else _label(head, serving=False)
 
 
 def _label(head: Pod, *, serving: bool) -> list[Action]:
     value, silent = str(serving).lower(), keys.PROXY_SILENT_SINCE in head.annotations
     if head.labels.get(keys.SERVE) == value:
-        return [annotate(head, {keys.PROXY_SILENT_SINCE: None}, lane=head.name)] if silent else []
+        return [annotate(head, {keys.PROXY_SILENT_SINCE: None})] if silent else []
     metadata = {"labels": {keys.SERVE: value}} | (
         {"annotations": {keys.PROXY_SILENT_SINCE: None}} if silent else {}
     )
-    return [Patch(head.ref, {"metadata": metadata}, subject="HeadPodServeLabel", lane=head.name)]
+    return [
+        Patch(head.ref, {"metadata": metadata}, subject="HeadPodServeLabel", lane=Lane.of_object(head.name))
+    ]

@@ -8,6 +8,7 @@ from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.children import services as cluster_services
 from rayreconcile.reconcile.cluster.spec import serve_ports
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, left_by_predecessor
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.service import spec
 from rayreconcile.reconcile.service.notes import adopt, as_note, noted
 from rayreconcile.reconcile.service.state import ClusterView, ServiceState
@@ -66,12 +67,24 @@ def ensure_service(service: RayService, wanted: Json, observed: ServiceState) ->
         return [look_again] if existing else []
     if existing is None:
         metadata = wanted["metadata"] | {"annotations": wanted["metadata"].get("annotations", {}) | note}
-        return [Create(Service.resource, wanted | {"metadata": metadata}, subject="Service", lane=name)]
+        return [
+            Create(
+                Service.resource,
+                wanted | {"metadata": metadata},
+                subject="Service",
+                lane=Lane.of_object(name),
+            )
+        ]
     if existing.terminating:
         return []
     if existing.spec.cluster_ip == "None" and _needs_address(wanted["spec"]):
         return [
-            Delete(existing.ref, subject="Service", reason="a headless one cannot change type", lane=name)
+            Delete(
+                existing.ref,
+                subject="Service",
+                reason="a headless one cannot change type",
+                lane=Lane.of_object(name),
+            )
         ]
     actions = _update(existing, wanted, note)
     if existing.controller is None:
@@ -93,7 +106,7 @@ def drop_serve_services(service: RayService, observed: ServiceState, *, keep: st
     former = (each for each in stable_services(service, observed) if keys.SERVE in each.labels)
     reason = "the spec no longer calls for it"
     return [
-        Delete(each.ref, subject="Service", reason=reason, lane=each.name)
+        Delete(each.ref, subject="Service", reason=reason, lane=Lane.of_object(each.name))
         for each in former
         if each.name != keep and not each.terminating
     ]
@@ -135,13 +148,19 @@ def _update(existing: Service, wanted: Json, note: dict[str, str]) -> list[Actio
     if switching := selected_by(existing) != target:
         selector = dict.fromkeys(existing.spec.selector) | wanted["spec"]["selector"]
         switch = {"spec": {"selector": selector, "ports": wanted["spec"]["ports"]}}
-        actions.append(Patch(existing.ref, switch, subject="Service", lane=name))
+        actions.append(Patch(existing.ref, switch, subject="Service", lane=Lane.of_object(name)))
     # KubeRay holds edits back until the next switch, so those are owed once another cluster is selected.
     inherited = {keys.LAST_WRITTEN: as_note(editable | {_INHERITED: target})}
     if before is None and not switching:
         # Its EndpointSlices inherit the label, and are watched by it.
         label = {key: value for key, value in wanted["metadata"]["labels"].items() if key == keys.SERVE}
-        return [Patch(existing.ref, {"metadata": {"labels": label, "annotations": inherited}}, lane=name)]
+        return [
+            Patch(
+                existing.ref,
+                {"metadata": {"labels": label, "annotations": inherited}},
+                lane=Lane.of_object(name),
+            )
+        ]
     if before and (inherited_at := before.pop(_INHERITED, None)):
         if inherited_at == target:
             note = inherited
@@ -150,7 +169,7 @@ def _update(existing: Service, wanted: Json, note: dict[str, str]) -> list[Actio
     if changes := _difference(before or {}, editable):
         metadata = changes.get("metadata", {})
         changes["metadata"] = metadata | {"annotations": metadata.get("annotations", {}) | note}
-        actions.append(Patch(existing.ref, changes, subject="Service", lane=name))
+        actions.append(Patch(existing.ref, changes, subject="Service", lane=Lane.of_object(name)))
     return actions
 
 
@@ -158,7 +177,7 @@ def _claim(existing: Service, wanted: Json) -> list[Action]:
     """Adopts a restored Service. One that the user made stays theirs."""
     if existing.labels.get(keys.ORIGIN_NAME) != wanted["metadata"]["labels"][keys.ORIGIN_NAME]:
         return []
-    return adopt(existing, wanted["metadata"]["ownerReferences"][0], lane=existing.name)
+    return adopt(existing, wanted["metadata"]["ownerReferences"][0], lane=Lane.of_object(existing.name))
 
 
 def _editable(wanted: Json) -> Json:

@@ -1,0 +1,24 @@
+"""Warnings about a running cluster, which its status has no field for."""
+
+from collections.abc import Iterator
+
+from rayreconcile.actions import Action, RecordEvent
+from rayreconcile.reconcile.cluster.lifecycle.head import is_spent, lost_autoscaler
+from rayreconcile.reconcile.cluster.lifecycle.replicas import fill_in_replicas
+from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
+from rayreconcile.reconcile.cluster.pod import auth
+from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
+
+
+def warnings(found: Survey) -> Iterator[Action]:
+    cluster, head = found.cluster, found.pods.head
+    # A child's owner gets this warning, and filling in `replicas` changes what Kueue counts.
+    if not (cluster.controller or fill_in_replicas(cluster, found.targets)):
+        yield from queue_warnings(cluster, cluster.spec)
+    if head and lost_autoscaler(cluster, head) and not is_spent(cluster, head):
+        message = "The autoscaler has ended and cannot restart. Delete the head pod when its work can be lost"
+        yield RecordEvent("Warning", "AutoscalerEnded", message)
+    stated, running = auth.stated_mode(cluster.spec, found.settings), auth.auth_mode(cluster, found.settings)
+    if stated and stated != running:
+        message = f"The authentication mode stays {running} until the head pod is replaced"
+        yield RecordEvent("Warning", "AuthenticationUnchanged", message)

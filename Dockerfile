@@ -1,4 +1,4 @@
-# tests/envtest/test_image.py runs these steps outside an image.
+# tests/envtest/install/test_image.py runs these steps outside an image.
 FROM python:3.11-slim
 
 RUN python3 -m venv --without-pip /opt/rayreconcile

@@ -1,4 +1,4 @@
-"""Quantities with the forms that kube-apiserver gives them, which tests/envtest/test_quantity.py confirms."""
+"""Quantities with the forms that kube-apiserver gives them, as tests/envtest/api/test_quantity.py shows."""
 
 CANONICAL = {
     "0": "0",

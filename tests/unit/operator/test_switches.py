@@ -153,5 +153,5 @@ def test_a_key(key, tmp_path):
 
 def test_none_is_left_out():
     covered = {line.split("=")[0] for line in (*VARIABLES, *GATED, *NEEDING_A_GATE)}
-    # That gate chooses a scheduler, which tests/envtest/test_deployment.py starts.
+    # That gate chooses a scheduler, which tests/envtest/install/test_deployment.py starts.
     assert {*SETTINGS_VARIABLES, *GATES} - covered == {"KubernetesWAS"}

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.dev import SAMPLES
 
-SCRIPT = str(Path(__file__).parents[2] / "cmd/operator.py")
+SCRIPT = str(Path(__file__).parents[3] / "cmd/operator.py")
 COMMANDS = {
     "script": [sys.executable, SCRIPT],
     "script with a safe path": [sys.executable, "-P", SCRIPT],

@@ -10,7 +10,7 @@ import pytest
 from tests.support.dev import SAMPLES, Dev
 from tests.support.operator import OperatorProcess
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 UV = Path(sys.executable).with_name("uv")
 OF_EXTRAS = ("pytest", "rattler", "ray", "rich", "trustme")
 USERS_FILE = """\

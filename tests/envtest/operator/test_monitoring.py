@@ -32,8 +32,9 @@ RUNTIME_SERIES = """
 IMPATIENT = """
 import sys
 from rayreconcile.cli import main
-from rayreconcile.runtime import informer, monitoring
-informer.WATCH_SECONDS, informer.LONGEST_PAUSE_SECONDS, monitoring.STALE_SECONDS = (2, 2), 1, 6
+from rayreconcile.operator import probes
+from rayreconcile.runtime.cache import informer
+informer.WATCH_SECONDS, informer.LONGEST_PAUSE_SECONDS, probes.STALE_SECONDS = (2, 2), 1, 6
 sys.exit(main(sys.argv[1:]))
 """
 

@@ -13,8 +13,7 @@ from typing import Any
 from rayreconcile.cli.flags import Flag, HelpRequest, UsageError, boolean, one_of, parse, usage
 from rayreconcile.cli.startup import FLAGS as OPERATOR_FLAGS
 from rayreconcile.cli.startup import StartupError, interpret
-from rayreconcile.operator.discovery import chosen_scheduler
-from rayreconcile.operator.options import OperatorOptions
+from rayreconcile.operator.options import OperatorOptions, chosen_scheduler
 from rayreconcile.plan import report
 from rayreconcile.plan.admission import NAMESPACE
 from rayreconcile.plan.dry_run import RestlessError

@@ -5,8 +5,15 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from rayreconcile.dashboard import Dashboards
+from rayreconcile.reconcile.scheduling import Scheduler
+from rayreconcile.reconcile.scheduling.in_tree import InTree
+from rayreconcile.reconcile.scheduling.kai import Kai
+from rayreconcile.reconcile.scheduling.scheduler_plugins import SchedulerPlugins
+from rayreconcile.reconcile.scheduling.volcano import Volcano
+from rayreconcile.reconcile.scheduling.yunikorn import YuniKorn
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile.runtime.controller import AnyController
+from rayreconcile.runtime.errors import FatalError
 
 Address = tuple[str, int]
 """A host and a port to listen on. An empty host means every interface."""
@@ -54,3 +61,21 @@ class OperatorOptions:
     ingress_on_openshift: bool = False
     batch_scheduler: str = ""
     """A built-in scheduler's name. One of your own goes in `settings.scheduler` instead."""
+
+
+def chosen_scheduler(options: OperatorOptions) -> Scheduler | None:
+    name, own = options.batch_scheduler, options.settings.scheduler
+    if not name:
+        return own
+    if own:
+        raise FatalError("batch_scheduler and settings.scheduler are both set: keep one")
+    built_in: dict[str, Scheduler] = {
+        "volcano": Volcano(),
+        "yunikorn": YuniKorn(),
+        "kai-scheduler": Kai(),
+        "scheduler-plugins": SchedulerPlugins(),
+        "kubernetes-was": InTree(),
+    }
+    if name not in built_in:
+        raise FatalError(f"unknown batch scheduler {name!r}: choose one of {', '.join(built_in)}")
+    return built_in[name]

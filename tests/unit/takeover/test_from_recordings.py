@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from rayreconcile.cli.startup import interpret
-from rayreconcile.operator.discovery import chosen_scheduler
+from rayreconcile.operator.options import chosen_scheduler
 from tests.support.recorded import case_names, read_case
 from tests.support.takeover.facts import differences
 from tests.support.takeover.restored import Restored

@@ -3,8 +3,7 @@
 import pytest
 
 from rayreconcile.actions import Log
-from rayreconcile.operator.discovery import chosen_scheduler
-from rayreconcile.operator.options import OperatorOptions
+from rayreconcile.operator.options import OperatorOptions, chosen_scheduler
 from rayreconcile.reconcile.cluster.children.gang import cluster_gang
 from rayreconcile.reconcile.scheduling import Gang, Placement, PodSet, Prerequisite, Scheduler
 from rayreconcile.reconcile.scheduling.gang import as_text, asks_for_gang

@@ -23,6 +23,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy docs/examples/workbench.py docs/examples/sweep.py
 	$(BIN)/lint-imports
 
 generate: $(INSTALLED)

@@ -41,7 +41,7 @@ from rayreconcile.reconcile.scheduling.yunikorn import YuniKorn
 from rayreconcile.reconcile.service import reconcile_service
 from rayreconcile.reconcile.service.state import ServiceState
 from rayreconcile.reconcile.settings import FeatureGates, Settings
-from rayreconcile.runtime.controller import Controller
+from rayreconcile.runtime.controller import Controller, Polled, Poller, Reader
 from rayreconcile.runtime.requests import Request
 from rayreconcile_api.base import Model, Resource
 from rayreconcile_api.kubernetes import Job, Pod, Service
@@ -89,6 +89,8 @@ __all__ = [
     "Placement",
     "Pod",
     "PodSet",
+    "Polled",
+    "Poller",
     "Prerequisite",
     "Quantity",
     "RayCluster",
@@ -100,6 +102,7 @@ __all__ = [
     "RayRequest",
     "RayService",
     "RayServiceSpec",
+    "Reader",
     "Reconcilers",
     "RecordEvent",
     "Ref",

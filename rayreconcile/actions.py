@@ -37,7 +37,7 @@ class Create(Effect):
     @property
     def target(self) -> Ref:
         metadata = self.manifest["metadata"]
-        return Ref(self.resource, metadata["namespace"], metadata["name"])
+        return Ref(self.resource, metadata["namespace"] if self.resource.namespaced else "", metadata["name"])
 
 
 @dataclass(frozen=True)

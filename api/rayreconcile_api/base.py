@@ -52,17 +52,19 @@ class Model(Projection):
 
 @dataclass(frozen=True, slots=True)
 class Resource:
-    """A namespaced kind, and where the API server serves it."""
+    """A kind, and where the API server serves it."""
 
     api_version: str
     kind: str
     plural: str
     patchable: bool = True
     """False where the operator's role may `update` but not `patch`."""
+    namespaced: bool = True
+    """False for a cluster-scoped kind, whose objects have an empty namespace."""
 
     def path(self, namespace: str | None = None) -> str:
         root = "apis" if "/" in self.api_version else "api"
-        scope = f"/namespaces/{namespace}" if namespace else ""
+        scope = f"/namespaces/{namespace}" if namespace and self.namespaced else ""
         return f"/{root}/{self.api_version}{scope}/{self.plural}"
 
     def __repr__(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from rayreconcile_api.base import Json, Model, Projection, Resource, Time
 
@@ -19,7 +19,7 @@ class Ref:
     uid: str = ""
 
     def __repr__(self) -> str:
-        return f"{self.resource.kind} {self.namespace}/{self.name}"
+        return f"{self.resource.kind} {self.namespace}{self.namespace and '/'}{self.name}"
 
 
 class OwnerReference(Projection):
@@ -70,6 +70,16 @@ class Object(Projection):
 
     resource: ClassVar[Resource]
     metadata: ObjectMeta
+
+    @field_validator("metadata")
+    @classmethod
+    def _cluster_scoped_has_no_namespace(cls, metadata: ObjectMeta) -> ObjectMeta:
+        resource = getattr(cls, "resource", None)
+        return (
+            metadata.model_copy(update={"namespace": ""})
+            if resource and not resource.namespaced
+            else metadata
+        )
 
     @classmethod
     def salvage(cls, raw: Json) -> Self | None:

@@ -16,11 +16,11 @@ from rayreconcile.cli.startup import StartupError, interpret
 from rayreconcile.operator.options import OperatorOptions, chosen_scheduler
 from rayreconcile.plan import report
 from rayreconcile.plan.admission import NAMESPACE
-from rayreconcile.plan.dry_run import RestlessError
 from rayreconcile.plan.inputs import Inputs, read_inputs, stated
 from rayreconcile.plan.offline import Files
 from rayreconcile.plan.results import Plan
 from rayreconcile.runtime.errors import ApiError, FatalError
+from rayreconcile.simulator.world import RestlessError
 
 
 def _namespace(text: str) -> str:

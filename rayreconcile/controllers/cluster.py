@@ -47,7 +47,7 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
     state = ClusterState(now=reader.now, seed=reader.seed, failures=reader.failures)
     if skip_if_managed_elsewhere(cluster.spec.managed_by):
         return state
-    state = replace(state, pods=await reader.labelled(Pod, keys.CLUSTER, cluster.name))
+    state = replace(state, pods=await reader.all(Pod, {keys.CLUSTER: cluster.name}))
     if cluster.terminating:
         return replace(state, cleanup_job=await reader.get(Job, redis_cleanup.job_name(cluster)))
 

@@ -56,7 +56,7 @@ async def _children(job: RayJob, reader: Reader, state: JobState) -> JobState:
     return replace(
         state,
         cluster=cluster,
-        pods=await reader.labelled(Pod, keys.CLUSTER, name),
+        pods=await reader.all(Pod, {keys.CLUSTER: name}),
         cluster_service=await reader.get(Service, head_service_name(cluster)) if cluster else None,
         submitter=next(iter(await reader.owned(Job)), None),
     )

@@ -42,7 +42,7 @@ async def observe_service(
     if skip_if_managed_elsewhere(service.spec.managed_by):
         return state
     clusters = await _clusters(service, reader)
-    views = [ClusterView(each, await reader.labelled(Pod, keys.CLUSTER, each.name)) for each in clusters]
+    views = [ClusterView(each, await reader.all(Pod, {keys.CLUSTER: each.name})) for each in clusters]
     state = replace(state, clusters=tuple(views))
     if service.terminating:
         return state
@@ -61,7 +61,7 @@ async def observe_service(
 
 
 async def _clusters(service: RayService, reader: Reader) -> list[RayCluster]:
-    labelled = await reader.labelled(RayCluster, keys.ORIGIN_NAME, service.name)
+    labelled = await reader.all(RayCluster, {keys.ORIGIN_NAME: service.name})
     found = {each.name: each for each in (*await reader.owned(RayCluster), *labelled)}
     for block in (service.status.active_service_status, service.status.pending_service_status):
         name = block.ray_cluster_name
@@ -73,7 +73,7 @@ async def _clusters(service: RayService, reader: Reader) -> list[RayCluster]:
 
 async def _leftover_pods(service: RayService, reader: Reader) -> tuple[Pod, ...]:
     """Once a cluster is gone, only its name ties its pods to the service."""
-    pods = [pod for value in ("true", "false") for pod in await reader.labelled(Pod, keys.SERVE, value)]
+    pods = [pod for value in ("true", "false") for pod in await reader.all(Pod, {keys.SERVE: value})]
     found = [
         pod
         for pod in pods
@@ -97,7 +97,7 @@ async def _with_services(
     slices = [
         each
         for name in (spec.serve_service_name(service), *backends)
-        for each in await reader.labelled(EndpointSlice, keys.SERVICE_NAME, name)
+        for each in await reader.all(EndpointSlice, {keys.SERVICE_NAME: name})
     ]
     by_name = {each.name: each for each in services if each}
     return replace(state, services=tuple(by_name.values()), endpoint_slices=tuple(slices))

@@ -1,15 +1,24 @@
 """Observes from objects in hand, with no cache, server or event loop."""
 
 import re
-from collections.abc import Coroutine, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any, TypeVar, cast
 
 from pydantic.alias_generators import to_camel
 
 from rayreconcile.actions import Failure
-from rayreconcile.runtime.controller import Child, Controller, Desired, Observed
+from rayreconcile.runtime.controller import (
+    Child,
+    Controller,
+    Desired,
+    Key,
+    Observed,
+    Polled,
+    Poller,
+    Reader,
+    Value,
+)
 from rayreconcile_api.base import Json, Resource
 from rayreconcile_api.meta import Object
 
@@ -94,6 +103,8 @@ class Snapshot:
         return entry[0] if entry else None
 
     def manifest(self, resource: Resource, namespace: str, name: str) -> Json | None:
+        if not resource.namespaced:  # A manifest does not tell its scope, so it was filed like any other.
+            return next((each for each in self.manifests(resource) if each["metadata"]["name"] == name), None)
         entry = self._by_kind.get(kind_in_namespace(resource.api_version, resource.kind, namespace), {}).get(
             name
         )
@@ -115,41 +126,55 @@ class Snapshot:
         return cast(Child, models[model])
 
 
-@dataclass(frozen=True)
-class SnapshotReader:
-    snapshot: Snapshot
-    desired: Object
-    now: datetime
-    seed: int
-    failures: tuple[Failure, ...] = ()
+class SnapshotReader(Reader):
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        desired: Object,
+        now: datetime,
+        seed: int,
+        failures: tuple[Failure, ...] = (),
+        answer: Callable[[Poller[Any, Any], Hashable], Polled[Any]] = lambda *_: Polled(),
+    ) -> None:
+        super().__init__(desired, seed=seed, failures=failures)
+        self._snapshot = snapshot
+        self._now = now
+        self._answer = answer
+
+    @property
+    def now(self) -> datetime:
+        return self._now
 
     def observe(self, controller: Controller[Desired, Observed]) -> Observed:
-        gathering = controller.observe(cast(Desired, self.desired), self)
-        return _result_of(cast(Coroutine[Any, Any, Observed], gathering))
+        return without_loop(controller.observe(cast(Desired, self._desired), self))
 
-    async def get(self, model: type[Child], name: str) -> Child | None:
-        manifest = self.snapshot.manifest(model.resource, self.desired.namespace, name)
-        return self.snapshot.decoded(model, manifest) if manifest else None
-
-    async def fetch(self, model: type[Child], name: str) -> Child | None:
-        return await self.get(model, name)
-
-    async def owned(self, model: type[Child]) -> tuple[Child, ...]:
-        return tuple(
-            self.snapshot.decoded(model, each)
-            for each in self.snapshot.manifests(model.resource, self.desired.namespace)
-            if controller_uid(each) == self.desired.uid
-        )
-
-    async def labelled(self, model: type[Child], label: str, value: str) -> tuple[Child, ...]:
-        return tuple(
-            self.snapshot.decoded(model, each)
-            for each in self.snapshot.manifests(model.resource, self.desired.namespace)
-            if each["metadata"].get("labels", {}).get(label) == value
-        )
+    def poll(self, poller: Poller[Key, Value], key: Key) -> Polled[Value]:
+        return self._answer(poller, key)
 
     def follow(self, topic: Hashable) -> None:
         """Nothing changes in a snapshot."""
+
+    async def _get(self, model: type[Child], namespace: str, name: str) -> Child | None:
+        manifest = self._snapshot.manifest(model.resource, namespace, name)
+        return self._snapshot.decoded(model, manifest) if manifest else None
+
+    _fetch = _get
+
+    async def _owned(self, model: type[Child], namespace: str) -> tuple[Child, ...]:
+        return self._select(model, namespace, lambda each: controller_uid(each) == self._desired.uid)
+
+    async def _labelled(
+        self, model: type[Child], namespace: str, labels: Mapping[str, str]
+    ) -> tuple[Child, ...]:
+        return self._select(
+            model, namespace, lambda each: labels.items() <= each["metadata"].get("labels", {}).items()
+        )
+
+    def _select(
+        self, model: type[Child], namespace: str, wanted: Callable[[Json], bool]
+    ) -> tuple[Child, ...]:
+        listed = self._snapshot.manifests(model.resource, namespace or None)
+        return tuple(self._snapshot.decoded(model, each) for each in listed if wanted(each))
 
 
 def controller_uid(manifest: Json) -> str | None:
@@ -159,12 +184,13 @@ def controller_uid(manifest: Json) -> str | None:
 
 def _kind_of(manifest: Json) -> KindInNamespace:
     return kind_in_namespace(
-        manifest["apiVersion"], manifest["kind"], manifest["metadata"].get("namespace", "default")
+        manifest["apiVersion"], manifest["kind"], manifest["metadata"].get("namespace") or "default"
     )
 
 
-def _result_of(coroutine: Coroutine[Any, Any, Result]) -> Result:
+def without_loop(awaitable: Awaitable[Result]) -> Result:
     """A coroutine that awaits only a snapshot ends on its first step."""
+    coroutine = awaitable.__await__()
     try:
         coroutine.send(None)
     except StopIteration as end:

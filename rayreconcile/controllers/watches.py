@@ -22,9 +22,9 @@ def _has_ray_owner(stored: Object) -> bool:
     return owner is not None and owner.api_version.startswith("ray.io/")
 
 
-PODS = Watch(Pod, f"{keys.NODE_TYPE} in (head, worker)")
+PODS = Watch(Pod, keys.NODE_TYPE, ("head", "worker"))
 SERVICES = Watch(Service, keep=_has_ray_owner)
-JOBS = Watch(Job, f"{keys.CREATED_BY}={keys.APP_LABELS[keys.CREATED_BY]}")
+JOBS = Watch(Job, keys.CREATED_BY, (keys.APP_LABELS[keys.CREATED_BY],))
 CLUSTER_EXTRAS = tuple(
     Watch(model, keys.CLUSTER, optional=True)
     for model in (

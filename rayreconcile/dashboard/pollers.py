@@ -134,7 +134,7 @@ class _Poller:
     async def _send(self, command: Command, origin: dict[str, Any]) -> float:
         """Returns how long to hold the next answer back, which spaces out commands that do not help."""
         failure = await _attempt(self._channel, command)
-        self.answer = NotAsked(failure=failure, accepted=self.answer.accepted if failure else command)
+        self.answer = self.answer.after(command, failure)
         self._young_since = time.monotonic()
         futile = not failure.permanent if failure else command == self._last_command
         self._last_command, self._setbacks = command, self._setbacks + 1 if futile else 0

@@ -17,10 +17,7 @@ from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import AnyController, Child
-from rayreconcile.simulator.kubernetes import Kubernetes
-from rayreconcile.simulator.operator import Operator
-from rayreconcile.simulator.ray import Ray
-from rayreconcile.simulator.server import Server
+from rayreconcile.simulator.world import World
 from rayreconcile_api.base import Json, Resource
 from rayreconcile_api.kubernetes import Pod, Secret
 from rayreconcile_api.meta import Object
@@ -28,14 +25,8 @@ from rayreconcile_api.security import Certificate
 from rayreconcile_api.traffic import EndpointSlice
 from rayreconcile_api.v1 import RayCluster
 
-_MOST_ROUNDS = 1000
-
 Lookup = Callable[[Resource, str, str], Json | None]
 """Finds an object that exists already, by its namespace and name."""
-
-
-class RestlessError(Exception):
-    """The reconcilers never came to rest."""
 
 
 @dataclass
@@ -58,20 +49,19 @@ class DryRun:
     """New pods start, certificates are issued and Ray takes what it is sent. Workers are only counted."""
 
     def __init__(self, settings: Settings, now: datetime, lookup: Lookup) -> None:
-        self.now, self.settings = now, settings
+        self.settings = settings
         self.objects = LazySnapshot(lookup)
-        self._server = Server(self._clock)
-        self._server.objects = self.objects
-        self._kubernetes = Kubernetes(self._server, self._clock)
-        self.ray = Ray(self._server, self._kubernetes, self._clock)
+        self._world = World(now, self.objects)
+        self._world.others.append(self._issue_certificates)
+        self._server, self.ray = self._world.server, self._world.ray
         self._controllers = [self._watched(each) for each in stock_controllers(settings, self.ray)]
         self.begin(())
 
     def begin(self, resources: Iterable[Json]) -> Record:
         """From now on only these resources and what they create are reconciled, and recorded."""
         self._reconciled = {(each["kind"], each["metadata"]["name"]) for each in resources}
-        self._operator = Operator(self._controllers, self._server, self.ray, self._clock)
-        self._record = Record(self._operator.effects, self._operator.events)
+        self._world.start_operator(self._controllers)
+        self._record = Record(self._world.operator.effects, self._world.operator.events)
         return self._record
 
     def create(self, manifest: Json) -> None:
@@ -89,18 +79,11 @@ class DryRun:
             self._server.patch(current, [{"op": "add", "path": "/spec", "value": edited.get("spec", {})}])
 
     def settle(self) -> None:
-        for _ in range(_MOST_ROUNDS):
-            before = self._version()
-            self._kubernetes.step()
-            self.ray.step()
-            self._issue_certificates()
-            self._operator.step()
-            if self._version() == before:
-                return
-        raise RestlessError(f"the operator was still at work after {_MOST_ROUNDS} passes")
+        self._world.let_others_react()
+        self._world.settle()
 
     def skip_to_deadline(self) -> None:
-        self.now = self._operator.wake_at or self.now
+        self._world.now = self._world.operator.next_deadline or self._world.now
 
     def current(self, resource: Child) -> Child | None:
         """The resource as it now is, unless it has been deleted."""
@@ -114,12 +97,6 @@ class DryRun:
         )
         ours = (each for each in found if not skip_if_managed_elsewhere(each.spec.managed_by))
         return [each for each in ours if ("RayCluster", each.name) in self._reconciled]
-
-    def _clock(self) -> datetime:
-        return self.now
-
-    def _version(self) -> tuple[int, int, int]:
-        return self._server.version, self.ray.version, self._operator.setbacks
 
     def _watched(self, controller: AnyController) -> AnyController:
         def reconcile(desired: Object, observed: Any) -> list[Action]:

@@ -25,7 +25,9 @@ from rayreconcile_api.base import Json, Resource
 from rayreconcile_api.v1 import RayCluster
 from rayreconcile_api.v1.common import RayObject
 
-_CRDS = Resource("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions")
+_CRDS = Resource(
+    "apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions", namespaced=False
+)
 
 
 @dataclass

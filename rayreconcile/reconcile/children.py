@@ -18,21 +18,49 @@ Kind = TypeVar("Kind", bound=Object)
 @dataclass(frozen=True, kw_only=True)
 class Children(Observation):
     by_kind: Mapping[type[Object], tuple[Object, ...]] = field(default_factory=dict)
+    across_namespaces: bool = False
 
     def of(self, kind: type[Kind]) -> dict[str, Kind]:
-        """The objects of this kind that the reconciled object controls, by name."""
+        """The objects of this kind that the reconciled object controls, by name.
+
+        The namespaced children of a cluster-scoped object go by `NAMESPACE/NAME`, as names may repeat.
+        """
         if kind not in self.by_kind:
             raise LookupError(f"{kind.__name__} is not among the kinds that the controller owns")
-        return {child.name: cast(Kind, child) for child in self.by_kind[kind]}
+        qualified = self.across_namespaces and kind.resource.namespaced
+        return {
+            f"{child.namespace}/{child.name}" if qualified else child.name: cast(Kind, child)
+            for child in self.by_kind[kind]
+        }
 
 
-def create_child(owner: Object, kind: type[Object], name: str, **fields: Any) -> Create:
-    """Creates an object in the owner's namespace, to be deleted with it. `fields` are such as `spec`."""
+def create_child(
+    owner: Object, kind: type[Object], name: str, *, namespace: str = "", **fields: Any
+) -> Create:
+    """Creates an object that is deleted with its owner. `fields` are such as `spec`.
+
+    Only a cluster-scoped owner needs `namespace`. The children of any other are in its own.
+    """
+    resource, home = kind.resource, _namespace_of_child(owner, kind, name, namespace)
     body = {to_camel(key): _on_the_wire(value) for key, value in fields.items()}
-    own = {"name": name, "namespace": owner.namespace, "ownerReferences": [owner.as_owner()]}
-    identity = {"apiVersion": kind.resource.api_version, "kind": kind.resource.kind}
+    own = {"name": name, **({"namespace": home} if home else {}), "ownerReferences": [owner.as_owner()]}
+    identity = {"apiVersion": resource.api_version, "kind": resource.kind}
     manifest = identity | body | {"metadata": body.get("metadata", {}) | own}
-    return Create(kind.resource, manifest, subject=kind.resource.kind, lane=Lane.of_object(name))
+    lane = Lane.of_object(name if owner.namespace else f"{home}/{name}")
+    return Create(resource, manifest, subject=resource.kind, lane=lane)
+
+
+def _namespace_of_child(owner: Object, kind: type[Object], name: str, given: str) -> str:
+    child = f"the {kind.resource.kind} {name}"
+    home = (given or owner.namespace) if kind.resource.namespaced else ""
+    if kind.resource.namespaced and not home:
+        raise ValueError(f"{owner.ref} is cluster-scoped, so name the namespace of {child}")
+    if owner.namespace not in ("", home):
+        raise ValueError(
+            f"Kubernetes lets {owner.ref} own only objects of its namespace, and not {child}. "
+            "Make that with `Create`, and delete it in a finalizer"
+        )
+    return home
 
 
 def update_status(target: Object, status: Projection | Json) -> list[Action]:

@@ -26,6 +26,10 @@ class _Polled:
     accepted: Command | None = field(default=None, kw_only=True)
     """The latest command that succeeded. A restart forgets it."""
 
+    def after(self, command: Command, failure: Failure | None) -> "NotAsked":
+        """A command outdates the answer."""
+        return NotAsked(failure=failure, accepted=self.accepted if failure else command)
+
 
 @dataclass(frozen=True)
 class NotAsked(_Polled):

@@ -1,49 +1,118 @@
 """A controller is a description: a kind, how to observe an object of it, and a pure function."""
 
-from collections.abc import Awaitable, Callable, Hashable, Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, Generic, Protocol, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from typing import Any, Generic, Self, TypeVar
 
-from rayreconcile.actions import Action, Failure
+from rayreconcile.actions import Action, Effect, Failure
 from rayreconcile_api.meta import Object
 
 Desired = TypeVar("Desired", bound=Object)
 Observed = TypeVar("Observed")
 Child = TypeVar("Child", bound=Object)
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+
+Handler = Callable[[Any], object]
+"""Carries out an effect outside Kubernetes, and raises if that fails. It may be `async`."""
 
 
-class Reader(Protocol):
-    """The world as one pass sees it, within the reconciled object's namespace.
+@dataclass(frozen=True)
+class Poller(Generic[Key, Value]):
+    """A source outside Kubernetes. `ask` is called for each key that a pass reads, and may be `async`."""
 
-    What a pass reads from a cache is what wakes the object next, so no mapping from children to owners
-    is needed. A kind is watched from its first cached read.
+    ask: Callable[[Key], Awaitable[Value]] | Callable[[Key], Value]
+    every: timedelta = field(default=timedelta(seconds=30), kw_only=True)
+    timeout: timedelta = field(default=timedelta(seconds=30), kw_only=True)
+
+    def __post_init__(self) -> None:
+        if min(self.every, self.timeout) <= timedelta(0):
+            raise ValueError("a poller's `every` and `timeout` must be above zero")
+
+
+@dataclass(frozen=True)
+class Polled(Generic[Value]):
+    """What is known from a poller."""
+
+    value: Value | None = None
+    """The latest answer, which outlasts an error."""
+    answered: bool = False
+    """False until the first answer, also after each restart."""
+    error: str = ""
+    """Why the latest call failed. Empty if it did not."""
+
+    def failed(self, error: Exception) -> Self:
+        return replace(self, error=str(error) or repr(error))
+
+
+class Reader(ABC):
+    """The world as one pass sees it.
+
+    What a pass reads is what wakes the object next, so no mapping from children to owners is needed. A
+    kind is watched from its first read. `namespace` is by default that of the reconciled object.
     """
 
+    def __init__(self, desired: Object, *, seed: int, failures: tuple[Failure, ...]) -> None:
+        self.seed = seed
+        """New in each pass, unless a create of the last one may or may not have happened."""
+        self.failures = failures
+        self._desired = desired
+
     @property
+    @abstractmethod
     def now(self) -> datetime: ...
 
-    @property
-    def seed(self) -> int:
-        """New in each pass, unless a create of the last one may or may not have happened."""
-
-    @property
-    def failures(self) -> tuple[Failure, ...]: ...
-
-    async def get(self, model: type[Child], name: str) -> Child | None:
+    async def get(self, model: type[Child], name: str, *, namespace: str | None = None) -> Child | None:
         """From the cache."""
+        return await self._get(model, self._home(model, name, namespace), name)
 
-    async def fetch(self, model: type[Child], name: str) -> Child | None:
-        """From the server, for what is not worth watching or must be certain."""
+    async def fetch(self, model: type[Child], name: str, *, namespace: str | None = None) -> Child | None:
+        """From the server, for what is not worth watching or must be certain. It wakes nothing."""
+        return await self._fetch(model, self._home(model, name, namespace), name)
 
     async def owned(self, model: type[Child]) -> tuple[Child, ...]:
         """The cached objects whose controller is the reconciled object."""
+        return await self._owned(model, self._scope(model, None))
 
-    async def labelled(self, model: type[Child], label: str, value: str) -> tuple[Child, ...]:
-        """The cached objects with this label, whoever owns them."""
+    async def all(
+        self, model: type[Child], labels: Mapping[str, str] | None = None, *, namespace: str | None = None
+    ) -> tuple[Child, ...]:
+        """The cached objects with these labels, whoever owns them. The namespace "" stands for all."""
+        return await self._labelled(model, self._scope(model, namespace), labels or {})
 
+    @abstractmethod
+    def poll(self, poller: Poller[Key, Value], key: Key) -> Polled[Value]:
+        """The latest answer, at once. The poller is asked outside the passes."""
+
+    @abstractmethod
     def follow(self, topic: Hashable) -> None:
-        """Wakes the object when a source outside Kubernetes announces this topic."""
+        """Wakes the object when the pollers of Ray announce this topic. It is not public."""
+
+    def _scope(self, model: type[Object], namespace: str | None) -> str:
+        if not model.resource.namespaced:
+            return ""
+        return self._desired.namespace if namespace is None else namespace
+
+    def _home(self, model: type[Object], name: str, namespace: str | None) -> str:
+        if not (scope := self._scope(model, namespace)) and model.resource.namespaced:
+            raise ValueError(f"name the namespace of the {model.resource.kind} {name}")
+        return scope
+
+    @abstractmethod
+    async def _get(self, model: type[Child], namespace: str, name: str) -> Child | None: ...
+
+    @abstractmethod
+    async def _fetch(self, model: type[Child], namespace: str, name: str) -> Child | None: ...
+
+    @abstractmethod
+    async def _owned(self, model: type[Child], namespace: str) -> tuple[Child, ...]: ...
+
+    @abstractmethod
+    async def _labelled(
+        self, model: type[Child], namespace: str, labels: Mapping[str, str]
+    ) -> tuple[Child, ...]: ...
 
 
 async def find(reader: Reader, model: type[Child], name: str) -> Child | None:
@@ -53,14 +122,25 @@ async def find(reader: Reader, model: type[Child], name: str) -> Child | None:
 
 @dataclass(frozen=True)
 class Watch:
-    """Which objects of a kind are worth caching."""
+    """Which objects of a kind a controller caches. Without one, it caches them all."""
 
     model: type[Object]
-    selector: str = ""
+    label: str = ""
+    values: tuple[str, ...] = ()
+    """Those of the label. Without any, it only has to be there."""
     keep: Callable[[Object], bool] | None = None
     """Drops objects on arrival, where no label selects them."""
-    optional: bool = False
+    optional: bool = field(default=False, compare=False)
     """Wait for the first read, since most installations never need the kind."""
+
+    @property
+    def selector(self) -> str:
+        return f"{self.label} in ({', '.join(self.values)})" if self.values else self.label
+
+    def covers(self, stored: Object) -> bool:
+        value = stored.labels.get(self.label)
+        selected = not self.label or (value in self.values if self.values else value is not None)
+        return selected and (self.keep is None or self.keep(stored))
 
 
 @dataclass(frozen=True)
@@ -71,6 +151,7 @@ class Controller(Generic[Desired, Observed]):
     observe: Callable[[Desired, Reader], Awaitable[Observed]]
     reconcile: Callable[[Desired, Observed], list[Action]]
     watches: Sequence[Watch] = ()
+    handlers: Mapping[type[Effect], Handler] = field(default_factory=dict, hash=False)
 
 
 AnyController = Controller[Any, Any]

@@ -74,3 +74,7 @@ class UndecodableError(Exception):
         # Pydantic's own text quotes the input, which may hold a password.
         faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
         return cls(f"cannot read {kind} {name}: {'; '.join(faults)}")
+
+
+def is_transient(error: BaseException) -> bool:
+    return isinstance(error, ApiError) and error.transient

@@ -9,13 +9,15 @@ from functools import partial
 import anyio
 import structlog
 
-from rayreconcile.actions import Action, Log, RecordEvent
-from rayreconcile.runtime.cache.informers import Cache, CacheReader
+from rayreconcile.actions import Action, Failure, Log, RecordEvent
+from rayreconcile.runtime.cache.informers import Cache
+from rayreconcile.runtime.cache.reader import CacheReader
 from rayreconcile.runtime.cache.store import Key, Unreadable, key_of
 from rayreconcile.runtime.controller import AnyController
 from rayreconcile.runtime.errors import ApiError, UndecodableError
-from rayreconcile.runtime.execute.executor import Executor, Memory, Result, logger_for
-from rayreconcile.runtime.queue import Backoff, Throttle, WorkQueue
+from rayreconcile.runtime.execute.executor import Executor, logger_for
+from rayreconcile.runtime.queue import Throttle, WorkQueue
+from rayreconcile.runtime.rules.passes import Memory, Result, run_pass
 from rayreconcile.runtime.subscriptions import Follower
 from rayreconcile.runtime.telemetry.passes import PassMeter
 from rayreconcile_api.meta import Object, Ref
@@ -27,7 +29,6 @@ PASS_SECONDS = 300
 class _Tracked:
     memory: Memory
     follower: Follower
-    backoff: Backoff = field(default_factory=Backoff)
     throttle: Throttle = field(default_factory=Throttle)
 
 
@@ -45,6 +46,7 @@ class ControlLoop:
         self.queue = WorkQueue()
         self._cache = cache
         self._executor = executor
+        self._watches = {watch.model: watch for watch in controller.watches}
         self._concurrency = concurrency
         self._resync = resync
         self._tracked: dict[Key, _Tracked] = {}
@@ -88,18 +90,17 @@ class ControlLoop:
         self._meter.began(key)
         result = Result(succeeded=True)
         try:
-            desired = self._cache.informer(self.controller.model, key[0]).store.get(key)
+            desired = self._cache.stored(self.controller.model, key)
             if tracked := self._track(key, desired):
                 assert desired is not None
                 result = await self._traced_pass(desired, tracked)
                 now = time.monotonic()
                 if result.idle:
                     tracked.throttle.waited(self._cache.client.latency.at(now), now)
-                if result.succeeded:
-                    tracked.backoff.succeeded()
-                    due = now + min(result.wake_in, self._resync)
-                else:
-                    due = min(now + result.wake_in, tracked.backoff.failed(now))
+                asked = (
+                    (result.wake_at - self._executor.now()).total_seconds() if result.wake_at else math.inf
+                )
+                due = now + min(asked, result.retry_in, self._resync if result.succeeded else math.inf)
                 self.queue.add_at(key, due)
                 self._meter.queued(key, due)
         finally:
@@ -131,28 +132,29 @@ class ControlLoop:
         memory = tracked.memory
         try:
             with anyio.fail_after(PASS_SECONDS):
-                actions = await self._decide(desired, tracked)
-                return await self._executor.apply(actions, memory, desired, reporter=self.controller.name)
+                decide = partial(self._decide, desired, tracked)
+                return await run_pass(desired, memory, decide, self._executor)
         except (ApiError, UndecodableError) as error:
             logger_for(memory.target).error("cannot observe the object", error=str(error))
-            return Result(succeeded=False, fault=str(error))
+            return memory.failed(str(error), time.monotonic())
         except Exception as error:  # One object's fault must not stop the others.
             logger_for(memory.target).error("the pass crashed", error=repr(error), exc_info=error)
             self._meter.crashed()
-            return Result(succeeded=False, fault=f"crashed with {type(error).__name__}")
+            return memory.failed(f"crashed with {type(error).__name__}", time.monotonic())
 
-    async def _decide(self, desired: Object, tracked: _Tracked) -> list[Action]:
+    async def _decide(
+        self, desired: Object, tracked: _Tracked, seed: int, failures: tuple[Failure, ...]
+    ) -> list[Action]:
         if isinstance(desired, Unreadable):
             unreadable = RecordEvent("Warning", "Unreadable", desired.error, "Validate")
             return [Log(desired.error, "error"), unreadable]
-        memory = tracked.memory
-        await self._executor.resolve_doubts(memory)
         reader = CacheReader(
-            self._cache, tracked.follower, desired, seed=memory.seed, failures=memory.failures
+            self._cache, self._watches, tracked.follower, desired, seed=seed, failures=failures
         )
         observed = await self.controller.observe(desired, reader)
         self._cache.subscriptions.keep_only(tracked.follower, reader.topics)
         began = time.thread_time()
         actions = self.controller.reconcile(desired, observed)
         tracked.throttle.spent(time.thread_time() - began, time.monotonic())
+        self._telemetry.spans.mark(actions)
         return actions

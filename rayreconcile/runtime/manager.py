@@ -9,10 +9,10 @@ import structlog
 from rayreconcile.actions import Effect
 from rayreconcile.runtime.cache.informer import Informer
 from rayreconcile.runtime.cache.informers import Cache
-from rayreconcile.runtime.controller import AnyController, Watch
+from rayreconcile.runtime.controller import AnyController, Handler, Watch
 from rayreconcile.runtime.errors import ApiError, FatalError
 from rayreconcile.runtime.execute.events import EventRecorder
-from rayreconcile.runtime.execute.executor import Executor, Handler
+from rayreconcile.runtime.execute.executor import Executor
 from rayreconcile.runtime.kube.client import Client
 from rayreconcile.runtime.loop import ControlLoop
 from rayreconcile.runtime.subscriptions import Subscriptions
@@ -52,15 +52,12 @@ class Manager:
 
     async def run(self, stop: anyio.Event) -> None:
         """Works until `stop` is set, then lets the running passes end."""
-        watches = [Watch(each.model) for each in self._controllers]
-        # A controller must see every object of its own kind, whatever part of it another watches.
-        whole = {watch.model for watch in watches}
-        watches += [watch for each in self._controllers for watch in each.watches if watch.model not in whole]
+        watches = [watch for each in self._controllers for watch in (Watch(each.model), *each.watches)]
         async with anyio.create_task_group() as informers:
             cache = self._cache = Cache(
-                self._client, informers, self._subscriptions, watches=watches, namespaces=self._namespaces
+                self._client, informers, self._subscriptions, namespaces=self._namespaces
             )
-            needed = [each for watch in watches if not watch.optional for each in cache.start(watch.model)]
+            needed = [each for watch in watches if not watch.optional for each in cache.start(watch)]
             # An unsynced cache looks like an object without children.
             if await _synced(needed, stop):
                 await self._control(cache, stop)
@@ -68,12 +65,11 @@ class Manager:
 
     async def _control(self, cache: Cache, stop: anyio.Event) -> None:
         events = EventRecorder(self._client)
-        executor = Executor(cache, events, self._handlers)
         loops = [
             ControlLoop(
                 each,
                 cache,
-                executor,
+                Executor(each.name, cache, events, {**self._handlers, **each.handlers}),
                 concurrency=self._concurrency,
                 resync=self._resync.get(each.model.resource, math.inf),
             )

@@ -6,31 +6,9 @@ from collections import OrderedDict
 
 from rayreconcile.runtime.cache.store import Key
 
-FIRST_BACKOFF_SECONDS = 0.005
-LONGEST_BACKOFF_SECONDS = 1000
 REST_PER_CPU_SECOND = 9
 ROUND_TRIPS_RESTED = 4
 LONGEST_REST_SECONDS = 1
-
-
-class Backoff:
-    """When to retry a failed pass. The pause doubles only once it was waited out: a burst of changes,
-    each with a failed pass of its own, would otherwise put off the retry for many minutes."""
-
-    __slots__ = ("_pause", "_retry_at")
-
-    def __init__(self) -> None:
-        self._pause = self._retry_at = 0.0
-
-    def failed(self, now: float) -> float:
-        """Returns the time of the retry."""
-        if now >= self._retry_at:
-            self._pause = min(2 * self._pause or FIRST_BACKOFF_SECONDS, LONGEST_BACKOFF_SECONDS)
-            self._retry_at = now + self._pause
-        return self._retry_at
-
-    def succeeded(self) -> None:
-        self._pause = self._retry_at = 0.0
 
 
 class Throttle:

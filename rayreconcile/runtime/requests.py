@@ -76,7 +76,7 @@ def event_request(
     manifest = {
         "apiVersion": EVENTS.api_version,
         "kind": EVENTS.kind,
-        "metadata": {"name": name or event_name(regarding), "namespace": regarding.namespace},
+        "metadata": {"name": name or event_name(regarding), "namespace": event_namespace(regarding)},
         "eventTime": micro_time(when),
         "reportingController": reporter,
         "reportingInstance": f"{reporter}-{socket.gethostname()}"[:128],
@@ -92,7 +92,12 @@ def event_request(
             "uid": regarding.uid,
         },
     }
-    return Request("POST", EVENTS.path(regarding.namespace), manifest)
+    return Request("POST", EVENTS.path(event_namespace(regarding)), manifest)
+
+
+def event_namespace(regarding: Ref) -> str:
+    """Kubernetes keeps the events of cluster-scoped objects in `default`."""
+    return regarding.namespace or "default"
 
 
 def event_name(regarding: Ref) -> str:

@@ -1,109 +1,146 @@
-"""Runs passes against the server in memory, by the executor's rules."""
+"""Drives the runtime's own passes against the server in memory, on a virtual clock."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime
+import asyncio
+import math
+from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from inspect import isawaitable
 from itertools import count
+from typing import Any
 
-from rayreconcile.actions import (
-    Action,
-    Command,
-    Create,
-    Delete,
-    Effect,
-    Failure,
-    RecordEvent,
-    WakeAt,
-    WriteStatus,
-)
-from rayreconcile.controllers.snapshot import SnapshotReader
-from rayreconcile.runtime.controller import AnyController
-from rayreconcile.runtime.errors import ApiError
-from rayreconcile.runtime.requests import Write, request_for
-from rayreconcile.runtime.rules.reporting import Notes, report_effects
-from rayreconcile.runtime.rules.sequencing import Applied, Outcome, Sequence
-from rayreconcile.simulator.ray import Ray
-from rayreconcile.simulator.server import Server
-from rayreconcile_api.base import Json
+from rayreconcile.actions import Action, Effect, Failure, RecordEvent
+from rayreconcile.controllers.snapshot import SnapshotReader, without_loop
+from rayreconcile.runtime.controller import AnyController, Handler, Polled, Poller
+from rayreconcile.runtime.rules.passes import Memory, Perform, run_pass
+from rayreconcile.runtime.rules.reporting import Note
+from rayreconcile.runtime.rules.sequencing import Outcome
+from rayreconcile.simulator.server import Server, ServerApi
+from rayreconcile_api.meta import Object, Ref
+
+Question = tuple[Poller[Any, Any], Hashable]
 
 
 @dataclass
-class _Memory:
-    notes: Notes
-    failures: tuple[Failure, ...] = ()
+class _Tracked:
+    memory: Memory
+    due: datetime | None = None
+    failed_at: Hashable = None
+    """The version of the world that the last pass began with, if that pass failed."""
+    questions: set[Question] = field(default_factory=set)
 
 
 class Operator:
+    """The simulator's `Driver`. `version` tells whether anything in the world has changed."""
+
     def __init__(
-        self, controllers: list[AnyController], server: Server, ray: Ray, clock: Callable[[], datetime]
+        self,
+        controllers: list[AnyController],
+        server: Server,
+        handlers: Mapping[type[Effect], Handler],
+        clock: Callable[[], datetime],
+        version: Callable[[], Hashable],
     ) -> None:
         self.effects: list[Effect] = []
         self.events: list[RecordEvent] = []
-        self.wake_at: datetime | None = None
-        self.setbacks = 0
-        """Counts the passes that failed after one that had not, since the next one must see the failure."""
+        self.news = 0
+        """Counts what only another pass can take in: a first failure, or a poller's new answer."""
+        self.api = ServerApi(server)
+        self.handlers = self._common_handlers = handlers
+        self.now = clock
         self._controllers = controllers
         self._server = server
-        self._ray = ray
-        self._clock = clock
-        self._memories: dict[str, _Memory] = {}
+        self._version = version
+        self._started = clock()
+        self._tracked: dict[tuple[int, str], _Tracked] = {}
+        self._answers: dict[Question, tuple[Polled[Any], datetime]] = {}
+        """Each with the time of the next call."""
         self._seeds = count(1)
 
-    def step(self) -> None:
-        """One pass over every object."""
-        self.wake_at = None
-        for controller in self._controllers:
+    @property
+    def next_deadline(self) -> datetime | None:
+        times = [each.due for each in self._tracked.values()] + [due for _, due in self._answers.values()]
+        return min((each for each in times if each and each > self.now()), default=None)
+
+    def step(self, *, resync: bool = False) -> None:
+        """One pass over every object. One whose pass has failed waits for a change or for its retry."""
+        self._poll()
+        earlier, self._tracked = self._tracked, {}
+        for number, controller in enumerate(self._controllers):
             for listed in self._server.objects.manifests(controller.model.resource):
                 if manifest := self._server.objects.find(listed):
-                    self._pass(controller, manifest)
+                    desired = self._server.objects.decoded(controller.model, manifest)
+                    tracked = earlier.get((number, desired.uid)) or _Tracked(Memory(desired.ref))
+                    self._tracked[number, desired.uid] = tracked
+                    if resync or not self._backing_off(tracked):
+                        self._pass(controller, desired, tracked)
 
-    def _pass(self, controller: AnyController, manifest: Json) -> None:
-        objects = self._server.objects
-        desired = objects.decoded(controller.model, manifest)
-        memory = self._memories.setdefault(desired.uid, _Memory(Notes()))
-        reader = SnapshotReader(objects, desired, self._clock(), next(self._seeds), memory.failures)
-        actions: list[Action] = controller.reconcile(desired, reader.observe(controller))
+    def monotonic(self) -> float:
+        return (self.now() - self._started).total_seconds()
 
-        sequence = Sequence(action for action in actions if isinstance(action, Effect))
-        for batch in sequence:
-            for effect in batch:
-                sequence.record(effect, self._perform(effect))
-        self.effects += sequence.applied
-        self.setbacks += bool(sequence.failures) and not memory.failures
-        memory.failures = tuple(sequence.failures)
+    def new_seed(self) -> int:
+        return next(self._seeds)
 
-        said = [*memory.notes.unsaid(actions, desired.metadata.generation), *report_effects(sequence)]
-        self.events += (note for note in said if isinstance(note, RecordEvent))
-        wakes = [action.time for action in actions if isinstance(action, WakeAt)]
-        self.wake_at = min(filter(None, [self.wake_at, *wakes]), default=None)
+    def status_hold(self) -> float:
+        return 0  # The clock stands still while things settle.
 
-    def _perform(self, effect: Effect) -> Outcome:
-        if isinstance(effect, Command):
-            self._ray.send(effect)
-            return Applied()
-        assert isinstance(effect, Write)
-        try:
-            return Applied(self._write(effect))
-        except ApiError as error:
-            if not isinstance(effect, Create) and error.code in (404, 409):
-                return "stale"
-            return Failure(effect, str(error), error.code, error.permanent)
+    def say(self, note: Note, target: Ref) -> None:
+        if isinstance(note, RecordEvent):
+            self.events.append(note)
 
-    def _write(self, effect: Write) -> str:
-        target, body = effect.target, request_for(effect).body
-        assert body is not None
-        if isinstance(effect, Delete):
-            found = self._server.objects.manifest(target.resource, target.namespace, target.name)
-            if found and target.uid in ("", found["metadata"]["uid"]):
-                self._server.delete(found, foreground=effect.foreground)
-            return ""
-        if isinstance(effect, Create):
-            assert isinstance(body, dict)
-            stored = self._server.create(
-                {"apiVersion": target.resource.api_version, "kind": target.resource.kind} | body
-            )
-        else:
-            stored = self._server.patch(
-                self._server.read(target), body, status=isinstance(effect, WriteStatus)
-            )
-        return str(stored["metadata"]["resourceVersion"])
+    async def call(self, function: Callable[[Any], Any], argument: Any) -> Any:
+        return _call(function, argument)
+
+    async def run_batch(self, batch: list[Effect], perform: Perform) -> list[Outcome]:
+        return [await perform(effect) for effect in batch]
+
+    def _backing_off(self, tracked: _Tracked) -> bool:
+        unchanged = tracked.failed_at == (self._version(), self.news)
+        return unchanged and tracked.due is not None and self.now() < tracked.due
+
+    def _pass(self, controller: AnyController, desired: Object, tracked: _Tracked) -> None:
+        def answer(poller: Poller[Any, Any], key: Hashable) -> Polled[Any]:
+            tracked.questions.add(question := (poller, key))
+            if question not in self._answers:
+                self._answers[question] = Polled(), self.now()
+                self.news += 1
+            return self._answers[question][0]
+
+        async def decide(seed: int, failures: tuple[Failure, ...]) -> list[Action]:
+            tracked.questions.clear()
+            reader = SnapshotReader(self._server.objects, desired, self.now(), seed, failures, answer)
+            return controller.reconcile(desired, reader.observe(controller))
+
+        began_with, self.handlers = (
+            (self._version(), self.news),
+            {**self._common_handlers, **controller.handlers},
+        )
+        result = without_loop(run_pass(desired, tracked.memory, decide, self))
+        self.effects += result.applied
+        # The first retry, after 5 ms, shows the failure in the status. So it is part of settling.
+        self.news += not result.succeeded and tracked.failed_at is None
+        tracked.failed_at = None if result.succeeded else began_with
+        # A microsecond more, since rounding must not cut the pause short.
+        retry = None if result.retry_in == math.inf else self.now() + timedelta(0, result.retry_in, 1)
+        tracked.due = min(filter(None, (result.wake_at, retry)), default=None)
+
+    def _poll(self) -> None:
+        followed = {question for each in self._tracked.values() for question in each.questions}
+        self._answers = {question: each for question, each in self._answers.items() if question in followed}
+        for (poller, key), (before, due) in self._answers.items():
+            if due <= self.now():
+                try:
+                    answer = Polled(_call(poller.ask, key), answered=True)
+                except Exception as error:  # A user's function may raise anything.
+                    answer = before.failed(error)
+                self._answers[poller, key] = answer, self.now() + poller.every
+                self.news += answer != before
+
+
+def _call(function: Callable[[Any], Any], argument: Any) -> Any:
+    """An `async` function gets an event loop of its own, on a thread because the caller may have one."""
+    if not isawaitable(result := function(argument)):
+        return result
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, asyncio.wait_for(result, None)).result()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from urllib.parse import unquote
 
-from rayreconcile.actions import Command, Failure
+from rayreconcile.actions import Command
 from rayreconcile.endpoints import Call, Endpoint, Query, Reply, Value
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.observation import Answer, NotAsked, Unreachable, answer_from
@@ -113,10 +113,7 @@ class Ray:
     def send(self, command: Command) -> None:
         head, last = self.head_at(command.query.endpoint), self._history.get(command.query, NotAsked())
         reply = head.reply(command.call) if head else Reply(502, b"no head is running")
-        failure: Failure | None = command.failure(reply)
-        self._history[command.query] = NotAsked(
-            failure=failure, accepted=last.accepted if failure else command
-        )
+        self._history[command.query] = last.after(command, command.failure(reply))
         self.commands += self._history[command.query] != last
 
     def head_of(self, namespace: str, selector: dict[str, str]) -> Head | None:

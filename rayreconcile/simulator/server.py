@@ -10,25 +10,45 @@ from uuid import UUID
 
 from rayreconcile.controllers.snapshot import Snapshot
 from rayreconcile.runtime.errors import ApiError
-from rayreconcile.runtime.requests import merged
+from rayreconcile.runtime.requests import Request, merged, path_of
+from rayreconcile.runtime.rules.writes import Wanted
 from rayreconcile_api.base import Json, timestamp
-from rayreconcile_api.meta import Ref
+from rayreconcile_api.meta import Object, Ref
 
 FOREGROUND = "foregroundDeletion"
 _SET_BY_SERVER = ("uid", "creationTimestamp", "deletionTimestamp", "generation", "resourceVersion")
 
 
 class Server:
-    def __init__(self, clock: Callable[[], datetime]) -> None:
-        self.objects = Snapshot()
+    def __init__(self, clock: Callable[[], datetime], objects: Snapshot | None = None) -> None:
+        self.objects = objects or Snapshot()
         self.version = 0
         self._clock = clock
         self._numbers = count(1)
 
+    def answer(self, target: Ref, request: Request) -> Json:
+        """Carries out a write of the operator's."""
+        body: Any = request.body
+        if request.method == "POST":
+            return self.create(
+                {"apiVersion": target.resource.api_version, "kind": target.resource.kind} | body
+            )
+        old = self.read(target)
+        if request.method == "PATCH":
+            return self.patch(old, body, status=request.path == f"{path_of(target)}/status")
+        if request.method == "PUT":
+            return self._update(old, copy.deepcopy(body))
+        if body["preconditions"].get("uid") not in (None, old["metadata"]["uid"]):
+            raise ApiError(f"{target} has another UID", code=409, reason="Conflict")
+        return self.delete(old, foreground=body["propagationPolicy"] == "Foreground")
+
     def create(self, manifest: Json) -> Json:
         number, new = next(self._numbers), merged({}, copy.deepcopy(manifest))
         metadata = {key: value for key, value in new["metadata"].items() if key not in _SET_BY_SERVER}
-        new["metadata"] = {"namespace": "default"} | metadata | {"uid": str(UUID(int=number << 96 | number))}
+        new["metadata"] = metadata | {
+            "namespace": metadata.get("namespace") or "default",
+            "uid": str(UUID(int=number << 96 | number)),
+        }
         new["metadata"] |= {"creationTimestamp": timestamp(self._clock()), "generation": 1}
         if self.objects.find(new):
             raise ApiError(
@@ -44,6 +64,9 @@ class Server:
 
     def patch(self, old: Json, patch: Json | list[Json], *, status: bool = False) -> Json:
         new = _patched(old, patch) if isinstance(patch, list) else merged(old, copy.deepcopy(patch))
+        return self._update(old, new, status=status)
+
+    def _update(self, old: Json, new: Json, *, status: bool = False) -> Json:
         if any(new["metadata"].get(guard) != old["metadata"][guard] for guard in ("uid", "resourceVersion")):
             raise ApiError(
                 f"{old['kind']} {old['metadata']['name']} has changed", code=409, reason="Conflict"
@@ -63,8 +86,11 @@ class Server:
             )
         return old if new == old else self._store(new)
 
-    def delete(self, old: Json, *, at_once: bool = False, foreground: bool = False) -> None:
+    def delete(self, old: Json, *, at_once: bool = False, foreground: bool = False) -> Json:
         """A running pod stays until its kubelet deletes it `at_once`."""
+        if old["kind"] == "Namespace" and (name := old["metadata"]["name"]) != "default":
+            for each in self.objects.manifests(namespace=name):
+                self.delete(each)
         if foreground and FOREGROUND not in (finalizers := old["metadata"].get("finalizers", [])):
             old = merged(old, {"metadata": {"finalizers": [*finalizers, FOREGROUND]}})
         running = (
@@ -79,7 +105,8 @@ class Server:
                 "deletionGracePeriodSeconds": grace,
                 "generation": old["metadata"]["generation"] + 1,
             }
-            self._store(merged(old, {"metadata": deletion}))
+            return self._store(merged(old, {"metadata": deletion}))
+        return old
 
     def _store(self, new: Json) -> Json:
         self.version += 1
@@ -88,6 +115,33 @@ class Server:
         if new["metadata"].get("deletionGracePeriodSeconds") == 0 and not new["metadata"].get("finalizers"):
             self.objects.remove(new)
         return new
+
+
+class ServerApi:
+    """The `Api` of the passes. They read the server's own objects, so no cache has to be told anything."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+
+    async def send(self, target: Ref, request: Request, wanted: Wanted = lambda: True) -> Object:
+        return Object.model_validate(self._server.answer(target, request))
+
+    async def delete(self, target: Ref, request: Request) -> None:
+        self._server.answer(target, request)
+
+    def deleted(self, target: Ref) -> None:
+        pass
+
+    async def refresh(self, target: Ref) -> Object | None:
+        return Object.model_validate(found) if (found := await self.read(target)) else None
+
+    async def read(self, target: Ref) -> Json | None:
+        return self._server.objects.manifest(target.resource, target.namespace, target.name)
+
+    def stands(self, seen: Object) -> bool:
+        found = self._server.objects.manifest(seen.resource, seen.namespace, seen.name)
+        latest = found and self._server.objects.decoded(type(seen), found)
+        return bool(latest and (latest.uid, latest.terminating) == (seen.uid, seen.terminating))
 
 
 def _with_defaults(manifest: Json, number: int) -> Json:

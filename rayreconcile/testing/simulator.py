@@ -14,17 +14,13 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile.runtime.controller import AnyController, Child
 from rayreconcile.simulator import kubelet
-from rayreconcile.simulator.kubernetes import Kubernetes
-from rayreconcile.simulator.operator import Operator
-from rayreconcile.simulator.ray import Ray
-from rayreconcile.simulator.server import Server
+from rayreconcile.simulator.world import World
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object, Ref
 from rayreconcile_api.v1 import RayJob
 
 _START = datetime(2030, 1, 1, tzinfo=UTC)
-_MOST_ROUNDS = 1000
 
 
 class Simulator:
@@ -44,28 +40,26 @@ class Simulator:
         """
         if now.tzinfo is None:
             raise ValueError("`now` needs a time zone, such as datetime.UTC")
-        self._now = now.astimezone(UTC)
-        self._server = Server(self._clock)
-        self._kubernetes = Kubernetes(self._server, self._clock)
-        self._ray = Ray(self._server, self._kubernetes, self._clock)
+        self._world = world = World(now.astimezone(UTC))
+        self._server, self._kubernetes, self._ray = world.server, world.kubernetes, world.ray
         everyone = [*controllers, *stock_controllers(settings, self._ray, reconcilers, now.tzinfo)]
         self._models = {
             (each.model.resource.api_version, each.model.resource.kind): each.model for each in everyone
         }
-        self._operator = Operator(everyone, self._server, self._ray, self._clock)
+        world.start_operator(everyone)
 
     @property
     def now(self) -> datetime:
-        return self._now
+        return self._world.now
 
     @property
     def effects(self) -> Sequence[Effect]:
         """Every write and every command to Ray that has been carried out, in order."""
-        return tuple(self._operator.effects)
+        return tuple(self._world.operator.effects)
 
     @property
     def events(self) -> Sequence[RecordEvent]:
-        return tuple(self._operator.events)
+        return tuple(self._world.operator.events)
 
     def apply(self, *manifests: Object | Mapping[str, Any] | str) -> None:
         """Creates each object, or replaces its spec and adds its labels and annotations. Text is YAML."""
@@ -86,26 +80,14 @@ class Simulator:
         self._server.delete(self._stored(target.ref))
 
     def settle(self) -> None:
-        """Lets everything react until nothing changes any more. The clock stands still."""
-        for _ in range(_MOST_ROUNDS):
-            before = self._version()
-            self._operator.step()
-            self._kubernetes.step()
-            self._ray.step()
-            if self._version() == before:
-                return
-        raise RuntimeError(f"still changing after {_MOST_ROUNDS} rounds; last: {self._operator.effects[-1:]}")
+        """Gives every object a pass, and lets all react until nothing changes. The clock stands still."""
+        self._world.settle(resync=True)
 
     def advance(self, duration: timedelta) -> None:
         """Moves the clock on, and settles at each deadline on the way."""
         if duration < timedelta(0):
             raise ValueError("the clock cannot run backwards")
-        end = self._now + duration
-        self.settle()
-        while self._now < end:
-            wake_at = self._operator.wake_at
-            self._now = wake_at if wake_at and self._now < wake_at < end else end
-            self.settle()
+        self._world.run_until(self.now + duration)
 
     def hold_pods(self, *, starting: bool = False, stopping: bool = False) -> None:
         """Leaves new pods Pending, or deleted ones Terminating. Call it with neither to let them go on."""
@@ -153,7 +135,10 @@ class Simulator:
 
     def manifest(self, target: Object) -> Json:
         """The whole object, of which a model such as `Pod` keeps only a part."""
-        return deepcopy(self._stored(target.ref))
+        manifest = deepcopy(self._stored(target.ref))
+        if not target.resource.namespaced:
+            del manifest["metadata"]["namespace"]
+        return manifest
 
     def _check(self, manifest: Json, old: Json | None) -> None:
         kind, name = manifest["kind"], manifest["metadata"]["name"]
@@ -168,12 +153,6 @@ class Simulator:
         if manifest := self._server.objects.manifest(target.resource, target.namespace, target.name):
             return manifest
         raise LookupError(f"there is no {target}")
-
-    def _clock(self) -> datetime:
-        return self._now
-
-    def _version(self) -> tuple[int, int, int]:
-        return self._server.version, self._ray.version, self._operator.setbacks
 
     def _update(self, old: Json, manifest: Json) -> None:
         content = {key: value for key, value in manifest.items() if key not in ("metadata", "status")}

@@ -38,7 +38,7 @@ def _sparing_none(real, service, observed):
 
 BREAKAGES = {
     "a pass reads its own writes": lambda: disabled("runtime.cache.store.Store.written"),
-    "a create without a reply is looked up": lambda: disabled("runtime.execute.executor.uncertain", False),
+    "a create without a reply is looked up": lambda: disabled("runtime.rules.passes._uncertain_creates", []),
     "a delete names its UID": lambda: altered("runtime.rules.writes.request_for", _without_uid),
     "a write names its version": lambda: disabled("runtime.requests._guard", []),
     "a failure stops what follows": lambda: disabled("runtime.rules.sequencing.Sequence._stopped", False),

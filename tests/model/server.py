@@ -3,11 +3,10 @@
 import asyncio
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from urllib.parse import unquote
 
-from rayreconcile.runtime.errors import ApiError
 from rayreconcile.simulator.server import Server
 from rayreconcile_api.base import timestamp
 from rayreconcile_api.meta import Object, Ref
@@ -70,28 +69,15 @@ class WatchedServer(Server):
             if event := self._news.pop(topic, None):
                 event.set()
 
-    def answer(self, request, query):
-        target, body = target_of(request.path), json.loads(json.dumps(request.body))
-        match request.method:
-            case "GET" if target.name:
-                return self.read(target)
-            case "GET":
-                found = self.objects.manifests(target.resource, target.namespace)
-                items = [each for each in found if selects(query, each)]
-                return {"metadata": {"resourceVersion": str(self.version)}, "items": items}
-            case "POST":
-                return self.create(body)
-            case "DELETE":
-                return self._delete(self.read(target), body)
-            case _:
-                return self.patch(self.read(target), body, status=request.path.endswith("/status"))
-
-    def _delete(self, old, options):
-        if options["preconditions"].get("uid") not in (None, old["metadata"]["uid"]):
-            raise ApiError("the UID differs", code=409, reason="Conflict")
-        version = self.version
-        self.delete(old, foreground=options["propagationPolicy"] == "Foreground")
-        return old if self.version == version else self.log[-1].manifest
+    def serve(self, request, query):
+        target = target_of(request.path)
+        if request.method != "GET":
+            return self.answer(target, replace(request, body=json.loads(json.dumps(request.body))))
+        if target.name:
+            return self.read(target)
+        found = self.objects.manifests(target.resource, target.namespace)
+        items = [each for each in found if selects(query, each)]
+        return {"metadata": {"resourceVersion": str(self.version)}, "items": items}
 
     def _store(self, new):
         stored = super()._store(new)

@@ -62,7 +62,7 @@ class World:
         version = self.server.version
         if request.method != "GET":
             self.writes.append(request)
-        reply = self.server.answer(request, query)
+        reply = self.server.serve(request, query)
         for change in self.server.log[version:] if self.reviewed else ():
             self.judge.review(request, change.manifest)
         return reply

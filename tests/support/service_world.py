@@ -40,8 +40,7 @@ class World:
         self.starts_heads = self.has_gateway_api = self.accepts_routes = True
         self.refuses = lambda effect: False
         self.after_effect = lambda: None
-        self._server = Server(lambda: self.now)
-        self._server.objects = _Objects(self)
+        self._server = Server(lambda: self.now, _Objects(self))
         self._kubernetes = Kubernetes(self._server, lambda: self.now)
         self._stock = service_controller(settings, self)
         self._operator = _Operator(self, replace(self._stock, reconcile=self._reconcile), self._server)
@@ -136,7 +135,7 @@ class World:
         """Returns the actions of one pass."""
         self._let_others_act()
         self._actions = []
-        self._operator.step()
+        self._operator.step(resync=True)
         self.events = [each.reason for each in self._operator.events]
         return self._actions
 
@@ -168,7 +167,7 @@ class World:
 
     def _activity(self):
         failed = [each.get("failure") is None for each in self._commanded.values()]
-        return len(self.applied), set(self._asked), failed, self._operator.setbacks, self._operator.failing
+        return len(self.applied), set(self._asked), failed, self._operator.news, self._operator.failing
 
     def _let_others_act(self):
         objects = self.objects
@@ -211,21 +210,26 @@ class _Objects(Snapshot):
 
 class _Operator(Operator):
     def __init__(self, world, controller, server):
-        super().__init__([controller], server, world, lambda: world.now)
+        super().__init__(
+            [controller], server, {Command: world.send}, lambda: world.now, lambda: server.version
+        )
         self._world = world
 
     @property
     def failing(self):
-        return any(each.failures for each in self._memories.values())
+        return any(each.memory.failures for each in self._tracked.values())
 
     def forget(self):
-        self._memories.clear()
+        self._tracked.clear()
 
-    def _perform(self, effect):
+    async def run_batch(self, batch, perform):
+        return [await self._perform(effect, perform) for effect in batch]
+
+    async def _perform(self, effect, perform):
         world, write = self._world, not isinstance(effect, Command)
         if write and world.refuses(effect):
             return Failure(effect, "denied by a webhook", 403)
-        outcome = super()._perform(effect)
+        outcome = await perform(effect)
         assert isinstance(outcome, Applied), f"{effect} was {outcome}, although nobody else wrote"
         world.applied += [effect] if write else []
         world.after_effect()

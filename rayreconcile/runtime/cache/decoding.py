@@ -67,7 +67,7 @@ class Decoder:
         except ValidationError as error:
             if usable := self._model.salvage(raw):
                 return usable
-            metadata = ObjectMeta.model_validate(raw["metadata"])
+            metadata = ObjectMeta.model_validate({"namespace": ""} | raw["metadata"])
             fault = UndecodableError.describing(self._model.resource.kind, metadata.name, error)
             return Unreadable(metadata=metadata, error=str(fault))
 

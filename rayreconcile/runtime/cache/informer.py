@@ -7,6 +7,7 @@ from contextlib import aclosing
 
 import anyio
 import structlog
+from tenacity import AsyncRetrying, retry_if_exception_type
 
 from rayreconcile.runtime.cache.decoding import Decoder
 from rayreconcile.runtime.cache.store import Listener, Store
@@ -60,6 +61,8 @@ class Informer:
         self._client = client
         self._path = watch.model.resource.path(namespace)
         self._selector: Query = {"labelSelector": watch.selector} if watch.selector else {}
+        self._must_list = True
+        self._pauses = Pauses()
         self._tried = anyio.Event()
         self._error = ApiError("not listed yet")
 
@@ -70,26 +73,30 @@ class Informer:
         if not self.synced:
             raise self._error.with_traceback(None)
 
-    def keeps(self, stored: Object) -> bool:
-        return self.watch.keep is None or self.watch.keep(stored)
-
     async def run(self) -> None:
-        must_list, pauses = True, Pauses()
-        while True:
-            try:
-                if must_list:
-                    await self._list()
-                    must_list = False
+        for_ever = AsyncRetrying(
+            retry=retry_if_exception_type(ApiError),
+            wait=lambda _: self._pauses.after(self._error, time.monotonic()),
+            sleep=anyio.sleep,
+        )
+        await for_ever(self._follow)
+
+    async def _follow(self) -> None:
+        try:
+            if self._must_list:
+                await self._list()
+                self._must_list = False
+            while True:
                 await self._watch()
-            except ApiError as error:
-                self._error = error
-                self._tried.set()
-                self.refused = error.code in (403, 404)
-                must_list = must_list or error.code not in (None, 429)
-                # Before the first list, whoever waits for it reports the failure.
-                report = log.warning if self.synced and error.code != 410 else log.debug
-                report("watch interrupted", path=self._path, error=str(error))
-                await anyio.sleep(pauses.after(error, time.monotonic()))
+        except ApiError as error:
+            self._error = error
+            self._tried.set()
+            self.refused = error.code in (403, 404)
+            self._must_list = self._must_list or error.code not in (None, 429)
+            # Before the first list, whoever waits for it reports the failure.
+            report = log.warning if self.synced and error.code != 410 else log.debug
+            report("watch interrupted", path=self._path, error=str(error))
+            raise
 
     async def _list(self) -> None:
         self.store.begin_list()
@@ -98,7 +105,7 @@ class Informer:
         while True:
             body = await self._client.send(Request("GET", self._path), query, timeout=LIST_SECONDS)
             items, page = self.decoder.page(body)
-            listed += filter(self.keeps, items)
+            listed += filter(self.watch.covers, items)
             if not page.continuation:
                 break
             query = {**query, "continue": page.continuation}
@@ -131,4 +138,4 @@ class Informer:
         if change == "BOOKMARK":
             self.store.version = int(seen.metadata.resource_version)
         else:
-            self.store.watched(seen, gone=change == "DELETED" or not self.keeps(seen))
+            self.store.watched(seen, gone=change == "DELETED" or not self.watch.covers(seen))

@@ -1,6 +1,6 @@
 """The cached objects of one watch, with our own writes laid over them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from datetime import datetime
 
 from rayreconcile_api.meta import Object
@@ -8,9 +8,11 @@ from rayreconcile_api.meta import Object
 Key = tuple[str, str]
 """Namespace and name."""
 Term = tuple[str, str, str]
-"""Namespace, index and value. An index is a label, or one of the two below, which no label can be."""
+"""Namespace, index and value. The namespace "" stands for all. An index is a label, or one of those below."""
 BY_NAME = ":name"
 BY_OWNER = ":owner"
+EVERYTHING = ":all"
+"""Its only value is empty."""
 
 Listener = Callable[[Object | None, Object | None], None]
 """Hears the old and the new object, when a change could matter."""
@@ -39,8 +41,9 @@ class Store:
         """How far the watch has come."""
         self._listener = listener
         self._objects: dict[Key, Object] = {}
-        self._indexes = [BY_OWNER]
-        self._indexed: dict[Term, dict[str, Object]] = {}
+        self._indexes: list[tuple[bool, str]] = []
+        """Those asked for so far, each with whether it keeps namespaces apart."""
+        self._indexed: dict[Term, dict[Hashable, Object]] = {}
         self._written_during_list: set[Key] | None = None
 
     def __iter__(self) -> Iterator[Object]:
@@ -53,21 +56,21 @@ class Store:
         namespace, index, value = term
         if index == BY_NAME:
             return (found,) if (found := self._objects.get((namespace, value))) else ()
-        if index not in self._indexes:
-            self._indexes.append(index)
+        if (bool(namespace), index) not in self._indexes:
+            self._indexes.append((bool(namespace), index))
             for stored in self:
                 self._index(stored)
         return tuple(self._indexed.get(term, {}).values())
 
     def terms(self, stored: Object) -> Iterator[Term]:
         """The indexed terms that select this object."""
-        for index in self._indexes:
+        for by_namespace, index in self._indexes:
             if index == BY_OWNER:
                 value = owner.uid if (owner := stored.controller) else None
             else:
-                value = stored.labels.get(index)
+                value = "" if index == EVERYTHING else stored.labels.get(index)
             if value is not None:
-                yield stored.namespace, index, value
+                yield stored.namespace if by_namespace else "", index, value
 
     def watched(self, seen: Object, *, gone: bool = False) -> None:
         key, version = key_of(seen), version_of(seen)
@@ -125,13 +128,17 @@ class Store:
 
     def _index(self, stored: Object) -> None:
         for term in self.terms(stored):
-            self._indexed.setdefault(term, {})[stored.name] = stored
+            self._indexed.setdefault(term, {})[_entry(term, stored)] = stored
 
     def _unindex(self, stored: Object) -> None:
         for term in self.terms(stored):
-            del self._indexed[term][stored.name]
+            del self._indexed[term][_entry(term, stored)]
             if not self._indexed[term]:
                 del self._indexed[term]
+
+
+def _entry(term: Term, stored: Object) -> Hashable:
+    return stored.name if term[0] else key_of(stored)
 
 
 def _terminating(stored: Object, since: datetime) -> Object:

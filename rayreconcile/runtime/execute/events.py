@@ -12,17 +12,18 @@ import structlog
 
 from rayreconcile.actions import RecordEvent
 from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.execute.writer import send_patiently
 from rayreconcile.runtime.kube.client import Client, TokenBucket
 from rayreconcile.runtime.requests import (
     EVENTS,
     MERGE_PATCH,
     Request,
     event_name,
+    event_namespace,
     event_request,
     micro_time,
     path_of,
 )
-from rayreconcile.runtime.rules.writes import send_patiently
 from rayreconcile_api.meta import Ref
 
 BACKLOG = 10_000
@@ -87,7 +88,7 @@ class EventRecorder:
         series.count += 1
         if series.count > 1:
             try:
-                path = path_of(Ref(EVENTS, report.regarding.namespace, series.name))
+                path = path_of(Ref(EVENTS, event_namespace(report.regarding), series.name))
                 repeat = {"series": {"count": series.count, "lastObservedTime": micro_time(report.when)}}
                 await send_patiently(self._client, Request("PATCH", path, repeat, MERGE_PATCH))
                 return

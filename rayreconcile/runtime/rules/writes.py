@@ -1,57 +1,53 @@
-"""Carries out one write to Kubernetes, and shows its result in the cache at once."""
+"""What the server's answer to a write means: it was applied, it has failed, or the observation was stale."""
 
-import json
-import random
 from collections.abc import Callable
 from dataclasses import replace
-
-import anyio
+from typing import Protocol
 
 from rayreconcile.actions import Create, Delete, Failure, Patch
-from rayreconcile.runtime.cache.informers import Cache
 from rayreconcile.runtime.errors import ApiError
-from rayreconcile.runtime.kube.client import Client
 from rayreconcile.runtime.requests import JSON_PATCH, Request, Write, merged, request_for, without_secrets
 from rayreconcile.runtime.rules.sequencing import Applied, Outcome
-from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Object, Ref
-
-ATTEMPTS = 4
-FIRST_PAUSE_SECONDS = 0.2
-LONGEST_PAUSE_SECONDS = 10
 
 Wanted = Callable[[], bool]
 
 
-async def send_patiently(client: Client, request: Request, wanted: Wanted = lambda: True) -> bytes:
-    """Repeating is safe: every create has a name, and every other write a UID or a version."""
-    for failures in range(ATTEMPTS - 1):
-        try:
-            return await client.send(request)
-        except ApiError as error:
-            if not error.transient:
-                raise
-            pause = (error.retry_after or 0) + random.uniform(0, FIRST_PAUSE_SECONDS * 2**failures)
-            await anyio.sleep(min(pause, LONGEST_PAUSE_SECONDS))
-            if not wanted():
-                raise
-            client.telemetry.requests.retried(request, error.code)
-    return await client.send(request)
+class Api(Protocol):
+    """The API server as the rules see it. A request that is refused, or gets no answer, raises `ApiError`."""
+
+    async def send(self, target: Ref, request: Request, wanted: Wanted = ...) -> Object:
+        """Returns at least the stored metadata. The request is repeated only while it is `wanted`."""
+
+    async def delete(self, target: Ref, request: Request) -> None: ...
+
+    def deleted(self, target: Ref) -> None:
+        """Takes note that the object is gone or going."""
+
+    async def refresh(self, target: Ref) -> Object | None:
+        """Asks the server, and lets the next read see the answer."""
+
+    async def read(self, target: Ref) -> Json | None:
+        """The whole object."""
+
+    def stands(self, seen: Object) -> bool:
+        """Whether it has not been deleted since it was seen."""
 
 
-async def write(cache: Cache, action: Write, owner_stands: Wanted = lambda: True) -> Outcome:
+async def write(api: Api, action: Write, owner_stands: Wanted = lambda: True) -> Outcome:
     """Nothing is created for an owner that has been deleted since the decision."""
     request = request_for(action)
     try:
         match action:
             case Create():
-                return await _create(cache, action, request, owner_stands) if owner_stands() else "stale"
+                return await _create(api, action, request, owner_stands) if owner_stands() else "stale"
             case Delete():
-                return await _delete(cache, action, request)
+                return await _delete(api, action, request)
             case Patch(target) if not target.resource.patchable:
-                return await _replace(cache, target, request)
+                return await _replace(api, target, request)
             case _:
-                return _applied(cache, action.target, await send_patiently(cache.client, request))
+                return _applied(await api.send(action.target, request))
     except ApiError as error:
         if not isinstance(action, Create) and _guard_failed(error, request):
             return "stale"
@@ -63,24 +59,14 @@ def _guard_failed(error: ApiError, request: Request) -> bool:
     return error.code in (404, 409) or (error.code == 422 and (failed_test or "metadata.uid" in error.fields))
 
 
-def uncertain(failure: Failure) -> bool:
-    """Whether a create may have happened although it seemed to fail."""
-    return isinstance(failure.action, Create) and (failure.code is None or failure.code >= 500)
-
-
-async def refresh(cache: Cache, target: Ref) -> Object | None:
-    body = await cache.client.read(target)
-    return None if body is None else cache.written(target, body)
-
-
-async def _create(cache: Cache, action: Create, request: Request, wanted: Wanted) -> Outcome:
+async def _create(api: Api, action: Create, request: Request, wanted: Wanted) -> Outcome:
     try:
-        return _applied(cache, action.target, await send_patiently(cache.client, request, wanted))
+        return _applied(await api.send(action.target, request, wanted))
     except ApiError as error:
         # A quota is checked before the name, so our own first attempt can also show up as a 403.
         if error.reason != "AlreadyExists" and error.code != 403:
             raise
-        existing = await refresh(cache, action.target) if error.code == 409 else await _peek(cache, action)
+        existing = await api.refresh(action.target) if error.code == 409 else await _peek(api, action)
         if existing and _same_owner(existing, action) and not existing.terminating:
             return Applied(existing.metadata.resource_version)
         if error.code == 409 and (existing is None or existing.terminating):
@@ -88,9 +74,9 @@ async def _create(cache: Cache, action: Create, request: Request, wanted: Wanted
         raise
 
 
-async def _peek(cache: Cache, action: Create) -> Object | None:
+async def _peek(api: Api, action: Create) -> Object | None:
     try:
-        return await refresh(cache, action.target)
+        return await api.refresh(action.target)
     except ApiError:  # The refusal of the create says more than this one.
         return None
 
@@ -100,31 +86,29 @@ def _same_owner(existing: Object, action: Create) -> bool:
     return any(owner.uid in owners for owner in existing.metadata.owner_references)
 
 
-async def _delete(cache: Cache, action: Delete, request: Request) -> Outcome:
+async def _delete(api: Api, action: Delete, request: Request) -> Outcome:
     try:
-        reply = await send_patiently(cache.client, request)
-        if action.target.resource == Pod.resource:  # The reply tells when its grace period ends.
-            cache.written(action.target, reply)
+        await api.delete(action.target, request)
     except ApiError as error:
         if error.code not in (404, 409):  # Gone, or replaced by another of the same name.
             raise
-    cache.deleted(action.target)
+    api.deleted(action.target)
     return Applied()
 
 
-async def _replace(cache: Cache, target: Ref, patch: Request) -> Outcome:
+async def _replace(api: Api, target: Ref, patch: Request) -> Outcome:
     """Merges the patch into the raw object, whose version guards the update unless the patch has one."""
-    current = await cache.client.read(target)
+    current = await api.read(target)
     if current is None:
         return "stale"
-    body = merged(json.loads(current), patch.body)
+    body = merged(current, patch.body)
     update = replace(patch, method="PUT", body=body, content_type="application/json")
     try:
-        return _applied(cache, target, await send_patiently(cache.client, update))
+        return _applied(await api.send(target, update))
     except ApiError as error:
         error.args = (without_secrets(str(error), update),)
         raise
 
 
-def _applied(cache: Cache, target: Ref, reply: bytes) -> Applied:
-    return Applied(cache.written(target, reply).metadata.resource_version)
+def _applied(stored: Object) -> Applied:
+    return Applied(stored.metadata.resource_version)

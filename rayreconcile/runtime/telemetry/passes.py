@@ -3,11 +3,11 @@
 import math
 import time
 from collections.abc import Callable, Hashable, Sized
-from typing import Literal, get_args
+from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
-Ending = Literal["success", "requeue_after", "requeue", "error"]
+from rayreconcile.runtime.rules.passes import Ending
 
 _PASS_SECONDS = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 _QUEUE_SECONDS = tuple(10.0**power for power in range(-8, 4))

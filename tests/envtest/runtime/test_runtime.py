@@ -14,7 +14,9 @@ from rayreconcile.actions import Create, Delete, Failure, Patch, RecordEvent, Wr
 from rayreconcile.control_plane.servers import ControlPlane
 from rayreconcile.runtime.cache import informer
 from rayreconcile.runtime.cache.informers import Cache
+from rayreconcile.runtime.controller import Watch
 from rayreconcile.runtime.execute.events import BURST, EventRecorder
+from rayreconcile.runtime.execute.writer import Writer
 from rayreconcile.runtime.kube.client import Client
 from rayreconcile.runtime.kube.credentials import Credentials, locate
 from rayreconcile.runtime.rules.sequencing import Applied
@@ -41,7 +43,7 @@ async def connected(kubeconfig, namespace):
 def perform(api, namespace):
     async def perform(action):
         async with connected(api.kubeconfig, namespace) as cache:
-            return await write(cache, action)
+            return await write(Writer(cache), action)
 
     return lambda action: anyio.run(perform, action)
 
@@ -121,7 +123,7 @@ async def test_pages_huge_events_and_bookmarks(api, namespace, proxy, monkeypatc
     for number in range(5):
         api.create(pond_manifest(metadata={"name": f"c{number}"}), namespace)
     async with connected(proxy.kubeconfig, namespace) as cache:
-        [watching] = cache.start(RayCluster)
+        [watching] = cache.start(Watch(RayCluster))
         await watching.ready()
         assert (len(list(watching.store)), len(proxy.requests("GET", "rayclusters"))) == (5, 3)
 

@@ -3,7 +3,8 @@ import math
 import pytest
 
 from rayreconcile.runtime.kube.client import TokenBucket
-from rayreconcile.runtime.queue import Backoff, Throttle, WorkQueue
+from rayreconcile.runtime.queue import Throttle, WorkQueue
+from rayreconcile.runtime.rules.passes import Backoff
 from rayreconcile.runtime.subscriptions import Follower, Subscriptions
 
 

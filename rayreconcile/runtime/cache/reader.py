@@ -1,0 +1,79 @@
+"""The view of the caches that one pass gets. It notes each read, so that a change of it wakes the object."""
+
+from collections.abc import Hashable, Mapping
+from datetime import UTC, datetime
+from typing import cast
+
+from rayreconcile.actions import Failure
+from rayreconcile.runtime.cache.decoding import Decoder
+from rayreconcile.runtime.cache.informers import Cache
+from rayreconcile.runtime.cache.store import BY_NAME, BY_OWNER, EVERYTHING, Term, Unreadable
+from rayreconcile.runtime.controller import Child, Key, Polled, Poller, Reader, Value, Watch
+from rayreconcile.runtime.errors import UndecodableError
+from rayreconcile.runtime.subscriptions import Follower
+from rayreconcile_api.meta import Object, Ref
+
+
+class CacheReader(Reader):
+    def __init__(
+        self,
+        cache: Cache,
+        watches: Mapping[type[Object], Watch],
+        follower: Follower,
+        desired: Object,
+        *,
+        seed: int,
+        failures: tuple[Failure, ...],
+    ) -> None:
+        super().__init__(desired, seed=seed, failures=failures)
+        self.topics: set[Hashable] = set()
+        self._cache = cache
+        self._watches = watches
+        self._follower = follower
+
+    @property
+    def now(self) -> datetime:
+        return datetime.now(UTC)
+
+    def poll(self, poller: Poller[Key, Value], key: Key) -> Polled[Value]:
+        self.follow((poller, key))
+        return self._cache.answer((poller, key))
+
+    def follow(self, topic: Hashable) -> None:
+        self.topics.add(topic)
+        self._cache.subscriptions.follow(self._follower, topic)
+
+    async def _get(self, model: type[Child], namespace: str, name: str) -> Child | None:
+        found = await self._select(model, (namespace, BY_NAME, name))
+        return _readable(model, found[0]) if found else None
+
+    async def _fetch(self, model: type[Child], namespace: str, name: str) -> Child | None:
+        body = await self._cache.client.read(Ref(model.resource, namespace, name))
+        return _readable(model, Decoder(model).object(body)) if body else None
+
+    async def _owned(self, model: type[Child], namespace: str) -> tuple[Child, ...]:
+        found = await self._select(model, (namespace, BY_OWNER, self._desired.uid))
+        return tuple(_readable(model, each) for each in found)
+
+    async def _labelled(
+        self, model: type[Child], namespace: str, labels: Mapping[str, str]
+    ) -> tuple[Child, ...]:
+        found = await self._select(model, (namespace, *next(iter(labels.items()), (EVERYTHING, ""))))
+        if len(labels) > 1:  # Only the first is indexed.
+            found = [each for each in found if labels.items() <= each.labels.items()]
+        return tuple(_readable(model, each) for each in found)
+
+    async def _select(self, model: type[Object], term: Term) -> list[Object]:
+        watch, namespace = self._watches.get(model) or Watch(model), term[0]
+        found: list[Object] = []
+        for informer in [self._cache.informer(watch, namespace)] if namespace else self._cache.start(watch):
+            await informer.ready()
+            self.follow((informer, term))
+            found += informer.store.select(term)
+        return found
+
+
+def _readable(_model: type[Child], stored: Object) -> Child:
+    if type(stored) is Unreadable:
+        raise UndecodableError(stored.error)
+    return cast(Child, stored)

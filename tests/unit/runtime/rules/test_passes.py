@@ -1,0 +1,64 @@
+"""The rules of a pass, through the simulator's driver. The model tests run them through the real one."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+import rayreconcile as rr
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.simulator.world import World
+from rayreconcile.testing import ray_cluster
+
+START = datetime(2030, 1, 1, tzinfo=UTC)
+
+
+def world_with(reconcile):
+    world = World(START)
+    world.server.create(ray_cluster("pond").manifest())
+    world.start_operator([rr.controller(rr.RayCluster, reconcile, owns=[rr.Service])])
+    return world
+
+
+@pytest.mark.parametrize(("code", "names"), [(None, 1), (504, 1), (403, 2)])
+def test_a_name_is_kept_only_while_its_create_may_have_happened(code, names):
+    asked = []
+
+    def refuse(target, _request):
+        asked.append(target.name)
+        raise ApiError("no", code=code)
+
+    world = world_with(lambda cluster, seen: [rr.create_child(cluster, rr.Service, f"s-{seen.seed}")])
+    world.server.answer = refuse
+    world.settle()
+    assert (len(asked), len(set(asked))) == (2, names)
+
+
+def test_a_failed_test_in_a_patch_is_stale_and_no_failure():
+    failures = []
+
+    def reconcile(cluster, seen):
+        failures.extend(seen.failures)
+        return [rr.Patch(cluster.ref, [{"op": "test", "path": "/metadata/name", "value": "lake"}])]
+
+    world = world_with(reconcile)
+    world.settle()
+    assert failures == world.operator.effects == []
+    assert world.operator.next_deadline == START + timedelta(microseconds=5001)
+
+
+@pytest.mark.parametrize(("routine", "seconds"), [(True, 3), (False, 0)])
+def test_mere_progress_is_held_back_for_a_bounded_time(routine, seconds):
+    written = []
+
+    def reconcile(cluster, seen):
+        if cluster.status.reason:
+            written.append(seen.now)
+            return []
+        version = cluster.metadata.resource_version
+        return [rr.WriteStatus(cluster.ref, {"reason": "a"}, resource_version=version, routine=routine)]
+
+    world = world_with(reconcile)
+    world.operator.status_hold = lambda: 3
+    for second in range(5):
+        world.run_until(START + timedelta(seconds=second))
+    assert written[0] == START + timedelta(seconds=seconds)

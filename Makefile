@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: bench demo generate check-generated test unit lint
+.PHONY: bench demo generate check-generated test unit lint mutants
 
 demo: $(INSTALLED)
 	$(BIN)/rayreconcile dev --until-jobs-finish -f config/samples/rayjob.yaml
@@ -15,6 +15,9 @@ test: $(INSTALLED)
 
 unit: $(INSTALLED)
 	$(BIN)/pytest tests/unit
+
+mutants: $(INSTALLED)
+	$(BIN)/python -m tests.mutants $(MUTANTS)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m tests.bench $(BENCH)

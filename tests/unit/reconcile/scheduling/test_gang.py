@@ -2,15 +2,27 @@
 
 import pytest
 
-from rayreconcile.actions import Log
+from rayreconcile.actions import Create, Log, WakeAt
 from rayreconcile.operator.options import OperatorOptions, chosen_scheduler
-from rayreconcile.reconcile.cluster.children.gang import cluster_gang
+from rayreconcile.reconcile.cluster.children.gang import cluster_gang, place_pods
 from rayreconcile.reconcile.scheduling import Gang, Placement, PodSet, Prerequisite, Scheduler
 from rayreconcile.reconcile.scheduling.gang import as_text, asks_for_gang
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile.runtime.errors import FatalError
+from rayreconcile_api.kubernetes import Service
 from rayreconcile_api.templates import Container
-from tests.support.clusters import after, created, decide, group, head, pod_changes, pond, template, worker
+from tests.support.clusters import (
+    NOW,
+    after,
+    created,
+    decide,
+    group,
+    head,
+    pod_changes,
+    pond,
+    template,
+    worker,
+)
 from tests.support.gangs import under
 
 
@@ -137,3 +149,8 @@ def test_one_scheduler_is_chosen():
         chosen_scheduler(OperatorOptions(settings=own, batch_scheduler="volcano"))
     with pytest.raises(FatalError, match=r"'default'.*volcano, yunikorn"):
         chosen_scheduler(OperatorOptions(batch_scheduler="default"))
+
+
+def test_only_pods_are_placed():
+    others = [WakeAt(NOW), Create(Service.resource, {"metadata": {"name": "a"}})]
+    assert place_pods(others, Gang(owner=pond()), Tagging()) == others

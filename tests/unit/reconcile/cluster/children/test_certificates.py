@@ -2,10 +2,11 @@ from functools import partial
 
 import pytest
 
-from rayreconcile.actions import Create, Effect, Failure, RecordEvent
+from rayreconcile.actions import Create, Effect, Failure, Patch, RecordEvent
 from rayreconcile.reconcile.cluster.children.redis_cleanup import cleanup_job
 from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
 from rayreconcile.reconcile.ownership import plain_owner
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.settings import FeatureGates, Settings
 from rayreconcile_api.security import Certificate, Issuer, TlsSecret
 from tests.support import clusters
@@ -222,3 +223,32 @@ def test_the_containers_that_talk_to_ray_get_the_certificate():
 def test_the_clean_up_pod_does_not_wait_for_an_address():
     cluster = secured(gcsFaultToleranceOptions={"redisAddress": "redis:6379"})
     assert "initContainers" not in cleanup_job(cluster, SETTINGS)["spec"]["template"]["spec"]
+
+
+UNUSABLE = {
+    "no verdict yet": {"conditions": []},
+    "a verdict on no generation": ready(generation=None),
+    "it ends this very second": {"notAfter": at(0)},
+}
+
+
+@pytest.mark.parametrize("status", UNUSABLE.values(), ids=UNUSABLE)
+def test_no_head_starts_on_a_certificate_that_may_be_unusable(status):
+    assert pod_changes(decide(tls_objects=issued({WORKER_CERT: {"status": status}}))) == []
+
+
+def test_an_issuance_that_has_failed_delays_no_edit():
+    failed = {"type": "Issuing", "status": "False", "lastTransitionTime": at(-1)}
+    objects = issued({HEAD_CERT: {"status": ready("True", 1, failed)}})
+    assert patches(decide(head(**at_address("10.0.0.1")), tls_objects=objects), "Certificate")
+
+
+def test_a_secret_with_an_owner_of_another_kind_is_used():
+    changes = {WORKER_SECRET: {"metadata": {"ownerReferences": [EARLIER | {"kind": "Backup"}]}}}
+    assert "+headgroup" in pod_changes(decide(tls_objects=issued(changes)))
+
+
+def test_a_refused_update_holds_no_pod_back_and_other_failures_are_not_blamed_on_tls():
+    of_tls, other = (Failure(Patch(CLUSTER.ref, {}, lane=lane), "no") for lane in (Lane.TLS, ""))
+    assert "+headgroup" in pod_changes(decide(tls_objects=issued(), failures=(of_tls,)))
+    assert warnings(decide(tls_objects=issued(), failures=(other,))) == []

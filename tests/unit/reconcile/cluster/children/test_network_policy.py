@@ -181,3 +181,28 @@ def test_a_policy_that_is_being_deleted_holds_pods_back():
 
 def test_a_suspended_cluster_has_its_policies():
     assert list(specs(pond(networkPolicy={}, suspend=True))) == ["pond-head", "pond-workers-small"]
+
+
+ISOLATED = pond(networkPolicy={})
+DRIFT = {
+    "a lost label": {"metadata": {"labels": {"ray.io/cluster": None}}},
+    "a lost selector": {"spec": {"podSelector": None}},
+}
+
+
+@pytest.mark.parametrize("changes", DRIFT.values(), ids=DRIFT)
+def test_what_was_taken_from_a_policy_is_restored(changes):
+    [patch] = patches(decide(ISOLATED, policies=policies(ISOLATED, **changes)), "NetworkPolicy")
+    assert patch["metadata"]["labels"]["ray.io/cluster"] == "pond"
+    assert patch["spec"]["podSelector"] == specs(ISOLATED)["pond-head"]["podSelector"]
+
+
+def test_a_policy_is_deleted_once():
+    actions = decide(pond(), policies=policies(ISOLATED, metadata={"deletionTimestamp": at(0)}))
+    assert [each.target.name for each in actions if isinstance(each, Delete)] == ["pond-workers-small"]
+
+
+def test_only_a_rayjob_has_a_submitter_to_admit():
+    labels = {"ray.io/job-submission-mode": "K8sJobMode"}
+    metadata = {"labels": labels, "ownerReferences": [JOB | {"kind": "RayService"}]}
+    assert specs(pond(metadata=metadata, networkPolicy={}))["pond-head"]["ingress"] == [{"from": PEERS}]

@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from rayreconcile.actions import Create, Failure
+from rayreconcile.actions import Create, Delete, Failure, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.children.redis_cleanup import FINALIZER, cleanup_job
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
@@ -92,3 +94,31 @@ def test_endings(cluster, observed, released, reasons):
 def test_a_head_that_never_ends_does_not_hold_the_cluster_for_ever():
     cluster = deleted(ago=300, finalizers=["theirs"])
     assert after(cluster, decide(cluster, head(ends_in=-270))).metadata.finalizers == ("theirs",)
+
+
+def test_a_cluster_without_the_finalizer_is_left_to_the_garbage_collector():
+    assert decide(pond(metadata={"deletionTimestamp": at(0)}, gcsFaultToleranceOptions={}), head()) == []
+
+
+def test_anothers_job_is_neither_believed_nor_made_again():
+    theirs = stored(Job, job("Complete").to_wire(), metadata={"ownerReferences": None})
+    assert decide(deleted(), cleanup_job=theirs) == [WakeAt(at(300))]
+
+
+def test_a_refusal_that_may_pass_is_tried_again():
+    assert created(decide(deleted(), failures=(replace(REFUSAL, permanent=False),)), "Job")
+
+
+def test_a_failed_job_lets_the_cluster_go():
+    assert warnings(decide(deleted(), cleanup_job=job("Failed"))) == ["RedisCleanupFailed"]
+
+
+def test_pods_of_a_deleted_cluster_go_without_an_event():
+    assert [each for each in decide(deleted(), head()) if isinstance(each, Delete)] == [Delete(head().ref)]
+
+
+@pytest.mark.parametrize(
+    ("written", "seconds"), [("9" * 9, 10**9 - 1), ("9" * 20, 300), ("0", 300), ("x", 300)]
+)
+def test_a_timeout_that_means_nothing_gives_the_default(written, seconds):
+    assert wakes(decide(deleted(annotations={keys.REDIS_CLEANUP_TIMEOUT: written}))) == [seconds]

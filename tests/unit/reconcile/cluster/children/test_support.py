@@ -1,12 +1,24 @@
 """Services, the Ingress, permissions and the claim."""
 
+from functools import partial
+
 import pytest
 
-from rayreconcile.actions import Delete
+from rayreconcile.actions import Create, Delete, Patch
+from rayreconcile.reconcile.cluster.children.auth import needs_own_secret
 from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.settings import DEFAULTS, FeatureGates, Settings
 from rayreconcile.runtime.requests import merged
-from rayreconcile_api.kubernetes import Ingress, PersistentVolumeClaim, Role, RoleBinding, Secret, Service
+from rayreconcile_api.kubernetes import (
+    Ingress,
+    PersistentVolumeClaim,
+    Role,
+    RoleBinding,
+    Route,
+    Secret,
+    Service,
+    ServiceAccount,
+)
 from tests.support.clusters import (
     after,
     created,
@@ -181,3 +193,147 @@ def test_a_differing_or_missing_claim_is_reported_and_holds_nothing_up():
     for actions in (with_storage(claim, size="2Gi"), with_storage(claimName="mine")):
         assert (warnings(actions), created(actions, "PersistentVolumeClaim")) == (["FailedToCreatePVC"], [])
         assert "+headgroup" in pod_changes(actions)
+
+
+def writes(actions, kind):
+    effects = (each for each in actions if isinstance(each, Create | Patch | Delete))
+    return [type(each).__name__ for each in effects if each.target.resource.kind == kind]
+
+
+SERVE_SERVICE = {"annotations": {"ray.io/enable-serve-service": "true"}}
+TYPES = {
+    "the default is headless": ({}, DEFAULTS, ("ClusterIP", "None")),
+    "unless the operator is told otherwise": (
+        {},
+        Settings(head_cluster_ip_service=True),
+        ("ClusterIP", None),
+    ),
+    "a type that needs an address": ({"serviceType": "NodePort"}, DEFAULTS, ("NodePort", None)),
+    "a custom one is not made headless": ({"headService": {}}, DEFAULTS, ("ClusterIP", None)),
+    "and its own type wins": (
+        {"serviceType": "NodePort", "headService": {"spec": {"type": "LoadBalancer"}}},
+        DEFAULTS,
+        ("LoadBalancer", None),
+    ),
+}
+
+
+@pytest.mark.parametrize(("fields", "settings", "expected"), TYPES.values(), ids=TYPES)
+def test_the_type_of_the_head_service(fields, settings, expected):
+    spec = head_service(pond(head=fields), settings)["spec"]
+    assert (spec["type"], spec.get("clusterIP")) == expected
+
+
+@pytest.mark.parametrize(("stated", "expected"), [(None, "ClusterIP"), ("NodePort", "NodePort")])
+def test_the_serve_service_has_the_heads_type(stated, expected):
+    cluster = pond(head={"serviceType": stated} if stated else {}, metadata=SERVE_SERVICE)
+    assert [each["spec"]["type"] for each in created(decide(cluster), "Service")] == [expected]
+
+
+def test_there_is_no_serve_service_without_a_serve_port():
+    cluster = pond(head={"template": template(ports=[{"containerPort": 1}])}, metadata=SERVE_SERVICE)
+    assert created(decide(cluster), "Service") == []
+
+
+def test_only_a_refused_head_service_stops_the_pods():
+    actions = decide(pond(metadata=SERVE_SERVICE), services=())
+    creates = (each for each in actions if isinstance(each, Create) and each.resource == Service.resource)
+    assert {each.target.name: not each.lane for each in creates} == {
+        "pond-head-svc": True,
+        "pond-serve-svc": False,
+    }
+
+
+def test_a_udp_port_does_not_take_the_place_of_a_tcp_port():
+    custom = {"spec": {"ports": [{"name": "udp", "port": 8265, "protocol": "UDP"}]}}
+    assert ports(head_service(pond(head={"headService": custom}), DEFAULTS))["dashboard"] == 8265
+
+
+def test_a_service_that_lost_every_port_gets_the_list_back():
+    actions = decide(pond(), services=(stored(Service, SERVICE, spec={"ports": None}),))
+    assert patches(actions, "Service") == [[{"op": "add", "path": "/spec/ports", "value": USUAL}]]
+
+
+def test_ingress_options_shape_the_rule():
+    options = {"host": "ray.example", "path": "/pond", "pathType": "Exact"}
+    [ingress] = created(decide(pond(head={"enableIngress": True, "ingressOptions": options})), "Ingress")
+    [rule] = ingress["spec"]["rules"]
+    [path] = rule["http"]["paths"]
+    assert {"host": rule["host"], "path": path["path"], "pathType": path["pathType"]} == options
+
+
+EARLIER_POND = {"ownerReferences": [pond(metadata={"uid": "uid-former"}).as_owner()]}
+UNOWNED = {"ownerReferences": None}
+INGRESSES = {
+    "a lost label is restored": ({"metadata": {"labels": {"ray.io/cluster": None}}}, ["Patch"]),
+    "so are the rules": ({"spec": {"rules": []}}, ["Patch"]),
+    "a deleted namesake's is waited out": ({"metadata": EARLIER_POND}, []),
+}
+
+
+@pytest.mark.parametrize(("changes", "expected"), INGRESSES.values(), ids=INGRESSES)
+def test_an_existing_ingress(changes, expected):
+    ingress = stored(Ingress, created(decide(exposed()), "Ingress")[0], **changes)
+    actions = decide(exposed(), ingress=ingress)
+    assert (writes(actions, "Ingress"), warnings(actions)) == (expected, [])
+
+
+def test_a_route_is_made_once():
+    on_openshift = partial(decide, exposed(), settings=Settings(use_routes=True))
+    assert writes(on_openshift(route=stored(Route, created(on_openshift(), "Route")[0])), "Route") == []
+
+
+PERMISSIONS = {
+    "a missing account is made": (ServiceAccount, "service_account", None, ["Create"]),
+    "once": (ServiceAccount, "service_account", {}, []),
+    "an emptied Role is filled": (Role, "role", {"rules": None}, ["Patch"]),
+    "but not another's": (Role, "role", {"rules": None, "metadata": UNOWNED}, []),
+    "a right binding stays": (RoleBinding, "role_binding", {}, []),
+    "so does another's": (RoleBinding, "role_binding", {"subjects": [], "metadata": UNOWNED}, []),
+}
+
+
+@pytest.mark.parametrize(("model", "field", "changes", "expected"), PERMISSIONS.values(), ids=PERMISSIONS)
+def test_the_autoscalers_permissions(model, field, changes, expected):
+    kind = model.resource.kind
+    observed = {} if changes is None else {field: stored(model, created(decide(SCALED), kind)[0], **changes)}
+    assert writes(decide(SCALED, **observed), kind) == expected
+
+
+def test_a_named_account_is_awaited_only_for_a_new_head_with_an_autoscaler():
+    named = partial(pond, head={"template": template({"serviceAccountName": "mine"})})
+    assert pod_changes(decide(named())) == ["+headgroup", "+small", "+small"]
+    assert pod_changes(decide(named(enableInTreeAutoscaling=True), head())) == ["+small", "+small"]
+
+
+def test_disabled_or_kept_manual_authentication_needs_no_secret():
+    assert not needs_own_secret(pond(authOptions={"mode": "token"}), "manual")
+    assert not needs_own_secret(pond(authOptions={"mode": "disabled"}), "disabled")
+
+
+STORAGE = {"size": "2Gi", "accessModes": ["ReadWriteMany"], "storageClassName": "fast"}
+
+
+def test_the_claim_has_what_the_spec_states_or_the_defaults():
+    [usual], [stated] = (created(with_storage(**each), "PersistentVolumeClaim") for each in ({}, STORAGE))
+    assert usual["spec"] == {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    assert stated["spec"] == {
+        "accessModes": ["ReadWriteMany"],
+        "resources": {"requests": {"storage": "2Gi"}},
+        "storageClassName": "fast",
+    }
+
+
+@pytest.mark.parametrize("field", STORAGE)
+def test_each_difference_of_the_claim_is_warned_of(field):
+    [claim] = created(with_storage(), "PersistentVolumeClaim")
+    assert warnings(with_storage(claim, **{field: STORAGE[field]})) == ["FailedToCreatePVC"]
+
+
+def test_the_users_claim_and_one_that_another_controls_are_not_touched():
+    [claim] = created(with_storage(), "PersistentVolumeClaim")
+    theirs = merged(
+        claim, {"metadata": {"ownerReferences": [pond(metadata={"name": "b", "uid": "b"}).as_owner()]}}
+    )
+    for actions in (with_storage(claim, claimName="pond-gcs-pvc"), with_storage(theirs)):
+        assert (writes(actions, "PersistentVolumeClaim"), warnings(actions)) == ([], [])

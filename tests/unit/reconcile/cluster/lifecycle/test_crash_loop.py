@@ -1,8 +1,9 @@
 import pytest
 
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.cluster.lifecycle.crash_loop import recorded_streaks
+from rayreconcile.reconcile.cluster.lifecycle.crash_loop import Streak, next_streak, recorded_streaks
 from tests.support.clusters import (
+    NOW,
     after,
     at,
     conditions,
@@ -75,3 +76,25 @@ def test_the_stored_form_stays_readable():
     assert recorded_streaks(pond(metadata={"annotations": {keys.POD_FAILURES: stored}}))[
         "small"
     ].retry_at == at(20)
+
+
+def streak_after(pod, streak=None):
+    return next_streak(streak, [pod], recovered=False, template="same", now=NOW)
+
+
+@pytest.mark.parametrize(("age", "deaths"), [(119, 4), (120, 1)])
+def test_only_a_death_within_two_minutes_adds_to_the_count(age, deaths):
+    assert streak_after(dying(3, age=age)).deaths == deaths
+
+
+@pytest.mark.parametrize(("age", "last"), [(11, -10), (10, -10), (9, 0)])
+def test_a_pod_made_after_the_last_death_is_a_new_death(age, last):
+    counted = Streak(deaths=4, last=at(-10), cause="", template="same")
+    assert streak_after(dying(3, age=age), counted).last == at(last)
+
+
+def test_a_suspension_forgets_the_failures():
+    noted = after(ALONE, decide(ALONE, dying(3))).annotations
+    suspended = pond(group(replicas=0), suspend=True, metadata={"annotations": noted})
+    assert keys.POD_FAILURES in noted
+    assert keys.POD_FAILURES not in after(suspended, decide(suspended)).annotations

@@ -1,8 +1,9 @@
 import pytest
 
-from rayreconcile.actions import Create, Failure, Patch
+from rayreconcile.actions import Create, Delete, Failure, Patch
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile_api.kubernetes import Pod
+from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
+from rayreconcile_api.kubernetes import Pod, Service
 from tests.support.clusters import after, at, decide, ended, group, head, pod_changes, pond, wakes
 
 
@@ -70,3 +71,43 @@ def test_a_create_without_an_answer_may_have_made_a_head():
 def test_a_failed_claim_or_release_costs_no_attempt(claim):
     patch = Patch(CLAIMED.ref, {"metadata": {"annotations": {keys.HEAD_CLAIM: claim}}})
     assert pod_changes(decide(CLAIMED, failures=(Failure(patch, "no reply"),))) == ["+headgroup"]
+
+
+def named(kind, name):
+    return Create(kind.resource, {"metadata": {"name": name, "namespace": "default"}})
+
+
+NO_PROOF = {
+    "a create without an answer": Failure(CREATE, "no reply"),
+    "a refused worker": Failure(named(Pod, "worker"), "no", 403),
+    "a refused Service of the head's name": Failure(named(Service, "head"), "no", 403),
+    "a refused delete": Failure(Delete(head().ref), "no", 403),
+    "a refused edit of the spec": Failure(Patch(CLAIMED.ref, []), "no", 403),
+}
+
+
+@pytest.mark.parametrize("failure", NO_PROOF.values(), ids=NO_PROOF)
+def test_other_failures_do_not_prove_that_the_head_never_started(failure):
+    noted = after(CLAIMED, decide(CLAIMED, failures=(failure,))).annotations
+    assert (noted[keys.HEAD_CLAIM], noted[keys.HEAD_PINNED]) == ("head", "true")
+
+
+def test_a_pinned_cluster_gets_no_head_whatever_is_seen_later():
+    pinned = after(CLAIMED, decide(CLAIMED))
+    actions = decide(pinned, head(status=BLOCKED, ends_in=30))
+    assert no_further_head(pinned)
+    assert (pod_changes(actions), after(pinned, actions).annotations) == ([], pinned.annotations)
+
+
+def test_a_head_of_kuberays_that_never_started_is_replaced():
+    assert pod_changes(decide(cluster(), head(status=BLOCKED))) == ["-head", "+headgroup"]
+
+
+def test_the_label_alone_claims_nothing():
+    labelled = pond(metadata={"labels": {"ray.io/job-submission-mode": "SidecarMode"}})
+    assert keys.HEAD_CLAIM not in after(labelled, decide(labelled)).annotations
+
+
+def test_a_head_that_exists_after_all_has_not_failed():
+    actions = decide(CLAIMED, head(), failures=(Failure(CREATE, "timed out", 504),))
+    assert keys.POD_FAILURES not in after(CLAIMED, actions).annotations

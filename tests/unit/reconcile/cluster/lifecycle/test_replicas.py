@@ -3,7 +3,7 @@ import pytest
 from rayreconcile.actions import Patch
 from rayreconcile.reconcile.cluster.spec import replica_target
 from rayreconcile_api.v1 import WorkerGroupSpec
-from tests.support.clusters import after, decide, group, head, patches, pod_changes, pond, worker
+from tests.support.clusters import after, decide, group, head, patches, pod_changes, pond, warnings, worker
 
 TARGETS = {
     "a new group starts at its minimum": ({}, 0, 0, 1),
@@ -41,3 +41,13 @@ def test_the_size_outlives_a_manifest_without_it(spec):
     status = after(scaled, decide(scaled)).status.to_wire()
     [[operation]] = patches(decide(pond(group(replicas=None), status=status, **spec)), "RayCluster")
     assert operation["value"] == 4
+
+
+def test_a_kept_size_counts_against_the_limit_of_workers():
+    cluster = pond(group(replicas=None, maxReplicas=10**6), status={"groupReplicas": {"small": 50_001}})
+    actions = decide(cluster)
+    assert (warnings(actions), pod_changes(actions)) == (["InvalidRayClusterSpec"], [])
+
+
+def test_an_absent_size_hides_no_other_fault():
+    assert warnings(decide(pond(group(replicas=None, minReplicas=5)))) == ["InvalidRayClusterSpec"]

@@ -107,3 +107,17 @@ def test_stored_revisions_keep_their_meaning():
 )
 def test_fingerprint(one, other, same):
     assert (fingerprint(one) == fingerprint(other)) is same
+
+
+def test_the_strategy_none_restarts_nothing():
+    assert pod_changes(decide(pond(NEW_IMAGE, upgradeStrategy={"type": "None"}), *PODS)) == []
+
+
+def test_an_edit_leaves_the_stamps_of_running_pods_as_they_are():
+    assert patches(decide(pond(NEW_IMAGE), *PODS), "Pod") == []
+
+
+def test_a_stamp_is_written_once_and_not_on_a_pod_of_a_removed_group():
+    bare = worker("a", annotations={keys.AUTH_MODE: None})
+    removed = worker("b", cluster=pond(group("gone")), annotations={keys.REVISION: None})
+    assert patches(decide(pond(), head(), bare, removed), "Pod") == []

@@ -223,3 +223,12 @@ def test_another_manager_gets_one_log_line_and_nothing_else(manager, fields):
 
 def test_our_own_manager_name_is_reconciled():
     assert pod_changes(decide(pond(managedBy="ray.io/kuberay-operator"), A, B)) == ["+headgroup"]
+
+
+def test_a_new_head_waits_for_no_worker_and_for_no_head_whose_time_is_up():
+    for leaving in (worker("a", ends_in=30), head(ends_in=0)):
+        assert "+headgroup" in pod_changes(decide(pond(), leaving))
+
+
+def test_a_users_container_named_autoscaler_does_not_cost_the_head():
+    assert pod_changes(decide(REDIS, head(REDIS, **NO_AUTOSCALER), A, B)) == []

@@ -1,18 +1,24 @@
 import pytest
 
-from rayreconcile.actions import Create, Failure, WriteStatus
-from rayreconcile.reconcile.settings import FeatureGates, Settings
+from rayreconcile.actions import Create, Delete, Failure, Patch, WriteStatus
+from rayreconcile.reconcile.cluster.children.services import head_service
+from rayreconcile.reconcile.settings import DEFAULTS, FeatureGates, Settings
+from rayreconcile_api.kubernetes import Service
 from rayreconcile_api.templates import Container
+from tests.support import clusters
 from tests.support.clusters import (
+    NOW,
     after,
     at,
     conditions,
     created,
     decide,
+    ended,
     group,
     head,
     pod_changes,
     pond,
+    stored,
     template,
     warnings,
     worker,
@@ -196,3 +202,144 @@ def test_without_conditions_pods_go_at_once():
     assert pod_changes(actions) == ["-head", "-a", "-b"]
     suspended = reported(pond(suspend=True), settings=NO_CONDITIONS)
     assert (suspended.status.state, suspended.status.conditions) == ("suspended", ())
+
+
+def unready_head(status):
+    return conditions(reported(pond(), head(status=status)))["HeadPodReady"]
+
+
+def not_ready(reason, *containers):
+    ready = {"type": "Ready", "status": "False", "reason": reason, "message": "said"}
+    return {"phase": "Running", "conditions": [ready], "containerStatuses": list(containers)}
+
+
+RUNS = {"name": "first", "state": {"running": {}}}
+HEAD_REASONS = {
+    "no condition yet": ({"phase": "Pending"}, "Unknown", ""),
+    "the pod's own reason": (not_ready("NodeLost"), "NodeLost", "said"),
+    "every container runs": (not_ready("ContainersNotReady", RUNS), "ContainersNotReady", "said"),
+    "the first that has ended": (
+        not_ready(
+            "ContainersNotReady",
+            RUNS,
+            {
+                "name": "ray",
+                "state": {"terminated": {"exitCode": 137, "reason": "OOMKilled", "message": "full"}},
+            },
+        ),
+        "OOMKilled",
+        "said; ray: full",
+    ),
+    "no node": (
+        {"conditions": [{"type": "PodScheduled", "status": "False", "message": "no room"}]},
+        "Unknown",
+        "no room",
+    ),
+}
+
+
+@pytest.mark.parametrize(("status", "reason", "message"), HEAD_REASONS.values(), ids=HEAD_REASONS)
+def test_why_the_head_is_not_ready(status, reason, message):
+    found = unready_head(status)
+    assert (found.status, found.reason, found.message) == ("False", reason, message)
+
+
+NEVER_READY = {
+    "the head is unready": (pond(), (head(status={"phase": "Running"}), *PODS[1:])),
+    "the head is missing": (pond(), PODS[1:]),
+    "it is being suspended": (pond(suspend=True), PODS),
+    "the spec is invalid": (pond(group(labels={"/": ""})), PODS),
+}
+
+
+@pytest.mark.parametrize(("cluster", "pods"), NEVER_READY.values(), ids=NEVER_READY)
+def test_ready_workers_alone_do_not_make_a_cluster_ready(cluster, pods):
+    assert reported(cluster, *pods).status.state == ""
+
+
+SMALL_AND_LARGE = pond(group(replicas=1), group("large", replicas=1))
+FAILED = worker("b", 1, status=ended())
+WORKERS = {
+    "all are ready": (pond(), PODS, ("True", "AllWorkersReady")),
+    "one is starting": (pond(), PODS[:2], ("False", "WorkersStarting")),
+    "one has failed": (pond(), (*PODS[:2], FAILED), ("False", "PodFailed")),
+    "its replacement is on its way": (reported(pond(), *PODS[:2], FAILED), PODS[:2], ("False", "PodFailed")),
+    "a cause outranks an ordinary start": (
+        SMALL_AND_LARGE,
+        (head(), worker("b", cluster=SMALL_AND_LARGE, of=1, status=NO_ROOM)),
+        ("False", "Unschedulable"),
+    ),
+    "a ready pod is not the cause": (
+        pond(),
+        (
+            head(),
+            worker(
+                "a",
+                status=clusters.READY
+                | {"containerStatuses": [{"name": "x", "state": {"waiting": {"reason": "Odd"}}}]},
+            ),
+        ),
+        ("False", "WorkersStarting"),
+    ),
+    "the cluster is suspended": (pond(suspend=True), PODS, ("False", "RayClusterSuspended")),
+}
+
+
+@pytest.mark.parametrize(("cluster", "pods", "expected"), WORKERS.values(), ids=WORKERS)
+def test_why_the_workers_are_not_ready(cluster, pods, expected):
+    assert verdict(reported(cluster, *pods), "WorkersReady") == expected
+
+
+REFUSED = {
+    "a head's delete": (Delete(PODS[0].ref, subject="HeadPod"), "FailedDeleteHeadPod"),
+    "the delete of all": (Delete(PODS[0].ref, subject="Pod"), "FailedDeleteAllPods"),
+    "a patch is no replica's failure": (Patch(PODS[0].ref, {}), None),
+    "nor is another kind": (Delete(pond().ref), None),
+}
+
+
+@pytest.mark.parametrize(("action", "reason"), REFUSED.values(), ids=REFUSED)
+def test_the_reason_of_a_replica_failure(action, reason):
+    cluster = reported(pond(), *PODS, failures=(Failure(action, "pod head: no", 403),))
+    found = conditions(cluster).get("ReplicaFailure")
+    assert (found and (found.reason, found.message)) == (reason and (reason, f"{reason}\npod head: no"))
+    assert cluster.status.reason == ""
+
+
+def test_only_a_change_into_a_state_is_timed():
+    assert reported(pond()).status.state_transition_times == {}
+    assert reported(READY, *PODS[:2], now=at(60)).status.state_transition_times == {"ready": NOW}
+
+
+def test_a_refused_size_is_neither_kept_nor_added_up():
+    status = reported(edited(READY, group(replicas=10**5, maxReplicas=10**5)), *PODS).status
+    assert (status.group_replicas, status.total_resources) == ({"small": 2}, {})
+
+
+def test_the_total_follows_an_edit():
+    assert str(reported(edited(READY, group(replicas=4)), *PODS).status.total_resources["cpu"]) == "4"
+
+
+SERVICES = {
+    "a headless one has the pod's address": ({"clusterIP": "None"}, {}, ("10.0.0.1", "8265")),
+    "the target port counts": ({"clusterIP": "10.9.9.9"}, {"targetPort": 80}, ("10.9.9.9", "80")),
+    "unless there is a node port": (
+        {"clusterIP": "10.9.9.9"},
+        {"targetPort": 80, "nodePort": 30080},
+        ("10.9.9.9", "30080"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("spec", "port", "expected"), SERVICES.values(), ids=SERVICES)
+def test_the_addresses_come_from_the_service(spec, port, expected):
+    ports = [{"name": "dashboard", "port": 8265} | port, {"port": 1}]
+    service = stored(Service, head_service(pond(), DEFAULTS), spec=spec | {"ports": ports})
+    status = reported(pond(), head(status=clusters.READY | {"podIP": "10.0.0.1"}), services=(service,)).status
+    assert (status.head.service_ip, status.endpoints) == (expected[0], {"dashboard": expected[1]})
+
+
+def test_a_ready_cluster_needs_no_conditions():
+    cluster = reported(pond(), *PODS, settings=NO_CONDITIONS)
+    assert (cluster.status.state, cluster.status.conditions) == ("ready", ())
+    assert reported(cluster, *PODS[:2], settings=NO_CONDITIONS).status.ready_worker_replicas == 1

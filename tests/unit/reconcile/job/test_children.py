@@ -1,7 +1,12 @@
 """The cluster, submitter and Service that are made for a job, and the request that Ray gets."""
 
+import json
+import shlex
+
 import pytest
 
+from rayreconcile.reconcile.job.attempt import Attempt
+from rayreconcile.reconcile.job.submitter.progress import submitter_progress
 from rayreconcile.reconcile.job.submitter.script import job_request
 from rayreconcile.reconcile.observation import Answered, Unknown, Unreachable
 from rayreconcile.reconcile.settings import DEFAULTS, FeatureGates, Settings
@@ -9,7 +14,18 @@ from rayreconcile_api.base import timestamp
 from rayreconcile_api.kubernetes import Service
 from tests.support import clusters
 from tests.support.clusters import at, container, created, env, patches, stored, template
-from tests.support.jobs import SHARED, cluster_of, decide, outcome, ray, submitter, tally
+from tests.support.jobs import (
+    AWKWARD,
+    SHARED,
+    cluster_of,
+    decide,
+    effects,
+    observe,
+    outcome,
+    ray,
+    submitter,
+    tally,
+)
 
 NAME = "ray-job-submitter"
 ORIGIN = {"ray.io/originated-from-cr-name": "tally", "ray.io/originated-from-crd": "RayJob"}
@@ -180,3 +196,127 @@ def test_the_request_holds_only_what_is_set():
         "entrypoint_num_gpus": 1,
         "entrypoint_resources": {"disk": 2},
     }
+
+
+def test_an_open_clusters_sidecar_switches_no_authentication_on():
+    assert "authOptions" not in made_cluster(**SIDECAR)["spec"]
+    assert made_cluster(cluster={"rayVersion": "2.61.0"}, **SIDECAR)["spec"]["authOptions"] == {
+        "mode": "token"
+    }
+
+
+def test_only_the_mode_that_needs_an_annotation_gets_it():
+    for fields in ({}, {"submissionMode": "InteractiveMode", "jobId": None}):
+        assert "annotations" not in made_cluster(**fields)["metadata"]
+
+
+def sidecar_script(settings=DEFAULTS, **fields):
+    pod = made_cluster(settings, **SIDECAR, **fields)["spec"]["headGroupSpec"]["template"]
+    return container(pod, NAME)["args"][0]
+
+
+@pytest.mark.parametrize(("ports", "port"), [([], 8265), ([{"name": "dashboard", "containerPort": 80}], 80)])
+def test_the_sidecar_submits_to_its_own_pod(ports, port):
+    script = sidecar_script(cluster={"headGroupSpec": {"template": template(ports=ports)}})
+    assert json.loads(shlex.split(script)[-1])["address"] == f"127.0.0.1:{port}"
+
+
+SHELL = Settings(submitter_shell=True)
+
+
+def submit_line(script):
+    [line] = (each for each in script.splitlines() if each.startswith("ray job submit"))
+    return shlex.split(line)[5:]
+
+
+def test_through_the_shell_a_submitter_pod_submits_and_then_follows():
+    script = container(submitter_pod(SHELL, runtimeEnvYAML="pip: [a]"), NAME)["args"][0]
+    options = ["--no-wait", "--runtime-env-json", '{"pip":["a"]}', "--submission-id", "tally-1"]
+    assert submit_line(script) == [*options, "--", "python", "tally.py"]
+    assert shlex.split(script)[-2] == "follow"
+
+
+def test_through_the_shell_a_sidecar_ends_with_the_job():
+    script = sidecar_script(SHELL)
+    assert submit_line(script) == ["--submission-id", "tally-1", "--", "python", "tally.py"]
+    assert script.endswith("fi")
+
+
+def test_without_the_flag_no_shell_reads_the_entrypoint():
+    words = shlex.split(container(submitter_pod(entrypoint=AWKWARD), NAME)["args"][0])
+    assert (words[0], json.loads(words[-1])["job"]["entrypoint"]) == ("exec", AWKWARD)
+
+
+def with_head(**fields):
+    return {"cluster": {"headGroupSpec": {"template": template(**fields)}}}
+
+
+def test_the_heads_pull_secrets_go_only_with_the_heads_image():
+    fields = with_head(pod={"imagePullSecrets": [{"name": "key"}]})
+    assert "imagePullSecrets" not in submitter_pod(submitterPodTemplate=template(), **fields)["spec"]
+
+
+BY_HAND = {
+    "a token that is written out is copied": ([{"name": "RAY_AUTH_TOKEN", "value": "a"}], [], "a"),
+    "an imported one is referred to": (
+        [],
+        [{"secretRef": {"name": "mine"}}],
+        {"secretKeyRef": {"name": "mine", "key": "RAY_AUTH_TOKEN"}},
+    ),
+    "one in the image is left to it": ([], [], None),
+}
+
+
+@pytest.mark.parametrize(("variables", "imports", "token"), BY_HAND.values(), ids=BY_HAND)
+def test_the_submitter_gets_the_authentication_that_the_user_gave_the_head(variables, imports, token):
+    fields = with_head(env=[{"name": "RAY_AUTH_MODE", "value": "token"}, *variables], envFrom=imports)
+    told = env(submitter_pod(**fields), NAME)
+    assert (told["RAY_AUTH_MODE"], told.get("RAY_AUTH_TOKEN")) == ("token", token)
+
+
+def test_a_config_without_a_limit_keeps_the_usual_retries():
+    assert made_submitter(submitterConfig={})[0]["spec"]["backoffLimit"] == 2
+
+
+def jobs_service(**head):
+    job = tally("Running", cluster={"headGroupSpec": head})
+    return created(decide(job, service=None), "Service")[0]["spec"]
+
+
+def test_the_jobs_service_takes_no_address_that_the_clusters_has():
+    custom = {
+        "clusterIP": "10.0.0.9",
+        "loadBalancerIP": "a",
+        "ports": [{"name": "a", "port": 1, "nodePort": 30001}],
+    }
+    spec = jobs_service(headService={"spec": custom})
+    assert (set(spec), spec["ports"][0]) == ({"type", "selector", "ports"}, {"name": "a", "port": 1})
+    assert jobs_service()["clusterIP"] == "None"
+
+
+def test_anothers_service_of_the_jobs_name_is_left_alone():
+    theirs = stored(Service, {"metadata": {"name": "tally-head-svc"}})
+    assert effects(decide(tally("Running"), service=theirs)) == []
+
+
+def sidecar_progress(status, settings=DEFAULTS):
+    job = tally("Running", **SIDECAR)
+    pods = (clusters.head(cluster_of(job, settings), status=status),) if status else ()
+    progress = submitter_progress(Attempt(job, observe(job, settings, pods=pods), settings))
+    return progress.ended, bool(progress.failure)
+
+
+SIDECAR_ENDS = {
+    "its head is gone": (None, DEFAULTS, (True, True)),
+    "it has not started": ({"phase": "Pending"}, DEFAULTS, (False, False)),
+    "it runs": (sidecar(), DEFAULTS, (False, False)),
+    "it succeeded": (sidecar(0), DEFAULTS, (True, False)),
+    "it failed": (sidecar(1), DEFAULTS, (True, True)),
+    "it will be restarted": (sidecar(1, restarts=1), RESTARTS, (False, False)),
+    "its restarts are used up": (sidecar(restarts=2), RESTARTS, (True, True)),
+}
+
+
+@pytest.mark.parametrize(("status", "settings", "expected"), SIDECAR_ENDS.values(), ids=SIDECAR_ENDS)
+def test_whether_a_sidecar_has_ended_and_failed(status, settings, expected):
+    assert sidecar_progress(status, settings) == expected

@@ -51,3 +51,8 @@ def test_a_kept_size_counts_against_the_limit_of_workers():
 
 def test_an_absent_size_hides_no_other_fault():
     assert warnings(decide(pond(group(replicas=None, minReplicas=5)))) == ["InvalidRayClusterSpec"]
+
+
+def test_a_worker_that_is_being_deleted_is_not_part_of_the_size():
+    [small] = pond(group(replicas=None)).spec.worker_group_specs
+    assert replica_target(small, [worker("a"), worker("b", ends_in=5)]) == 1

@@ -232,3 +232,27 @@ def test_a_new_head_waits_for_no_worker_and_for_no_head_whose_time_is_up():
 
 def test_a_users_container_named_autoscaler_does_not_cost_the_head():
     assert pod_changes(decide(REDIS, head(REDIS, **NO_AUTOSCALER), A, B)) == []
+
+
+def test_among_equals_the_highest_index_goes_whatever_its_age():
+    assert pod_changes(decide(pond(), head(), worker("a", 2, age=9999), B, worker("c", 0))) == ["-a"]
+
+
+def test_a_single_host_has_an_index_and_no_replica_name():
+    actions = decide(pond(), head(), A)
+    assert labels_of(actions, keys.REPLICA_INDEX, keys.REPLICA_NAME, keys.HOST_INDEX) == [("1", None, None)]
+
+
+def test_pods_beside_unindexed_hosts_get_no_index():
+    assert labels_of(decide(slices(), head(), UNINDEXED[0]), keys.REPLICA_INDEX) == [(None,)]
+
+
+def test_the_hosts_of_a_former_replica_serve_as_single_hosts():
+    assert pod_changes(decide(pond(), head(), *X)) == []
+
+
+@pytest.mark.parametrize("pods", [[A], [*X, host("x", 0, 2)]], ids=["no replica name", "too many hosts"])
+def test_a_refusal_excuses_only_a_replica_that_can_be_completed(pods):
+    refusal = Failure(created_action(decide(slices(), head())), "no quota", 403)
+    changes = pod_changes(decide(slices(), head(), *pods, failures=(refusal,)))
+    assert changes == [*(f"-{pod.name}" for pod in pods), "+small", "+small"]

@@ -114,3 +114,58 @@ def test_kubernetes_tokens_are_projected():
     pod = head_pod(pond(authOptions={"mode": "token", "enableK8sTokenAuth": True}, **NEW))
     assert "RAY_AUTH_TOKEN" not in env(pod)
     assert container(pod)["volumeMounts"][0]["mountPath"] == "/var/run/secrets/ray.io/serviceaccount"
+
+
+STATED = {
+    "the options": (pond(authOptions={"mode": "disabled"}, **NEW), "disabled"),
+    "the head's own mode": (with_variable("RAY_AUTH_MODE", "token"), "manual"),
+    "options without a mode yield to it": (
+        with_variable("RAY_AUTH_MODE", "disabled", authOptions={}),
+        "disabled",
+    ),
+}
+
+
+@pytest.mark.parametrize(("cluster", "mode"), STATED.values(), ids=STATED)
+def test_a_stated_mode_is_in_force_before_it_is_recorded(cluster, mode):
+    assert auth_mode(cluster) == mode
+
+
+NOTED_OPEN = {"metadata": {"annotations": {keys.AUTH_MODE: "none"}}, **NEW}
+PROVISIONED = {"conditions": [{"type": "RayClusterProvisioned", "status": "True"}]}
+KEPT = {
+    "a provisioned cluster keeps its mode without any pod": (
+        pond(status=PROVISIONED, **NOTED_OPEN),
+        [],
+        "none",
+    ),
+    "one that starts afresh does not": (pond(**NOTED_OPEN), [], "token"),
+    "the note speaks for a pod without one": (
+        pond(**NOTED_OPEN),
+        [worker("a", annotations={keys.AUTH_MODE: None})],
+        "none",
+    ),
+}
+
+
+@pytest.mark.parametrize(("cluster", "pods", "mode"), KEPT.values(), ids=KEPT)
+def test_when_the_noted_mode_counts(cluster, pods, mode):
+    assert auth_mode(after(cluster, decide(cluster, *pods))) == mode
+
+
+def test_pods_read_the_named_secret():
+    pod = head_pod(pond(authOptions={"mode": "token", "secretName": "mine"}))
+    assert env(pod)["RAY_AUTH_TOKEN"] == {"secretKeyRef": {"name": "mine", "key": "auth_token"}}
+
+
+KUBERNETES_TOKENS = {"mode": "token", "enableK8sTokenAuth": True}
+
+
+def test_kubernetes_tokens_wait_for_the_mode_that_they_belong_to():
+    assert "RAY_ENABLE_K8S_TOKEN_AUTH" not in env(head_pod(pond(authOptions=KUBERNETES_TOKENS, **NOTED_OPEN)))
+
+
+def test_a_token_that_the_user_mounts_elsewhere_is_not_mounted_twice():
+    own = {"template": template(volumeMounts=[{"name": "ray-token", "mountPath": "/mine"}])}
+    mounts = container(head_pod(pond(head=own, authOptions=KUBERNETES_TOKENS)))["volumeMounts"]
+    assert [each["mountPath"] for each in mounts if each["name"] == "ray-token"] == ["/mine"]

@@ -1,0 +1,98 @@
+"""When Ray is asked about a job, and how its replies are read."""
+
+import pytest
+
+from rayreconcile.endpoints import Reply
+from rayreconcile.reconcile.job.attempt import Attempt
+from rayreconcile.reconcile.job.queries import SessionQuery
+from rayreconcile.reconcile.job.questions import job_question, session_question
+from rayreconcile.reconcile.settings import DEFAULTS
+from rayreconcile_api.kubernetes import Service
+from tests.support.clusters import at, head, stored
+from tests.support.jobs import SHARED, cluster_of, observe, submitter, tally
+
+SIDECAR, INTERACTIVE = {"submissionMode": "SidecarMode"}, {"submissionMode": "InteractiveMode"}
+DELETED = {"metadata": {"deletionTimestamp": at(0)}}
+STARTING = cluster_of(tally("Initializing"), state="")
+UNREADY_SHARED = {"cluster": cluster_of(tally(**SHARED), state="")}
+
+
+def overdue(**status):
+    return {"status": {"reason": "DeadlineExceeded", **status}}
+
+
+def attempt(stage, fields, observed):
+    job = tally(stage, **fields)
+    return Attempt(job, observe(job, **observed), DEFAULTS)
+
+
+JOBS = {
+    "a running job": ("Running", {}, {}, True),
+    "not once its end is known": ("Running", {"status": {"jobStatus": "FAILED"}}, {}, False),
+    "nor without a cluster": ("Running", {}, {"cluster": None}, False),
+    "nor before an id is set": ("Waiting", INTERACTIVE | {"jobId": None}, {}, False),
+    "nor before it is submitted": ("Initializing", {}, {}, False),
+    "a chosen id on a shared cluster": ("Initializing", SHARED, {}, True),
+    "once that is ready": ("Initializing", SHARED, UNREADY_SHARED, False),
+    "but not a drawn id": ("Initializing", SHARED | {"jobId": None}, {}, False),
+    "nor the user's own submission": ("Initializing", SHARED | INTERACTIVE, {}, False),
+    "nor our submitter's": ("Initializing", SHARED, {"submitter": submitter()}, False),
+    "a sidecar's job": ("Initializing", SIDECAR, {}, True),
+    "once there is a head": ("Initializing", SIDECAR, {"pods": ()}, False),
+    "that runs": ("Initializing", SIDECAR, {"pods": (head(STARTING, status={"phase": "Pending"}),)}, False),
+    "a deleted job that got to Ray": ("Running", DELETED, {"submitter": None}, True),
+    "or that has a submitter": ("Initializing", DELETED, {"submitter": submitter()}, True),
+    "but no other": ("Initializing", DELETED, {}, False),
+    "one that missed its deadline": ("Failed", overdue(), {}, True),
+    "for five minutes": ("Failed", overdue(endTime=at(-300)), {}, False),
+    "if it got to Ray": ("Failed", overdue(dashboardURL=None), {}, False),
+    "and has an end": ("Failed", overdue(endTime=None), {}, False),
+    "but no other failure": ("Failed", overdue(reason="SubmissionFailed"), {}, False),
+    "nor one that is being retried": ("Retrying", overdue(dashboardURL="a", endTime=at(0)), {}, False),
+}
+
+
+@pytest.mark.parametrize(("stage", "fields", "observed", "asked"), JOBS.values(), ids=JOBS)
+def test_which_jobs_are_polled(stage, fields, observed, asked):
+    assert (job_question(attempt(stage, fields, observed)) is not None) is asked
+
+
+def test_a_waiting_job_is_asked_for_by_the_id_in_its_spec_and_any_other_by_that_in_its_status():
+    edited = INTERACTIVE | {"jobId": "edited"}
+    assert [job_question(attempt(each, edited, {})).job_id for each in ("Waiting", "Running")] == [
+        "edited",
+        "tally-1",
+    ]
+
+
+def test_an_answer_from_before_the_loss_of_the_submitter_is_not_used():
+    questions = (
+        job_question(attempt("Running", {}, {"submitter": each})) for each in (submitter("Complete"), None)
+    )
+    assert len({each.freshness_key for each in questions}) == 2
+
+
+NO_DASHBOARD = {"cluster_service": stored(Service, {"metadata": {"name": "a"}})}
+SESSIONS = {
+    "before a submitter is made": ("Initializing", {}, {}, True),
+    "not after": ("Initializing", {}, {"submitter": submitter()}, False),
+    "nor after it was deleted": ("Running", {}, {"submitter": None}, False),
+    "nor in another mode": ("Initializing", {"submissionMode": "HTTPMode"}, {}, False),
+    "nor of an unready cluster": ("Initializing", {}, {"cluster": STARTING}, False),
+    "nor without a dashboard": ("Initializing", {}, NO_DASHBOARD, False),
+}
+
+
+@pytest.mark.parametrize(("stage", "fields", "observed", "asked"), SESSIONS.values(), ids=SESSIONS)
+def test_when_the_session_is_asked_for(stage, fields, observed, asked):
+    assert (session_question(attempt(stage, fields, observed)) is not None) is asked
+
+
+@pytest.mark.parametrize(("code", "session"), [(200, "one"), (404, "")])
+def test_an_old_ray_names_no_session(code, session):
+    assert SessionQuery(None).read(Reply(code, b'{"session_name": "one"}')) == session
+
+
+def test_an_error_names_no_session():
+    with pytest.raises(ValueError, match="503"):
+        SessionQuery(None).read(Reply(503, b"{}"))

@@ -3,6 +3,7 @@
 import pytest
 
 from rayreconcile.actions import RecordEvent
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.service import reconcile_service
 from rayreconcile.reconcile.service.clusters.retirement import FINALIZER
 from rayreconcile.reconcile.service.state import ServiceState
@@ -80,3 +81,8 @@ def test_a_jobs_cluster_does_not_repeat_the_warning():
     assert (
         said(cluster(group(maxReplicas=1), queued() | {"ownerReferences": [jobs.tally().as_owner()]})) == []
     )
+
+
+def test_an_autoscaler_does_not_excuse_a_stated_size_beyond_the_bounds():
+    queued = {"labels": {keys.KUEUE_QUEUE: "team"}}
+    assert said(job(group(maxReplicas=1), queued, enableInTreeAutoscaling=True)) == mismatch(2, 1)

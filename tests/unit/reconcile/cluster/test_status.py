@@ -343,3 +343,9 @@ def test_a_ready_cluster_needs_no_conditions():
     cluster = reported(pond(), *PODS, settings=NO_CONDITIONS)
     assert (cluster.status.state, cluster.status.conditions) == ("ready", ())
     assert reported(cluster, *PODS[:2], settings=NO_CONDITIONS).status.ready_worker_replicas == 1
+
+
+def test_a_head_that_is_replaced_anyway_gets_no_warning_about_its_autoscaler():
+    cluster = pond(enableInTreeAutoscaling=True, gcsFaultToleranceOptions={})
+    spent = head(cluster, status=ended("autoscaler", phase="Running"), restart_policy="Never")
+    assert warnings(decide(cluster, spent)) == []

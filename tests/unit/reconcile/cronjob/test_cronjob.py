@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from rayreconcile.actions import RecordEvent
-from rayreconcile.reconcile.cronjob import CronJobState, reconcile_cronjob
+from rayreconcile.reconcile.cronjob import CronJobState, job_name, reconcile_cronjob
 from rayreconcile.reconcile.job.validation import validate_job
 from rayreconcile.reconcile.settings import FeatureGates, Settings
 from rayreconcile.testing import Simulator
@@ -125,3 +125,8 @@ def test_nothing_happens_without_the_gate():
     world = Simulator()
     world.apply(nightly_manifest("@hourly"))
     assert jobs_after(world, DAY) == 0
+
+
+@pytest.mark.parametrize(("schedule", "unit"), [("@every 59s", 1), ("@every 1m", 60)])
+def test_jobs_are_named_by_the_second_only_under_a_minute(schedule, unit):
+    assert job_name(nightly(schedule), NOW) == f"nightly-{int(NOW.timestamp()) // unit}"

@@ -41,6 +41,9 @@ TICKS = [
     ),
     ("0 9 * * *", "America/New_York", "2030-03-09", ["2030-03-09 14:00", "2030-03-10 13:00"]),
     ("@daily", "America/Havana", "2030-03-09", ["2030-03-09 05:00", "2030-03-11 04:00"]),
+    ("0 0 30 2 fri", "UTC", NEW_YEAR, ["2030-02-01"]),
+    ("1,,2 0 * * *", "UTC", NEW_YEAR, ["2030-01-01 00:01", "2030-01-01 00:02"]),
+    ("@daily".ljust(1000), "UTC", NEW_YEAR, ["2030-01-02"]),
 ]
 
 
@@ -104,3 +107,16 @@ def test_both_searches_agree_with_watching_the_wall_clock(change, minutes, hours
     end = start + timedelta(minutes=length)
     assert schedule.last_between(start, end) == max(ticks, default=None)
     assert schedule.first_after(start) == ticks[0] if ticks else schedule.first_after(start) > end
+
+
+NO_SCHEDULES = {
+    "limit is 1000": "@daily".ljust(1001),
+    "neither five": "@each 5m",
+    "never comes": "0 0 31 4 *",
+}
+
+
+@pytest.mark.parametrize(("words", "text"), NO_SCHEDULES.items(), ids=NO_SCHEDULES)
+def test_what_is_nearly_a_schedule_is_refused(words, text):
+    with pytest.raises(ValueError, match=words):
+        parse_schedule(text, UTC)

@@ -57,6 +57,21 @@ CASES = {
     "it counts as failed": (STOPPED, rules(("DeleteCluster", "FAILED", 0)), CLUSTER, []),
     "DeleteSelf on a selected cluster": (SUCCEEDED, SHARED | rules(("DeleteSelf", "SUCCEEDED", 0)), SELF, []),
     "no edit can delete that cluster": (SUCCEEDED, SHARED | staged(0, 0, 99), [], [89]),
+    "a job that succeeded too late has failed": (
+        ("Failed", "SUCCEEDED"),
+        legacy("DeleteNone", "DeleteCluster"),
+        CLUSTER,
+        [],
+    ),
+    "an edit that removes the policy deletes nothing": (FAILED, {"deletionStrategy": {}}, [], []),
+    "Failed is no success": (SUCCEEDED, rules(("DeleteCluster", "Failed", 0)), [], []),
+    "an autoscaler's workers are not suspended": (
+        SUCCEEDED,
+        staged(0, 99, 99) | {"cluster": {"enableInTreeAutoscaling": True}},
+        [],
+        [89, 89],
+    ),
+    "nor a selected cluster's": (SUCCEEDED, SHARED | staged(0, 99, 99), [], [89, 89]),
 }
 
 
@@ -124,3 +139,37 @@ def test_the_finalizer(stage, fields, age, observed, expected):
     actions = decide(job, **observed)
     assert effects(actions) == expected
     assert RELEASE in expected or not observed or wakes(actions) == [30 - age]
+
+
+def test_the_operators_switch_does_not_delete_a_job_on_a_selected_cluster():
+    assert effects(decide(finished(**SHARED), Settings(delete_job_after_finish=True))) == []
+
+
+def test_without_an_end_the_delay_counts_from_the_start():
+    assert wakes(decide(tally("Complete", status={"endTime": None}, ttlSecondsAfterFinished=130))) == [30]
+
+
+def going(*finalizers, ago=0, **fields):
+    return tally("Running", metadata={"deletionTimestamp": at(-ago), "finalizers": finalizers}, **fields)
+
+
+OURS = "ray.io/rayjob-finalizer"
+LAST_STEPS = {
+    "without our finalizer nothing is stopped": (going("theirs"), {}, []),
+    "an orphaned cluster lasts, so Ray is heard": (going(OURS, "orphan"), {}, []),
+    "an unknown job without a submitter is let go": (
+        going(OURS, **SHARED),
+        {"answer": Unknown(), "submitter": None},
+        [RELEASE],
+    ),
+    "a submitter is not waited for too long": (
+        going(OURS, ago=30, **SHARED),
+        {"answer": Unknown()},
+        [RELEASE],
+    ),
+}
+
+
+@pytest.mark.parametrize(("job", "observed", "expected"), LAST_STEPS.values(), ids=LAST_STEPS)
+def test_what_a_deletion_waits_for(job, observed, expected):
+    assert effects(decide(job, **observed)) == expected

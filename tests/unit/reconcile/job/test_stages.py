@@ -2,13 +2,16 @@
 
 import pytest
 
-from rayreconcile.actions import Create, Failure, StopJob, SubmitJob, WriteStatus
+from rayreconcile.actions import Create, Failure, Patch, StopJob, SubmitJob, WriteStatus
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.job.stages.teardown import pause
 from rayreconcile.reconcile.observation import Answered, NotAsked, Unknown, Unreachable
+from rayreconcile.runtime.requests import merged
 from rayreconcile_api.base import timestamp
+from rayreconcile_api.kubernetes import Service
 from rayreconcile_api.v1 import RayCluster
 from tests.support import clusters
-from tests.support.clusters import after, at, wakes, warnings
+from tests.support.clusters import after, at, stored, wakes, warnings
 from tests.support.jobs import SHARED, cluster_of, decide, effects, outcome, ray, submitter, tally
 
 HTTP = {"submissionMode": "HTTPMode"}
@@ -38,6 +41,19 @@ def refused(code):
 
 def submission_refused(code):
     return Unknown(failure=Failure(SubmitJob(None, {}), "no", code, permanent=code == 400))
+
+
+SIDECAR = {"submissionMode": "SidecarMode"}
+NO_DASHBOARD = {"cluster_service": stored(Service, {"metadata": {"name": "a"}})}
+UNREADY_HEAD = {"pods": (clusters.head(STARTING, status={"phase": "Running"}),)}
+NO_TOKEN = Unreachable("no Secret", token_missing=True)
+THEIRS = cluster_of(tally("Initializing"), metadata={"ownerReferences": []})
+SUBMITTED = {"containerStatuses": [{"name": "ray-job-submitter", "state": {"terminated": {"exitCode": 0}}}]}
+SUSPEND = {"suspend": True}
+
+
+def submitted_in(phase):
+    return {"pods": (clusters.head(STARTING, status=SUBMITTED | {"phase": phase}),)}
 
 
 INITIALIZING = {
@@ -78,6 +94,69 @@ INITIALIZING = {
         ["ValidationFailed/ValidationFailed"],
     ),
     "a bad edit starts no submitter": ({"backoffLimit": -1}, {"session": SESSION}, ["Initializing"]),
+    "only a create that is invalid ends the job": (
+        {},
+        {"failures": (Failure(Patch(STARTING.ref, {}), "no", 422, permanent=True),)},
+        ["Initializing"],
+    ),
+    "an edited selector starts afresh": (SHARED | {"status": {"rayClusterName": "lake"}}, {}, ["Retrying"]),
+    "so does a name that is another's": ({}, {"cluster": THEIRS}, ["Retrying"]),
+    "HTTPMode waits for a ready cluster": (
+        HTTP,
+        {"cluster": cluster_of(tally("Running", **HTTP), state="")},
+        ["Initializing"],
+    ),
+    "and for its dashboard": (HTTP, NO_DASHBOARD, ["Initializing"]),
+    "a drawn id is not checked": (SHARED | HTTP | {"jobId": None}, {}, ["Running"]),
+    "the check is given up after a while": (
+        SHARED | silent_for(300),
+        {"answer": DOWN},
+        ["Failed/JobStatusCheckTimeoutExceeded"],
+    ),
+    "unless Ray could not be asked": (SHARED | silent_for(300), {"answer": NO_TOKEN}, ["Initializing"]),
+    "no deadline waits for the check": (
+        SHARED | {"activeDeadlineSeconds": 9},
+        {},
+        ["Failed/DeadlineExceeded"],
+    ),
+    "a silent head that is not ready gets no submitter": (
+        {},
+        UNREADY_HEAD | {"session": DOWN},
+        ["Initializing"],
+    ),
+    "only its readiness starts the wait": (
+        {},
+        {
+            "session": DOWN,
+            "pods": (
+                clusters.head(
+                    STARTING,
+                    status={
+                        "phase": "Running",
+                        "conditions": [JUST_READY | {"type": "Other"}, *clusters.READY["conditions"]],
+                    },
+                ),
+            ),
+        },
+        ["Initializing", "Create Job"],
+    ),
+    "a sidecar is heard before a suspension": (SIDECAR | SUSPEND, {}, ["Initializing"]),
+    "one that has ended in a dead pod is not followed": (
+        SIDECAR,
+        submitted_in("Failed") | {"cluster": cluster_of(tally("Running", **SIDECAR), state="")},
+        ["Initializing"],
+    ),
+    "a ready cluster does not wait for the answer": (SIDECAR, {}, ["Running"]),
+    "an edited mode waits for the next attempt": (
+        HTTP,
+        {"cluster": cluster_of(tally("Running")), "session": SESSION},
+        ["Initializing", "Create Job"],
+    ),
+    "an empty mode is the default": (
+        {"submissionMode": ""},
+        {"session": SESSION},
+        ["Initializing", "Create Job"],
+    ),
 }
 
 NO_ID = INTERACTIVE | {"jobId": None}
@@ -99,6 +178,13 @@ WAITING = {
         ["Failed/PreRunningDeadlineExceeded"],
     ),
     "a deleted cluster is made anew": (NO_ID, {"cluster": None}, ["Retrying"]),
+    "a new id does not outlast a suspension unless Ray knows it": (
+        INTERACTIVE | SUSPEND,
+        LATER_ID | {"answer": Unknown()},
+        ["Suspending"],
+    ),
+    "an id on a selected cluster is followed": (INTERACTIVE | SHARED, {}, ["Running"]),
+    "another mode starts afresh there": (SHARED | {"jobId": None}, {}, ["Retrying"]),
 }
 
 DONE, BROKEN = {"submitter": submitter("Complete")}, {"submitter": submitter("Failed")}
@@ -188,6 +274,89 @@ RUNNING = {
     ),
     "or Ray is silent": ({"activeDeadlineSeconds": 100}, {"answer": DOWN}, ["Failed/DeadlineExceeded"]),
     "success outranks a deadline": ({"activeDeadlineSeconds": 5}, {"answer": ray("SUCCEEDED")}, ["Complete"]),
+    "a lost cluster does not outrank a suspension": (SUSPEND, {"cluster": None}, ["Suspending"]),
+    "a lost head ends a sidecar's job": (SIDECAR, {"pods": ()}, ["Failed/AppFailed"]),
+    "also one that is being deleted": (
+        SIDECAR,
+        {"pods": (clusters.head(STARTING, ends_in=9),)},
+        ["Failed/AppFailed"],
+    ),
+    "a worker is no head": (
+        SIDECAR,
+        {"pods": (clusters.worker("a", cluster=STARTING),)},
+        ["Failed/AppFailed"],
+    ),
+    "nor is another's head ours": (SIDECAR, {"pods": (clusters.head(),)}, ["Failed/AppFailed"]),
+    "any other job waits for the next head": ({}, {"pods": ()}, ["Running"]),
+    "a missing dashboard counts as silence": (
+        silent_for(300),
+        NO_DASHBOARD,
+        ["Failed/JobStatusCheckTimeoutExceeded"],
+    ),
+    "and holds no suspension up": (SUSPEND, NO_DASHBOARD, ["Suspending"]),
+    "a missing token is no silence": (silent_for(300), {"answer": NO_TOKEN}, ["Running"]),
+    "an ended job gets no Service": ({}, DONE | {"service": None, "answer": ray("SUCCEEDED")}, ["Complete"]),
+    "a suspension needs no stop": (
+        SUSPEND | {"activeDeadlineSeconds": 9},
+        {"answer": ray("RUNNING")},
+        ["Suspending"],
+    ),
+    "nor does it wait for the last logs": (SUSPEND | ended_ago(1), {}, ["Complete"]),
+    "nor does a lost cluster": (ended_ago(1), {"cluster": None}, ["Complete"]),
+    "without Ray's end, logs are awaited from the start": (
+        {"status": {"jobStatus": "SUCCEEDED", "startTime": at(-300)}},
+        {},
+        [f"Complete/{GRACE}"],
+    ),
+    "a submitter that may yet fail has not": (
+        {},
+        {
+            "answer": Unknown(),
+            "submitter": submitter(status={"conditions": [{"type": "Failed", "status": "False"}]}),
+        },
+        ["Running"],
+    ),
+    "HTTPMode waits for a ready head": (HTTP, UNREADY_HEAD | {"answer": Unknown()}, ["Running"]),
+    "and notes it once": (
+        HTTP | {"metadata": {"annotations": {keys.SUBMITTED_TO: "uid-tally/tally-abcde/uid-head/0"}}},
+        {"answer": Unknown()},
+        ["Running", "SubmitJob"],
+    ),
+    "a Ray that restarted in its pod is another head": (
+        HTTP | {"metadata": {"annotations": {keys.SUBMITTED_TO: "uid-tally/tally-abcde/uid-head/0"}}},
+        {
+            "answer": Unknown(),
+            "pods": (
+                clusters.head(
+                    STARTING,
+                    status=clusters.READY | {"containerStatuses": [{"name": "ray", "restartCount": 1}]},
+                ),
+            ),
+        },
+        ["Failed/AppFailed"],
+    ),
+    "a selected cluster is never retried on": (
+        SHARED | HTTP | {"backoffLimit": 1},
+        {"answer": ray("FAILED")},
+        ["Failed/AppFailed"],
+    ),
+    "a negative deadline is none": ({"activeDeadlineSeconds": -1}, {"answer": ray("RUNNING")}, ["Running"]),
+    "a hidden sidecar's exit code is not believed at once": (
+        SIDECAR | silent_for(9),
+        submitted_in("Running") | {"answer": DOWN},
+        ["Running"],
+    ),
+    "unless a suspension presses": (
+        SIDECAR | SUSPEND,
+        submitted_in("Running") | {"answer": DOWN},
+        ["Complete"],
+    ),
+    "or a deadline": (
+        SIDECAR | {"activeDeadlineSeconds": 9},
+        submitted_in("Running") | {"answer": DOWN},
+        ["Complete"],
+    ),
+    "a submitter Job's success proves nothing": (silent_for(60), DONE | {"answer": DOWN}, ["Running"]),
 }
 
 OLD_PODS = {"cluster": None, "pods": (clusters.head(STARTING, ends_in=30),)}
@@ -201,6 +370,19 @@ RETRYING = {
     "the pods are waited for": ({}, OLD_PODS, ["Retrying"]),
     "then it starts again": ({"status": {"failed": 1}}, {"cluster": None}, ["Initializing"]),
     "after a pause, if it keeps failing": ({"status": {"failed": 6}}, {"cluster": None}, ["Retrying"]),
+    "no pause delays a suspension": (SUSPEND | {"status": {"failed": 6}}, {"cluster": None}, ["Suspended"]),
+    "another's cluster is neither deleted nor waited for": ({}, {"cluster": THEIRS}, ["Initializing"]),
+    "nor are the pods of a selected one": (
+        SHARED,
+        {"cluster": None, "pods": (clusters.head(),)},
+        ["Initializing"],
+    ),
+    "nor a pod without an owner": (
+        {},
+        {"cluster": None, "pods": (clusters.head(ownerReferences=None),)},
+        ["Initializing"],
+    ),
+    "a cluster without pods is still deleted": ({}, {"pods": ()}, ["Retrying", "Delete RayCluster"]),
 }
 
 INVALID = {"backoffLimit": -1}
@@ -216,6 +398,13 @@ VALIDATION_FAILED = {
         ["Complete"],
     ),
     "nor a failed one": ({"status": RAN | ENDED}, {}, ["Failed"]),
+    "nor one that failed in Ray": ({"status": RAN | ENDED | {"jobStatus": "FAILED"}}, {}, ["Failed"]),
+    "one that was starting goes on starting": (
+        {"status": RAN | {"dashboardURL": None}},
+        {},
+        ["Initializing"],
+    ),
+    "as does one without an id": ({"status": RAN | {"jobId": None}}, {}, ["Initializing"]),
 }
 
 STAGES = {
@@ -335,3 +524,53 @@ def test_a_missing_selected_cluster_is_named():
     job = tally("Initializing", **SHARED)
     assert warnings(decide(job, cluster=None)) == ["RayClusterNotFound"]
     assert passed(job, cluster=None).status.message == "RayCluster pond does not exist"
+
+
+def test_an_interactive_job_is_given_no_id():
+    assert passed(tally(**INTERACTIVE)).status.job_id == ""
+
+
+def test_the_id_is_the_specs_or_else_drawn():
+    assert passed(tally()).status.job_id == "tally-1"
+    assert passed(tally(jobId=None)).status.job_id.startswith("tally-")
+
+
+def test_the_dashboards_address_is_recorded_with_the_start():
+    assert passed(tally("Initializing", **HTTP)).status.dashboard_url.startswith("tally-abcde-head-svc.")
+
+
+@pytest.mark.parametrize(("fields", "times"), [({}, [300]), (SIDECAR, [10, 300])])
+def test_silence_wakes_a_sidecars_job_early_to_read_its_exit_code(fields, times):
+    assert sorted(wakes(decide(tally("Running", **fields), answer=DOWN))) == times
+
+
+def test_a_job_that_will_not_start_gets_no_finalizer():
+    assert effects(decide(tally(metadata={"finalizers": None}, **INVALID))) == []
+
+
+HALTS = {
+    "a failed job's submitter is halted": ("Failed", {}, submitter(), ["Patch Job"]),
+    "once": ("Failed", {}, submitter(spec={"suspend": True}), []),
+    "unless it has ended": ("Failed", {}, submitter("Failed"), []),
+    "or Ray saw the job end": ("Failed", ended_ago(1, "FAILED"), submitter(), []),
+    "or the job is complete": ("Complete", {}, submitter(), []),
+}
+
+
+@pytest.mark.parametrize(("stage", "fields", "job", "expected"), HALTS.values(), ids=HALTS)
+def test_no_submitter_starts_a_job_that_has_failed(stage, fields, job, expected):
+    assert effects(decide(tally(stage, shutdownAfterJobFinishes=False, **fields), submitter=job)) == expected
+
+
+OVERDUE = {"shutdownAfterJobFinishes": False, "status": {"reason": "DeadlineExceeded"}}
+STOPS = {
+    "a silent Ray is asked until the time is up": (OVERDUE, DOWN, ([], [290])),
+    "a job that has stopped needs no stop": (OVERDUE, ray("STOPPED"), ([], [])),
+    "nor one that is known to have": (merged(OVERDUE, {"status": {"jobStatus": "STOPPED"}}), DOWN, ([], [])),
+}
+
+
+@pytest.mark.parametrize(("fields", "answer", "expected"), STOPS.values(), ids=STOPS)
+def test_stopping_an_overdue_job(fields, answer, expected):
+    actions = decide(tally("Failed", **fields), answer=answer)
+    assert (effects(actions), wakes(actions)) == expected

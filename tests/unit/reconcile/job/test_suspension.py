@@ -1,6 +1,7 @@
 import pytest
 
 from rayreconcile.actions import Delete, Log
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.job.stages.external import stuck_suspending
 from rayreconcile.reconcile.job.state import Stage
 from rayreconcile.reconcile.observation import Unknown, Unreachable
@@ -129,3 +130,21 @@ def test_a_queued_job_is_warned_where_kueue_counts_other_workers(fields, differs
     queued = tally(suspend=True, cluster=cluster, metadata={"labels": labels})
     assert warnings(decide(queued)) == ["QueueCountMismatch"] * differs
     assert warnings(decide(tally(suspend=True, cluster=cluster))) == []
+
+
+@pytest.mark.parametrize(
+    "fields", [{"shutdownAfterJobFinishes": False}, SHARED], ids=["no shutdown", "selector"]
+)
+def test_a_flag_that_validation_refuses_destroys_nothing(fields):
+    assert outcome(tally("Running", suspend=True, **fields), answer=ray("RUNNING")) == ["Running"]
+
+
+def test_only_a_job_with_a_cluster_of_its_own_is_warned_of_kueues_count():
+    queued = {
+        "metadata": {"labels": {keys.KUEUE_QUEUE: "team"}},
+        "cluster": {"workerGroupSpecs": [group(replicas=9)]},
+    }
+    assert warnings(decide(tally(clusterSelector={"ray.io/cluster": "pond"}, **queued))) == []
+    assert warnings(decide(tally("Running", rayClusterSpec=None, **queued), cluster=CLUSTER)) == [
+        "InvalidRayJobSpec"
+    ]

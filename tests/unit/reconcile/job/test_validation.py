@@ -73,6 +73,8 @@ FAULTS = [
     ({"activeDeadlineSeconds": 0}, "activeDeadlineSeconds must be above 0"),
     ({"preRunningDeadlineSeconds": 0}, "preRunningDeadlineSeconds must be above 0"),
     ({"backoffLimit": -1}, "backoffLimit cannot be negative"),
+    (SIDECAR | {"rayClusterSpec": None}, "clusterSelector is required"),
+    ({"cluster": {"upgradeStrategy": {"type": "Recreate"}}}, "not allowed in the cluster of a RayJob"),
 ]
 VALID = [
     {},
@@ -86,6 +88,13 @@ VALID = [
     rules(("DeleteWorkers", "FAILED", 5), ("DeleteCluster", "FAILED", 5), ("DeleteSelf", "Failed", 0)),
     {"runtimeEnvYAML": "# nothing yet\n"},
     {"runtimeEnvYAML": "\ufeffpip:\r\n  - requests\r\n"},
+    {"activeDeadlineSeconds": 1, "preRunningDeadlineSeconds": 1},
+    legacy("DeleteCluster", "DeleteSelf") | SHUT_DOWN | {"cluster": {"enableInTreeAutoscaling": True}},
+    {"submissionMode": ""},
+    {"submissionMode": "HTTPMode", "submitterPodTemplate": {"spec": {"containers": []}}},
+    {"submitterPodTemplate": template(), "submitterConfig": {"backoffLimit": 1}},
+    {"cluster": {"authOptions": {"mode": "token"}}},
+    rules(("DeleteSelf", "FAILED", 0), ("DeleteSelf", "SUCCEEDED", 0)),
     {"spec": {"metadata": {"a": "b"}}, "cluster": {"rayVersion": "2.5.0"}},
 ]
 
@@ -139,3 +148,37 @@ def test_a_variable_that_only_the_submitter_defines_is_pointed_out(fields, warne
     spec = tally(submitterPodTemplate=template(env=[{"name": "DAY", "value": "1"}]), **fields).spec
     assert ["$DAY" in each for each in entrypoint_warnings(spec)] == [True] * warned
     assert entrypoint_warnings(spec, Settings(submitter_shell=True)) == []
+
+
+def noted(version, **fields):
+    return tally(spec={"metadata": {"a": "b"}}, cluster={"rayVersion": version}, **fields)
+
+
+THROUGH_THE_SHELL = {
+    "the oldest Ray with --metadata-json": noted("2.6.0"),
+    "an unknown Ray": noted("nightly"),
+    "no command line": noted("2.5.0", submissionMode="HTTPMode"),
+    "no metadata": tally(cluster={"rayVersion": "2.5.0"}),
+}
+
+
+@pytest.mark.parametrize("job", THROUGH_THE_SHELL.values(), ids=THROUGH_THE_SHELL)
+def test_the_shell_refuses_metadata_only_where_rays_command_would(job):
+    assert validate_job(job, Settings(submitter_shell=True)) is None
+
+
+DEFINES = [{"name": "WHO", "value": "me"}]
+UNDERSTOOD = {
+    "another mode": {"submissionMode": "HTTPMode"},
+    "no container": {"submitterPodTemplate": {"spec": {"containers": []}}},
+    "a command of its own": {"submitterPodTemplate": template(env=DEFINES, command=["a"])},
+    "the head defines it too": head(env=DEFINES),
+    "another variable": {"entrypoint": "echo $OTHER"},
+}
+
+
+@pytest.mark.parametrize("fields", UNDERSTOOD.values(), ids=UNDERSTOOD)
+def test_a_variable_that_lost_no_meaning_is_not_pointed_out(fields):
+    usual = {"entrypoint": "echo $WHO", "submitterPodTemplate": template(env=DEFINES)}
+    assert len(entrypoint_warnings(tally(**usual, **SHARED).spec)) == 1
+    assert entrypoint_warnings(tally(**usual | fields).spec) == []

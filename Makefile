@@ -1,20 +1,32 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# Without cached bytecode, every process that a test starts would compile the source again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest
+# More than there are cores, because most of these tests mostly wait.
+WORKERS ?= 6
 
-.PHONY: bench demo generate check-generated test unit lint mutants
+.PHONY: bench demo generate check-generated test test-in-turn test-offline unit lint mutants
 
 demo: $(INSTALLED)
 	$(BIN)/rayreconcile dev --until-jobs-finish -f config/samples/rayjob.yaml
 
-# Three processes, so that servers do not outlive their tests, nor their threads meet a virtual clock.
+# Each pytest is a process of its own, so that servers do not outlive their tests, nor their threads meet a
+# virtual clock. One control plane runs at a time. Tests without one use the core that it leaves idle.
 test: $(INSTALLED)
-	$(BIN)/pytest tests/unit tests/model
-	$(BIN)/pytest tests/envtest tests/test_manual.py
-	$(BIN)/pytest tests/ray
+	$(PYTEST) tests/envtest -m side_by_side --numprocesses=$(WORKERS) --maxschedchunk=1
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=line test-in-turn test-offline
+
+test-in-turn: $(INSTALLED)
+	$(PYTEST) tests/envtest tests/ray tests/test_manual.py -m alone
+	$(PYTEST) tests/ray -m side_by_side --numprocesses=2 --dist=loadgroup
+
+test-offline: $(INSTALLED)
+	$(PYTEST) tests/unit tests/model
+	$(PYTEST) tests/envtest tests/ray tests/test_manual.py -m 'not side_by_side and not alone'
 
 unit: $(INSTALLED)
-	$(BIN)/pytest tests/unit
+	$(PYTEST) tests/unit
 
 mutants: $(INSTALLED)
 	$(BIN)/python -m tests.mutants $(MUTANTS)

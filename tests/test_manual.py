@@ -9,6 +9,10 @@ import pytest
 from rayreconcile.manifests import load_yaml_documents
 from tests.support.examples import DOCS
 from tests.support.plan import plan
+from tests.unit.promises.releases import each_release, run_page
+
+# Some pages use the public fixtures, which start a control plane.
+pytestmark = pytest.mark.alone
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -40,6 +44,15 @@ def test_python_runs(page, request):
         exec(compile(code, page.name, "exec"), program)
     for test in (value for name, value in program.items() if name.startswith("test_")):
         test(*map(request.getfixturevalue, inspect.signature(test).parameters))
+
+
+@each_release
+def test_a_released_manual_runs_with_our_fixtures(release, request):
+    pages = release.glob("manual/*.py")
+    tests = [(test, names) for page in pages for test, names in run_page(page).items() if names]
+    assert tests
+    for test, names in tests:
+        test(*map(request.getfixturevalue, names))
 
 
 MANIFESTS = {

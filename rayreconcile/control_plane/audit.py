@@ -31,12 +31,13 @@ class AuditLog:
     def __init__(self, directory: Path) -> None:
         self._log = directory / "audit.log"
         self._policy = directory / "audit-policy.json"
-        self._policy.write_text(json.dumps(_POLICY))
-        self._log.touch()
         self._offset = 0
         self._writes: list[Write] = []
 
-    def flags(self) -> list[str]:
+    def configure(self) -> list[str]:
+        """Write the policy, and return the API server's flags."""
+        self._policy.write_text(json.dumps(_POLICY))
+        self._log.touch()
         return [
             f"--audit-policy-file={self._policy}",
             f"--audit-log-path={self._log}",

@@ -40,16 +40,17 @@ class SimulatedNode:
     """A context manager. Unless told otherwise, it makes each pod Running and Ready, and confirms deletions.
 
     Methods that take a pod take it as a dict, and return once the API server has the new status.
+    Given a namespace, it leaves the pods of all others alone.
     """
 
-    def __init__(self, api: Api) -> None:
+    def __init__(self, api: Api, namespace: str | None = None) -> None:
         self._api = api
         self._hooks: dict[str, Hook] = {}
         self._keeping: set[str] = set()
         self._records: dict[str, _Record] = {}
         self._numbers = itertools.count()
         self._queue: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        self._watch = Watch(api, "Pod", lambda pod, _: self._queue.put(pod["metadata"]["uid"]))
+        self._watch = Watch(api, "Pod", lambda pod, _: self._queue.put(pod["metadata"]["uid"]), namespace)
         self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(_WORKERS)]
         self._stopped = threading.Event()
         self._failures: list[Exception] = []

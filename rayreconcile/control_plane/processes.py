@@ -48,8 +48,10 @@ def kill(process: subprocess.Popen[bytes]) -> None:
 
 
 def free_port() -> int:
-    """A loopback port that nothing listens on now."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    """A loopback port that nothing listens on, and that nobody else is given for the next minute."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        # Closing our end first leaves the port in TIME_WAIT. Only a server that names it can then bind it.
+        listener.accept()[0].close()
         return int(listener.getsockname()[1])
 
 

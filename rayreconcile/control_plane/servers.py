@@ -103,7 +103,7 @@ class ControlPlane:
             "--allow-privileged",
             "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",  # As OpenShift does.
             *([] if self._service_accounts else ["--disable-admission-plugins=ServiceAccount"]),
-            *self.audit.flags(),
+            *self.audit.configure(),
             *self._extra_flags,
         )
         self._wait_until(lambda: self.api.request("GET", "/readyz") and self.api.get("Namespace", "default"))
@@ -145,7 +145,7 @@ class ControlPlane:
         self._write_kubeconfig("controller-manager.kubeconfig", tokens["controller-manager"])
 
     def _write_kubeconfig(self, file_name: str, token: str) -> Path:
-        authority = base64.b64encode(self.authority.cert_pem.bytes()).decode()
+        authority = base64.b64encode((self.directory / "ca.crt").read_bytes()).decode()
         config = {
             "apiVersion": "v1",
             "kind": "Config",

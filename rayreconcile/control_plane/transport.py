@@ -29,7 +29,8 @@ class Transport:
         config = yaml.safe_load(kubeconfig.read_text())
         cluster = config["clusters"][0]["cluster"]
         authority = base64.b64decode(cluster["certificate-authority-data"]).decode()
-        self._address = urlsplit(cluster["server"]).netloc
+        self.url: str = cluster["server"]
+        self._address = urlsplit(self.url).netloc
         self._tls = ssl.create_default_context(cadata=authority)
         self._headers = {
             "Authorization": f"Bearer {config['users'][0]['user']['token']}",

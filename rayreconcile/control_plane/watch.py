@@ -1,4 +1,4 @@
-"""Follows every object of a kind from a background thread."""
+"""Follows the objects of a kind, in one namespace or in all, from a background thread."""
 
 import http.client
 import json
@@ -16,10 +16,12 @@ UNREACHABLE = (OSError, http.client.HTTPException)
 class Watch:
     """Keeps `objects`, by UID, current, and calls `on_change(obj, gone)` on its own thread."""
 
-    def __init__(self, api: Api, kind: str, on_change: Callable[[Object, bool], object]) -> None:
+    def __init__(
+        self, api: Api, kind: str, on_change: Callable[[Object, bool], object], namespace: str | None = None
+    ) -> None:
         self.objects: dict[str, Object] = {}
         self._api = api
-        self._path = api.path(kind)
+        self._path = api.path(kind, namespace=namespace)
         self._on_change = on_change
         self._stopped = threading.Event()
         self._socket: socket.socket | None = None

@@ -1,4 +1,7 @@
+"""Everything here is confined to the test's namespace, so that tests can share one control plane."""
+
 import itertools
+import secrets
 from contextlib import ExitStack
 from functools import cache, partial
 
@@ -6,14 +9,42 @@ import pytest
 
 from rayreconcile.cli.flags import UsageError
 from rayreconcile.cli.startup import StartupError, interpret
+from rayreconcile.control_plane.node import SimulatedNode
 from tests.support.chart import install_account
 from tests.support.dashboard import Dashboards
 from tests.support.live_cluster import LivePond
 from tests.support.live_job_pair import JobPair
 from tests.support.live_service import LiveGreeter
-from tests.support.operator import OperatorProcess
+from tests.support.operator import ForkedOperator, OperatorProcess
 from tests.support.proxy import FaultyProxy
 from tests.support.shared import neighbour_definitions
+from tests.support.side_by_side import SharedPlane, hosts_directory
+
+
+@pytest.fixture(scope="session")
+def control_plane(request, tmp_path_factory):
+    if hosts := hosts_directory(request.config):
+        return SharedPlane(hosts, tmp_path_factory.mktemp("plane"))
+    return request.getfixturevalue("control_plane")  # The public one.
+
+
+@pytest.fixture
+def namespace_name():
+    """Override it where the name matters."""
+    return f"test-{secrets.token_hex(4)}"
+
+
+@pytest.fixture
+def node(api, namespace_name):
+    with SimulatedNode(api, namespace_name) as simulated:
+        yield simulated
+
+
+@pytest.fixture
+def namespace(api, namespace_name, node):
+    """It is not deleted, which would cost the server more than most tests do."""
+    api.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace_name}})
+    return namespace_name
 
 
 @pytest.fixture(scope="session")
@@ -30,15 +61,16 @@ def _scheduler(flags):
 
 
 @pytest.fixture
-def operator(shipped_account, namespace, tmp_path, show_on_failure):
+def operator(request, shipped_account, namespace, tmp_path, show_on_failure):
     """`operator(*flags, env={...})` starts an operator that watches the test's namespace, under our RBAC."""
     numbers = itertools.count(1)
+    make = OperatorProcess if request.node.get_closest_marker("fresh_interpreter") else ForkedOperator
     with ExitStack() as stack:
 
         def start(*flags, env=None, wait=True):
             log = tmp_path / f"operator-{next(numbers)}.log"
             flags = (f"--watch-namespace={namespace}", *flags)
-            process = OperatorProcess(shipped_account(_scheduler(flags)), log, *flags, env=env)
+            process = make(shipped_account(_scheduler(flags)), log, *flags, env=env)
             show_on_failure(log)
             return stack.enter_context(process).start(wait=wait)
 
@@ -52,9 +84,11 @@ def writes(control_plane, namespace):
 
 
 @pytest.fixture(scope="session")
-def neighbour_crds(control_plane):
+def neighbour_crds(request, control_plane):
     """Installs the CRDs of Gateway API, cert-manager, Volcano and scheduler-plugins."""
-    control_plane.install_crds(neighbour_definitions())
+    definitions = neighbour_definitions()
+    if not hosts_directory(request.config):  # The shared control plane starts with them.
+        control_plane.install_crds(definitions)
 
 
 @pytest.fixture
@@ -69,10 +103,10 @@ def proxy(control_plane, tmp_path):
         yield running
 
 
-@pytest.fixture(scope="session")
-def dashboards(api):
+@pytest.fixture
+def dashboards(api, namespace_name):
     """Stand-ins for Ray's dashboards, which `operator(env=dashboards.env)` reaches."""
-    with Dashboards(api) as running:
+    with Dashboards(api, namespace_name) as running:
         yield running
 
 

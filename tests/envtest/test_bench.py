@@ -3,6 +3,8 @@
 import shutil
 from xml.etree import ElementTree
 
+import pytest
+
 from tests.bench import report
 from tests.bench.measure import measure
 from tests.bench.results import Results
@@ -10,6 +12,7 @@ from tests.bench.sides import FLOOR, OURS, ROOT, available_sides
 from tests.bench.workloads import Clusters, Jobs, Neighbour
 
 
+@pytest.mark.alone  # It reads the CPU time of servers that are its children.
 def test_runs_are_measured_saved_and_published(control_plane, namespace, tmp_path):
     flags = (f"--watch-namespace={namespace}", "--enable-leader-election=false")
     rows = {

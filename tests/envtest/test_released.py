@@ -14,16 +14,7 @@ from rayreconcile.manifests import load_yaml_documents
 from rayreconcile.testing import ray_cluster
 from rayreconcile.testing.waiting import eventually
 from tests.support.operator import OperatorProcess
-from tests.unit.promises.releases import each_release, recorded_surface, released_example, run_page
-
-
-@each_release
-def test_the_manual_runs_with_our_fixtures(release, request):
-    pages = release.glob("manual/*.py")
-    tests = [(test, names) for page in pages for test, names in run_page(page).items() if names]
-    assert tests
-    for test, names in tests:
-        test(*map(request.getfixturevalue, names))
+from tests.unit.promises.releases import each_release, recorded_surface, released_example
 
 
 @each_release

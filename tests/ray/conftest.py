@@ -1,16 +1,37 @@
 """In this folder, `api` and `namespace` belong to a `rayreconcile dev` that really runs its pods."""
 
+import subprocess
+import sys
+
 import pytest
 
 from rayreconcile.testing.waiting import eventually
 from tests.support.dev import PATIENCE, Dev
+from tests.support.side_by_side import SharedDev, hosts_directory
+
+ISOLATE = """
+from rayreconcile.dev import linux, supervisor
+try:
+    supervisor._isolate()
+    linux.fork_and_supervise()
+    linux.unshare("mnt")
+    linux.mount("proc", "/proc")
+except OSError as error:
+    print(error)
+"""
 
 
 @pytest.fixture(scope="session")
-def dev(tmp_path_factory):
-    with Dev(tmp_path_factory.mktemp("dev") / "dev.log") as running:
-        if running.expect("KUBECONFIG|--pods=simulated")[0] == "--pods=simulated":
-            pytest.skip(running.output())
+def linux_namespaces():
+    if refusal := subprocess.check_output([sys.executable, "-c", ISOLATE], text=True):
+        pytest.skip(f"this host does not allow the Linux namespaces that pods need: {refusal}")
+
+
+@pytest.fixture(scope="session")
+def dev(request, linux_namespaces, tmp_path_factory):
+    hosts = hosts_directory(request.config)
+    with SharedDev(hosts) if hosts else Dev(tmp_path_factory.mktemp("dev") / "dev.log") as running:
+        running.expect("KUBECONFIG")
         yield running
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rayreconcile.testing.waiting import eventually
-from tests.support.dev import SAMPLES, Dev
+from tests.support.dev import SAMPLES, Dev, is_alive
 
 # As user 1000 of a user namespace, root keeps its files and loses every privilege.
 UNPRIVILEGED = ("unshare", "--map-user=1000", "--map-group=1000") if os.geteuid() == 0 else ()
@@ -22,13 +22,7 @@ needs_unshare = pytest.mark.skipif(not shutil.which("unshare"), reason="util-lin
 
 
 def survivors(pids):
-    def alive(pid):
-        try:
-            return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-        except OSError:
-            return False
-
-    return [pid for pid in pids if alive(pid)]
+    return list(filter(is_alive, pids))
 
 
 def test_a_killed_operator_is_started_again(dev):
@@ -42,7 +36,8 @@ def test_a_killed_operator_is_started_again(dev):
 
 
 @needs_unshare
-@pytest.mark.usefixtures("dev")  # It skips where the host has no namespaces to give.
+@pytest.mark.alone
+@pytest.mark.usefixtures("linux_namespaces")
 def test_an_unprivileged_user_runs_pods_and_sigkill_leaves_nothing(tmp_path):
     script = "setsid sleep infinity & trap '' TERM; wait"
     spec = {"containers": [{"name": "main", "image": "ignored", "command": ["bash", "-c", script]}]}
@@ -59,6 +54,7 @@ def test_an_unprivileged_user_runs_pods_and_sigkill_leaves_nothing(tmp_path):
         assert not dev.api.kubeconfig.parent.exists()
 
 
+@pytest.mark.alone
 def test_simulated_pods_make_a_cluster_ready_and_ctrl_c_leaves_nothing(tmp_path):
     arguments = ("--pods=simulated", "-f", SAMPLES / "raycluster.yaml", "--", "--watch-namespace=default")
     with Dev(tmp_path / "log", *arguments) as dev:
@@ -74,13 +70,15 @@ def test_simulated_pods_make_a_cluster_ready_and_ctrl_c_leaves_nothing(tmp_path)
 
 
 @needs_unshare
-@pytest.mark.usefixtures("dev")
+@pytest.mark.alone
+@pytest.mark.usefixtures("linux_namespaces")
 def test_a_host_without_namespaces_is_told_to_simulate(tmp_path):
     with Dev(tmp_path / "log", prefix=NO_NAMESPACES) as dev:
         assert dev.wait() == 1
         assert dev.output().endswith("or use --pods=simulated.\n")
 
 
+@pytest.mark.alone
 def test_a_manifest_that_the_server_refuses_is_named_with_its_fault(tmp_path):
     file = tmp_path / "typo.yaml"
     file.write_text((SAMPLES / "raycluster.yaml").read_text().replace("maxReplicas", "maxReplica"))

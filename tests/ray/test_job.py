@@ -170,7 +170,8 @@ def test_a_running_job_is_suspended_and_resumes_with_its_new_spec(api, start):
     assert "SECOND RUN" in output(api, job.get())
 
 
-@pytest.mark.usefixtures("dev")  # It skips where the host has no namespaces to give.
+@pytest.mark.alone
+@pytest.mark.usefixtures("linux_namespaces")
 def test_the_demo_runs_a_job_shows_its_output_and_exits(tmp_path):
     makefile = (SAMPLES.parents[1] / "Makefile").read_text()
     [line] = [each for each in makefile.splitlines() if "/rayreconcile dev " in each]

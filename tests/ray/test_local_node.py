@@ -7,6 +7,8 @@ import pytest
 from rayreconcile.control_plane.api import KubectlError
 from rayreconcile.testing.waiting import eventually
 
+pytestmark = pytest.mark.without_ray
+
 
 def shell(name, script, **fields):
     return {"name": name, "image": "ignored", "command": ["bash", "-c", script], **fields}

@@ -151,24 +151,29 @@ class Server:
         return asyncio.run_coroutine_threadsafe(start(), self._loop).result()
 
 
+def through_proxy(port):
+    """The variables that send a program's plain HTTP to this loopback port."""
+    proxy = f"http://127.0.0.1:{port}"
+    return {"HTTP_PROXY": proxy, "http_proxy": proxy, "NO_PROXY": "", "no_proxy": ""}
+
+
 class Dashboards(Server):
     """Finds the head behind a Service's name or a pod's address. It forwards nothing anywhere."""
 
-    def __init__(self, api):
+    def __init__(self, api, namespace=None):
         self.on_new_head = {}
         """By namespace, a function that prepares each new `Head`."""
         self._api = api
         self._heads = {}
         self._lock = threading.Lock()
         self._live = {"Pod": defaultdict(dict), "Service": defaultdict(dict)}
-        self._watches = [Watch(api, kind, self._indexer(kind)) for kind in self._live]
+        self._watches = [Watch(api, kind, self._indexer(kind), namespace) for kind in self._live]
 
     def __enter__(self):
         super().__enter__()
         for watch in self._watches:
             watch.start()
-        proxy = f"http://127.0.0.1:{self.listen(self._dispatch)}"
-        self.env = {"HTTP_PROXY": proxy, "http_proxy": proxy, "NO_PROXY": "", "no_proxy": ""}
+        self.env = through_proxy(self.listen(self._dispatch))
         return self
 
     def __exit__(self, *_):

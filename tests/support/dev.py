@@ -25,6 +25,13 @@ def sample(name: str) -> dict:
     return read_documents(SAMPLES / name)[-1]
 
 
+def is_alive(pid: int) -> bool:
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
 class Dev:
     def __init__(self, log: Path, *arguments, prefix=(), python=sys.executable):
         self.log = log
@@ -40,6 +47,9 @@ class Dev:
     def wait(self) -> int:
         return self.process.wait(PATIENCE)
 
+    def has_ended(self) -> bool:
+        return self.process.poll() is not None
+
     def output(self) -> str:
         return self.log.read_text()
 
@@ -47,10 +57,10 @@ class Dev:
         """Wait until `dev` has printed something that matches."""
 
         def printed():
-            ended = self.process.poll() is not None
+            ended = self.has_ended()
             match = re.search(pattern, self.output())
             if ended and not match:
-                raise RuntimeError(f"dev exited with {self.process.returncode}:\n{self.output()}")
+                raise RuntimeError(f"dev has ended:\n{self.output()}")
             return match
 
         return eventually(printed, timeout=PATIENCE, interval=0.2)

@@ -12,10 +12,10 @@ def watching(api, namespace, kind, hear):
     """Calls `hear` with each version of each object."""
 
     def heard(each, gone):
-        if not gone and each["metadata"]["namespace"] == namespace:
+        if not gone:
             hear(each | {"kind": kind})
 
-    watch = Watch(api, kind, heard)
+    watch = Watch(api, kind, heard, namespace)
     watch.start()
     try:
         yield

@@ -1,4 +1,4 @@
-"""The operator as a child process, started as users start it."""
+"""The operator as a process of its own."""
 
 import json
 import os
@@ -7,13 +7,14 @@ from pathlib import Path
 
 from rayreconcile.control_plane.processes import kill, spawn
 from rayreconcile.testing.waiting import eventually
+from tests.support.forked import Forked
 
 STOCK = (sys.executable, "-m", "rayreconcile", "operator")
 QUIET_FLAGS = ("--enable-leader-election=false", "--metrics-addr=0", "--health-probe-bind-address=0")
 
 
 class OperatorProcess:
-    """`with OperatorProcess(plane.operator_kubeconfig, tmp_path / "log") as process: process.start()`."""
+    """Started as users start it: `with OperatorProcess(kubeconfig, log) as process: process.start()`."""
 
     def __init__(
         self, kubeconfig: Path, log: Path, *flags: str, env: dict[str, str] | None = None, program=STOCK
@@ -34,7 +35,7 @@ class OperatorProcess:
     def start(self, *, wait=True):
         """Start it, or start it again, and wait until its controllers run."""
         earlier = len(self.logs("controllers started"))
-        self.process = spawn(self.command, self.log, env=self.env)
+        self.process = self._spawn()
         if wait:
             eventually(lambda: self._still_running() and len(self.logs("controllers started")) > earlier)
         return self
@@ -59,7 +60,17 @@ class OperatorProcess:
         lines = [json.loads(line) for line in complete if line.startswith('{"')]
         return [line for line in lines if msg in (None, line.get("msg"))]
 
+    def _spawn(self):
+        return spawn(self.command, self.log, env=self.env)
+
     def _still_running(self):
         if self.process.poll() is not None:
             raise RuntimeError(f"the operator exited with {self.process.returncode}:\n{self.output()}")
         return True
+
+
+class ForkedOperator(OperatorProcess):
+    """Starts at once. It does not show how the operator imports, nor how its interpreter ends."""
+
+    def _spawn(self):
+        return Forked(self.command[STOCK.index("operator") :], self.log, self.env)

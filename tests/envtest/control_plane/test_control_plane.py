@@ -21,6 +21,7 @@ def test_a_service_account_has_only_the_rights_it_is_given(control_plane, api, n
     assert refusal.value.code == 403
 
 
+@pytest.mark.alone
 def test_objects_survive_a_restart_of_the_api_server(control_plane, api, namespace):
     created = api.apply(SETTINGS, namespace)
     control_plane.restart_api_server()

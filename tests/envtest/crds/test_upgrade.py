@@ -15,6 +15,8 @@ from tests.support.operator import OperatorProcess
 from tests.support.ray_objects import KINDS, around_cluster, recorded_inputs, worker_group
 from tests.support.shared import shared
 
+pytestmark = pytest.mark.alone
+
 CONFIG = Path(__file__).parents[3] / "config/crd"
 DUPLICATES = [worker_group("small"), worker_group("small", replicas=3)]
 

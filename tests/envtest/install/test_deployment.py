@@ -17,6 +17,8 @@ from tests.support.live_cluster import LivePond
 from tests.support.monitoring import Ports
 from tests.support.operator import OperatorProcess
 
+pytestmark = pytest.mark.alone
+
 NEIGHBOURS = {
     "scheduling.volcano.sh/v1beta1": ["PodGroup"],
     "scheduling.k8s.io/v1alpha2": ["PodGroup", "Workload"],

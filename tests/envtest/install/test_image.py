@@ -12,12 +12,14 @@ from tests.support.monitoring import Ports
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a pod is imitated with Linux namespaces")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def image(tmp_path_factory):
     return Image(tmp_path_factory.mktemp("image"))
 
 
+@pytest.mark.lengthy
 def test_it_runs_as_the_chart_runs_it(image, shipped_account, namespace, pond, tmp_path):
+    check_modules(image)
     manager = container(render({"watchNamespace": [namespace], "leaderElectionEnabled": False}))
     assert manager["command"] == entry_point()
     assert int(image.user) > 0
@@ -35,7 +37,9 @@ def test_it_runs_as_the_chart_runs_it(image, shipped_account, namespace, pond, t
     assert [line for line in process.logs() if line["level"] != "info"] == []
 
 
-def test_it_holds_the_exporters_and_nothing_that_only_dev_needs(image):
+def check_modules(image):
+    """It holds the exporters, and nothing that only `dev` needs."""
+
     def has(module):
         return (
             subprocess.run(

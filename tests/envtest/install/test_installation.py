@@ -74,7 +74,7 @@ def url(request):
     return f"git+{ROOT.as_uri()}" if request.param == "git" else request.getfixturevalue("wheel")
 
 
-def test_each_command_runs(install, url, control_plane, pond, tmp_path, show_on_failure):
+def test_plan_and_the_operator_run(install, url, control_plane, pond, tmp_path, show_on_failure):
     installed = install(url)
     packages = {each.name for each in tmp_path.glob("environment/lib/*/site-packages/*")}
     assert {"rayreconcile", "rayreconcile_api"} <= packages
@@ -91,7 +91,12 @@ def test_each_command_runs(install, url, control_plane, pond, tmp_path, show_on_
     live = run(installed.command, "plan", "--live", "--kubeconfig", kubeconfig, "-n", pond.namespace)
     assert "changes nothing" in live
 
+
+@pytest.mark.alone
+def test_dev_runs_with_its_extra(install, url, tmp_path):
+    installed = install(url)
     installed.install("rayreconcile[dev]")
+    sample = shutil.copy(SAMPLES / "raycluster.yaml", tmp_path)
     with Dev(tmp_path / "dev.log", "--pods=simulated", "-f", sample, python=installed.python) as dev:
         dev.expect(r"RayCluster demo: Ready \(1/1 workers\)")
 

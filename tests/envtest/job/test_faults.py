@@ -83,6 +83,7 @@ def test_a_terminating_namespace_takes_running_jobs_with_it(api, namespace, prox
     assert len(head.submissions) == 1
 
 
+@pytest.mark.lengthy
 def test_a_leader_paused_in_the_middle_of_its_work_wakes_to_write_nothing(
     control_plane, operator, proxied, proxy, dashboards, namespace, pond, job_pair, writes
 ):

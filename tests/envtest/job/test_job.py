@@ -209,6 +209,7 @@ def test_hung_dashboards_do_not_delay_a_healthy_job(job):
     assert {(len(head.submissions), head.most_open_requests) for head in heads} == {(1, 1)}
 
 
+@pytest.mark.lengthy
 def test_an_external_job_gets_no_write_and_a_stuck_one_is_logged(api, namespace, job, process, writes):
     def warnings():
         return [line for line in process.logs() if "has not yet reported the job as Suspended" in line["msg"]]

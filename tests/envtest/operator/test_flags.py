@@ -1,5 +1,6 @@
 """The flags and variables that shape the process, each seen at work."""
 
+import pytest
 from aiohttp import web
 
 from rayreconcile.testing.waiting import eventually
@@ -7,6 +8,8 @@ from tests.support.live_cluster import LivePond
 from tests.support.live_job import LiveJob
 from tests.support.monitoring import Ports
 from tests.support.proxy import FaultyProxy
+
+pytestmark = pytest.mark.fresh_interpreter
 
 
 def test_rate_limit_resync_namespaces_and_log_file(api, operator, pond, tmp_path):

@@ -4,8 +4,12 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+import pytest
+
 from rayreconcile.testing.waiting import eventually
 from tests.support.oversized import KINDS, cases, complaints
+
+pytestmark = pytest.mark.fresh_interpreter
 
 MOST_MEBIBYTES = 400
 
@@ -14,6 +18,7 @@ def peak_mebibytes(process):
     return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
 
 
+@pytest.mark.lengthy
 def test_one_tenant_cannot_hurt_another(api, namespace, operator, dashboards, pond):
     running = operator("--feature-gates=RayCronJob=true", env=dashboards.env)
     pond.start()

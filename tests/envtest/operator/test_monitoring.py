@@ -18,6 +18,8 @@ from tests.support.live_job import LiveJob
 from tests.support.monitoring import Collector, Ports, spans_in
 from tests.support.operator import OperatorProcess
 
+pytestmark = pytest.mark.fresh_interpreter
+
 RUNTIME_SERIES = """
     controller_runtime_reconcile_total controller_runtime_reconcile_errors_total
     controller_runtime_reconcile_time_seconds_bucket controller_runtime_active_workers
@@ -70,6 +72,7 @@ def test_metrics_have_the_names_that_dashboards_use(api, namespace, operator, po
     eventually(lambda: ports.total("kuberay_cluster_info", name="pond") is None)
 
 
+@pytest.mark.lengthy
 def test_failures_and_stuck_external_jobs_are_counted_without_the_flag(api, namespace, operator, ports, pond):
     process = operator(*ports.flags)
     limit_pods(api, namespace, 0)

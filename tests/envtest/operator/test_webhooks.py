@@ -16,6 +16,8 @@ from tests.support.clusters import group, pond_manifest
 from tests.support.jobs import tally_manifest
 from tests.support.services import greeter_manifest
 
+pytestmark = pytest.mark.fresh_interpreter
+
 
 class Webhooks:
     def __init__(self, api, namespace, folder):

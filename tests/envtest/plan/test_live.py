@@ -183,6 +183,7 @@ def test_errors_in_an_edit_and_in_what_is_stored(live, pond):
     ]
 
 
+@pytest.mark.alone
 def test_scope_and_missing_rights(live, control_plane, pond):
     pond.create()
     title = f"RayCluster {pond.namespace}/pond"

@@ -4,15 +4,9 @@ import json
 
 import pytest
 
-from rayreconcile.control_plane.node import SimulatedNode
-from rayreconcile.control_plane.servers import ControlPlane
-from rayreconcile.crds import definitions
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.clusters import group
-from tests.support.dashboard import Dashboards
-from tests.support.live_cluster import LivePond, limit_pods, pod_writes
-from tests.support.live_job_pair import JobPair
-from tests.support.operator import OperatorProcess
+from tests.support.live_cluster import limit_pods, pod_writes
 
 
 @pytest.fixture
@@ -90,6 +84,7 @@ def test_an_expired_version_relists_and_finds_the_missed_delete(proxied, proxy, 
     assert pod_writes(writes) == (4, 0)
 
 
+@pytest.mark.lengthy
 def test_a_watch_that_goes_silent_is_resumed_without_a_list(proxied, proxy, pond, job_pair, writes):
     pond.start()
     proxy.mute("pods")
@@ -171,27 +166,17 @@ def test_a_terminating_namespace_is_not_held_up(api, namespace, operator, pond):
     assert pond.pods() == []
 
 
-def test_an_api_server_restart(tmp_path, show_on_failure):
-    show_on_failure(log := tmp_path / "operator.log")
-    with (
-        ControlPlane() as plane,
-        SimulatedNode(plane.api),
-        Dashboards(plane.api) as dashboards,
-        OperatorProcess(
-            plane.operator_kubeconfig, log, "--qps=10", "--burst=1", env=dashboards.env
-        ) as process,
-    ):
-        plane.install_crds(definitions())
-        process.start()
-        pond = LivePond(plane.api, "default")
-        pond.start()
-        jobs = JobPair(plane.api, "default", dashboards, lambda: plane.audit.writes("default"))
-        jobs.create()
-        jobs.direct.run()
-        jobs.submitted.expect("Running")
-        pond.set_group(replicas=40, maxReplicas=40)
-        before = eventually(lambda: len(pond.uids()) > 5 and pond.uids())
-        assert len(before) < 41
-        plane.restart_api_server()
-        expect_forty_workers_made_once(pond, before, lambda: plane.audit.writes("default"))
-        jobs.finish_once()
+@pytest.mark.alone
+def test_an_api_server_restart(control_plane, operator, dashboards, pond, job_pair, writes):
+    everywhere = (f"--kubeconfig={control_plane.operator_kubeconfig}", "--watch-namespace=")
+    operator(*everywhere, "--qps=10", "--burst=1", env=dashboards.env)
+    pond.start()
+    job_pair.create()
+    job_pair.direct.run()
+    job_pair.submitted.expect("Running")
+    pond.set_group(replicas=40, maxReplicas=40)
+    before = eventually(lambda: len(pond.uids()) > 5 and pond.uids())
+    assert len(before) < 41
+    control_plane.restart_api_server()
+    expect_forty_workers_made_once(pond, before, writes)
+    job_pair.finish_once()

@@ -176,6 +176,7 @@ def test_a_refused_permission_is_one_line(api, control_plane, namespace, operato
     assert "grant the permission" in words
 
 
+@pytest.mark.alone
 def test_a_missing_crd_is_one_line(tmp_path):
     with ControlPlane() as bare, OperatorProcess(bare.operator_kubeconfig, tmp_path / "log") as process:
         words = last_words(process.start(wait=False))

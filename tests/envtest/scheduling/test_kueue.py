@@ -8,7 +8,7 @@ from tests.support import kueue_edits as edits
 from tests.support.kueue import KINDS, Queue, head_group, kueue_site, needs_kueue, queued_manifest
 from tests.support.kueue_edits import FLAVOR, GROUP, queued, without_blanks
 
-pytestmark = needs_kueue
+pytestmark = [needs_kueue, pytest.mark.alone]
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from tests.support.kueue_edits import MULTIKUEUE, without_blanks
 from tests.support.serve import PATH
 from tests.support.services import NEW_CONFIG
 
-pytestmark = needs_kueue
+pytestmark = [needs_kueue, pytest.mark.alone]
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,9 @@ from tests.support.chart import install_account
 from tests.support.definitions import FREE_SCHEDULING_GROUP, untyped_definition
 from tests.support.gangs import GANG
 from tests.support.live_cluster import LivePond, quiet
-from tests.support.operator import OperatorProcess
+from tests.support.operator import ForkedOperator
+
+pytestmark = pytest.mark.alone
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +40,7 @@ def launch(bare, pond, tmp_path, show_on_failure):
 
         def process(scheduler, flag=None):
             flags = (flag or f"--batch-scheduler={scheduler}", f"--watch-namespace={pond.namespace}")
-            return stack.enter_context(OperatorProcess(install_account(bare, scheduler), log, *flags))
+            return stack.enter_context(ForkedOperator(install_account(bare, scheduler), log, *flags))
 
         yield process
 

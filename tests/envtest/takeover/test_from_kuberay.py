@@ -9,7 +9,7 @@ from tests.support.takeover.fleet import SCALED_TO, SERVER_SIDE
 from tests.support.takeover.stage import KUBERAY, Stage
 from tests.support.takeover.witness import Witness, expect_polling, take_charge
 
-pytestmark = pytest.mark.skipif(not KUBERAY, reason="KUBERAY_BINARY is not set")
+pytestmark = [pytest.mark.skipif(not KUBERAY, reason="KUBERAY_BINARY is not set"), pytest.mark.alone]
 
 AUTH_MODE = "rayreconcile/auth-mode"
 

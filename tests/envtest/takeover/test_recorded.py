@@ -9,26 +9,22 @@ from tests.support.serve import keep_to_usual_ports
 
 
 @pytest.fixture
+def namespace_name(name):
+    return read_case(name)["input"]["metadata"]["namespace"]
+
+
+@pytest.fixture
 def replay(api, operator, neighbour_crds):
     """`replay(name)` creates a case's input in its own namespace, under an operator with its flags."""
-    namespaces = []
 
     def start(name, *, env=None):
         case = read_case(name)
-        namespaces.append(case["input"]["metadata"]["namespace"])
-        api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespaces[-1]}})
-        operator(*case["flags"], f"--watch-namespace={namespaces[-1]}", env=env)
+        operator(*case["flags"], env=env)
         planned = foretell(api, case["input"], case["flags"])
         api.create(case["input"])
         return case | {"planned": planned}
 
-    yield start
-    for namespace in namespaces:
-        api.delete("Namespace", namespace)
-        for kind in ("RayService", "RayJob", "RayCluster"):
-            for each in api.list(kind, namespace):
-                if each["metadata"].get("finalizers"):
-                    api.patch(kind, each["metadata"]["name"], namespace, {"metadata": {"finalizers": None}})
+    return start
 
 
 def expect_settled(api, case):
@@ -49,18 +45,18 @@ def test_cluster_with_gates_or_scheduler(api, replay, name):
 
 
 @pytest.mark.parametrize("name", case_names("service-*"))
-def test_service(api, replay, dashboards, name):
+def test_service(api, namespace, replay, dashboards, name):
     # As in the recordings, a head answers on Ray's usual ports alone, whatever its Serve config says.
-    dashboards.on_new_head[read_case(name)["input"]["metadata"]["namespace"]] = keep_to_usual_ports
+    dashboards.on_new_head[namespace] = keep_to_usual_ports
     case = replay(name, env=dashboards.env)
     expect_settled(api, case)
 
 
 @pytest.mark.parametrize("name", case_names("job-*", "scheduler-job-*"))
-def test_job(api, replay, dashboards, name):
+def test_job(api, namespace, replay, dashboards, name):
     job = read_case(name)["input"]
     # No submitter really ran. The recordings took a submitter Job for a submission, and a sidecar for none.
     if job["spec"].get("submissionMode") != "SidecarMode":
-        dashboards.on_new_head[job["metadata"]["namespace"]] = Head.run_any_job
+        dashboards.on_new_head[namespace] = Head.run_any_job
     case = replay(name, env=dashboards.env)
     expect_settled(api, case)

@@ -8,14 +8,16 @@ from tests.support.takeover.witness import Witness, take_charge
 
 
 @pytest.fixture
-def fleet(api, node, dashboards, neighbour_crds):
-    fleet = Fleet(api, node, dashboards, "fleet")
+def namespace_name():
+    return "fleet"
+
+
+@pytest.fixture
+def fleet(api, namespace, node, dashboards, neighbour_crds):
+    fleet = Fleet(api, node, dashboards, namespace)
     fleet.upgrading = True
     load_stored("kuberay-1.7.0", fleet)
-    yield fleet
-    api.delete("Namespace", fleet.namespace)
-    for each in (*fleet.list("RayService"), *fleet.list("RayJob")):
-        api.patch(each["kind"], each["metadata"]["name"], fleet.namespace, {"metadata": {"finalizers": None}})
+    return fleet
 
 
 def test_nothing_is_disturbed_nor_when_the_manifests_are_applied_again(
@@ -23,7 +25,7 @@ def test_nothing_is_disturbed_nor_when_the_manifests_are_applied_again(
 ):
     fleet.settled_facts(seconds=1)
     witness = Witness(control_plane, fleet)
-    operator(GATES, f"--watch-namespace={fleet.namespace}", env=dashboards.env)
+    operator(GATES, env=dashboards.env)
     take_charge([fleet])
     assert witness.changes() == {}
     for fleet.apply_flags in ((), SERVER_SIDE):

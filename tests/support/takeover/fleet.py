@@ -73,7 +73,7 @@ class Fleet:
         self.api, self.node, self.dashboards, self.namespace = api, node, dashboards, namespace
         self.apply_flags = apply_flags
         self.upgrading = False
-        api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}})
+        api.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}})
 
     def apply(self, *names):
         """The manifests of these names, or all."""

@@ -1,0 +1,84 @@
+"""Jobs and services on KubeRay's CRDs, without RayCronJob and at first without Gateway API."""
+
+from functools import partial
+
+import pytest
+
+from rayreconcile.control_plane.node import SimulatedNode
+from rayreconcile.control_plane.servers import ControlPlane
+from rayreconcile.testing.waiting import consistently, eventually
+from tests.support.chart import install_account
+from tests.support.dashboard import Dashboards
+from tests.support.gateways import accepting_routes
+from tests.support.live_cluster import quiet
+from tests.support.live_job import LiveJob
+from tests.support.live_service import LiveGreeter
+from tests.support.operator import ForkedOperator
+from tests.support.ray_objects import kuberay_definitions
+from tests.support.services import image, in_steps
+from tests.support.shared import neighbour_definitions
+
+pytestmark = pytest.mark.alone
+
+
+@pytest.fixture(scope="module")
+def plane():
+    definitions = [kuberay_definitions()[kind] for kind in ("RayCluster", "RayJob", "RayService")]
+    with ControlPlane() as running, SimulatedNode(running.api):
+        running.install_crds(definitions)
+        yield running
+
+
+@pytest.fixture
+def dashboards(plane, tmp_path, show_on_failure):
+    """With an operator that reaches them."""
+    show_on_failure(log := tmp_path / "operator.log")
+    with (
+        Dashboards(plane.api) as running,
+        ForkedOperator(install_account(plane), log, env=running.env) as operator,
+    ):
+        operator.start()
+        yield running
+
+
+def test_jobs_cause_no_write_loop(plane, dashboards):
+    plane.api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "jobs"}})
+    writes = partial(plane.audit.writes, "jobs")
+    running, done, suspended, invalid = (
+        LiveJob(plane.api, "jobs", dashboards, name, patience=120)
+        for name in ("running", "done", "suspended", "invalid")
+    )
+    suspended.create(suspend=True).expect("Suspended")
+    invalid.create(backoffLimit=-1).expect("ValidationFailed")
+    running.start()
+    done.start(submissionMode="HTTPMode").finish("tally-1")
+    assert "conditions" not in done.expect("Complete", succeeded=1)
+    eventually(lambda: not done.clusters())
+
+    before = quiet(writes)
+    for each in (running, done, suspended, invalid):
+        plane.api.patch("RayJob", each.name, "jobs", {"metadata": {"labels": {"touched": "yes"}}})
+    consistently(lambda: writes() == before, seconds=3)
+
+
+def test_every_state_of_a_service_comes_to_rest_and_gateway_api_may_come_late(plane, dashboards):
+    greeter, writes = LiveGreeter(plane.api, "default", dashboards), partial(plane.audit.writes, "default")
+    old = greeter.start(cluster={"enableInTreeAutoscaling": True})
+    quiet(writes)
+
+    greeter.edit(**in_steps(surge=100, step=100, interval=1))
+    greeter.expect("SpecApplied", "False", "CannotRoute", saying="CRDs are not installed")
+    assert greeter.selected() == old
+    plane.install_crds([each for each in neighbour_definitions() if "gateway" in each["spec"]["group"]])
+    eventually(lambda: plane.api.get("HTTPRoute", "greeter-httproute", "default"))
+
+    greeter.edit(**image("two"))
+    greeter.expect("UpgradeInProgress", "True", saying="Gateway greeter-gateway is not Accepted")
+    quiet(writes)
+    with accepting_routes(plane.api, "default"):
+        assert greeter.settled() != old
+        quiet(writes)
+
+    greeter.edit(suspend=True)
+    greeter.expect("Suspended", "True")
+    quiet(writes)

@@ -1,7 +1,10 @@
 """The RayService `greeter`, and the edits that tests make to it."""
 
+from rayreconcile.reconcile.service.clusters.edits import create_cluster
+from rayreconcile.reconcile.service.state import ClusterView
 from rayreconcile.runtime.requests import merged
-from tests.support.clusters import pond_manifest, template
+from rayreconcile_api.v1 import RayCluster, RayService
+from tests.support.clusters import pond_manifest, stored, template
 
 CONFIG = 'applications:\n  - {name: hello, import_path: "hello:app"}\n'
 NEW_CONFIG = CONFIG.replace("hello:app", "hello:better")
@@ -17,6 +20,17 @@ def greeter_manifest(*groups, metadata=None, cluster=None, **spec):
         "metadata": {"name": "greeter", **(metadata or {})},
         "spec": merged(usual, spec),
     }
+
+
+def greeter(*groups, status=None, **fields):
+    """The service as the server would hold it."""
+    return stored(RayService, greeter_manifest(*groups, **fields), metadata={"generation": 1}, status=status)
+
+
+def view(name="old", service=None, **changes):
+    """The cluster that the service would make, with no pod and no answer yet."""
+    manifest = create_cluster(service or greeter(), name, grown_by_autoscaler=False).manifest
+    return ClusterView(stored(RayCluster, manifest, **changes))
 
 
 def image(tag):

@@ -2,13 +2,21 @@
 
 import pytest
 
-from rayreconcile.actions import Patch
+from rayreconcile.actions import Patch, WakeAt
 from rayreconcile.reconcile.service.state import ServiceState
-from rayreconcile.reconcile.service.traffic.services import count_endpoints
+from rayreconcile.reconcile.service.traffic.services import (
+    count_endpoints,
+    drop_serve_services,
+    ensure_service,
+    obstacle,
+    serve_service,
+)
+from rayreconcile.runtime.requests import merged
+from rayreconcile_api.kubernetes import Service
 from rayreconcile_api.traffic import EndpointSlice
-from tests.support.clusters import NOW, template
+from tests.support.clusters import NOW, at, patches, pond, stored, template
 from tests.support.service_world import World, serving
-from tests.support.services import image
+from tests.support.services import greeter, image, view
 
 OWN = {"name": "serve", "port": 80, "targetPort": 8000}
 OTHER = {"name": "other", "port": 81}
@@ -142,3 +150,60 @@ def test_endpoints_count_each_ready_pod_once():
     slices = (slice_of("a", x=True, y=False), slice_of("a", x=True), slice_of("a"), slice_of("b", z=True))
     observed = ServiceState(now=NOW, endpoint_slices=slices)
     assert (count_endpoints(observed, ["a"]), count_endpoints(observed, ["a", "b"])) == (1, 2)
+
+
+GREETER = greeter()
+WANTED = serve_service(GREETER, view().cluster)
+GOING = {"deletionTimestamp": at(0)}
+
+
+def existing(**changes):
+    [create] = ensure_service(GREETER, WANTED, ServiceState(now=NOW))
+    return ServiceState(now=NOW, services=(stored(Service, create.manifest, **changes),))
+
+
+ELSEWHERE = {"selector": {"ray.io/cluster": "other"}}
+FORMER = {"ownerReferences": [GREETER.as_owner() | {"uid": "former"}]}
+EXISTING = {
+    "one that is right": ({}, []),
+    "one that leads elsewhere": ({"spec": ELSEWHERE}, [Patch]),
+    "unless it is being deleted": ({"spec": ELSEWHERE, "metadata": GOING}, []),
+    "a deleted namesake's is looked at again": ({"spec": ELSEWHERE, "metadata": FORMER}, [WakeAt]),
+}
+
+
+@pytest.mark.parametrize(("changes", "expected"), EXISTING.values(), ids=EXISTING)
+def test_an_existing_service(changes, expected):
+    assert [type(each) for each in ensure_service(GREETER, WANTED, existing(**changes))] == expected
+
+
+def test_only_a_deleted_namesakes_service_is_said_to_go():
+    theirs = {"ownerReferences": [pond().as_owner()]}
+    causes = [obstacle(GREETER, WANTED, existing(metadata=each)) for each in (FORMER, theirs)]
+    assert [each.endswith("about to go") for each in causes] == [True, False]
+
+
+def test_a_service_without_ports_is_neither_made_nor_looked_for():
+    assert ensure_service(GREETER, merged(WANTED, {"spec": {"ports": []}}), ServiceState(now=NOW)) == []
+
+
+def test_a_former_serve_service_is_deleted_once():
+    assert [len(drop_serve_services(GREETER, existing(metadata=each))) for each in ({}, GOING)] == [1, 0]
+
+
+def test_kuberays_service_gets_only_the_label_by_which_its_endpoints_are_watched():
+    observed = ServiceState(now=NOW, services=(stored(Service, WANTED),))
+    [patch] = patches(ensure_service(GREETER, WANTED, observed), "Service")
+    assert (set(patch), patch["metadata"]["labels"]) == ({"metadata"}, {"ray.io/serve": "greeter-serve"})
+
+
+@pytest.mark.parametrize(("own", "expected"), [({}, "NodePort"), ({"type": "LoadBalancer"}, "LoadBalancer")])
+def test_the_serve_service_has_its_own_type_or_else_the_heads(own, expected):
+    service = greeter(cluster={"head": {"serviceType": "NodePort"}}, serveService={"spec": own})
+    assert serve_service(service, view(service=service).cluster)["spec"]["type"] == expected
+
+
+def test_an_edit_changes_neither_the_address_nor_what_was_not_edited():
+    edited = greeter(serveService={"spec": {"clusterIP": "10.0.0.9", "sessionAffinity": "ClientIP"}})
+    [patch] = patches(ensure_service(edited, serve_service(edited, view().cluster), existing()), "Service")
+    assert patch["spec"] == {"sessionAffinity": "ClientIP"}

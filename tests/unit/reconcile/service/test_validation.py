@@ -96,3 +96,16 @@ NOT_DURATIONS = ["0", "0s", "-5s", "1.5", "5 m", "1d", "m", "5m3", "\u0663", "9"
 @pytest.mark.parametrize(("text", "seconds"), [*DURATIONS.items(), *((each, None) for each in NOT_DURATIONS)])
 def test_timeouts(text, seconds):
     assert initializing_timeout(service(**timing_out(text))) == (seconds and timedelta(seconds=seconds))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"cluster": {"authOptions": {"mode": "token"}}},
+        {"cluster": {"head": {"headService": {"spec": {"type": "NodePort"}}}}},
+        {"rayClusterDeletionDelaySeconds": 0},
+        in_steps(1, 1),
+    ],
+)
+def test_what_is_close_to_a_fault_is_valid(fields):
+    assert validate_service(service(**fields)) is None

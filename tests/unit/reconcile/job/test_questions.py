@@ -4,11 +4,11 @@ import pytest
 
 from rayreconcile.endpoints import Reply
 from rayreconcile.reconcile.job.attempt import Attempt
-from rayreconcile.reconcile.job.queries import SessionQuery
+from rayreconcile.reconcile.job.queries import JobQuery, JobReport, SessionQuery
 from rayreconcile.reconcile.job.questions import job_question, session_question
 from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile_api.kubernetes import Service
-from tests.support.clusters import at, head, stored
+from tests.support.clusters import NOW, at, head, stored
 from tests.support.jobs import SHARED, cluster_of, observe, submitter, tally
 
 SIDECAR, INTERACTIVE = {"submissionMode": "SidecarMode"}, {"submissionMode": "InteractiveMode"}
@@ -96,3 +96,16 @@ def test_an_old_ray_names_no_session(code, session):
 def test_an_error_names_no_session():
     with pytest.raises(ValueError, match="503"):
         SessionQuery(None).read(Reply(503, b"{}"))
+
+
+def test_a_report_has_rays_words_and_times():
+    reply = Reply(
+        200, b'{"status": "RUNNING", "message": "busy", "start_time": 1893456000500, "end_time": 0}'
+    )
+    assert JobQuery(None, "a").read(reply) == JobReport("RUNNING", "busy", NOW, None)
+
+
+@pytest.mark.parametrize("reply", [Reply(404, b'{"kind": "Status"}'), Reply(500, b'{"status": "RUNNING"}')])
+def test_an_error_says_nothing_of_the_job(reply):
+    with pytest.raises(ValueError, match=str(reply.code)):
+        JobQuery(None, "a").read(reply)

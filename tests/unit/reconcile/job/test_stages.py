@@ -157,6 +157,11 @@ INITIALIZING = {
         {"session": SESSION},
         ["Initializing", "Create Job"],
     ),
+    "a sidecar's head is yet to be made": (
+        SIDECAR,
+        {"pods": (), "cluster": cluster_of(tally("Running", **SIDECAR), state="")},
+        ["Initializing"],
+    ),
 }
 
 NO_ID = INTERACTIVE | {"jobId": None}
@@ -357,6 +362,7 @@ RUNNING = {
         ["Complete"],
     ),
     "a submitter Job's success proves nothing": (silent_for(60), DONE | {"answer": DOWN}, ["Running"]),
+    "nor is one of 0": ({"activeDeadlineSeconds": 0}, {"answer": ray("RUNNING")}, ["Running"]),
 }
 
 OLD_PODS = {"cluster": None, "pods": (clusters.head(STARTING, ends_in=30),)}

@@ -148,3 +148,7 @@ def test_only_a_job_with_a_cluster_of_its_own_is_warned_of_kueues_count():
     assert warnings(decide(tally("Running", rayClusterSpec=None, **queued), cluster=CLUSTER)) == [
         "InvalidRayJobSpec"
     ]
+
+
+def test_an_external_job_keeps_the_finalizer_until_it_is_deleted():
+    assert effects(decide(tally("Running", managedBy=EXTERNAL))) == []

@@ -3,7 +3,9 @@ from functools import partial
 import pytest
 
 from rayreconcile.actions import Effect
+from rayreconcile.reconcile.cluster.children.gang import cluster_gang
 from rayreconcile.reconcile.scheduling.in_tree import PROTECTION, InTree
+from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile_api.gangs import PodGroup, Workload
 from tests.support.clusters import at, created, group, patches, pod_changes, pond, stored, warnings
 from tests.support.gangs import GANG, STRANGER, under
@@ -88,3 +90,9 @@ def test_only_the_protection_is_removed():
 def test_anothers_workload_holds_the_pods_back():
     actions = decide(ganged(), existing=[made(Workload, **THEIRS)])
     assert (pod_changes(actions), warnings(actions)) == ([], ["WorkloadNameCollision"])
+
+
+def test_a_pod_group_that_is_going_does_not_take_its_workload_along():
+    gang = cluster_gang(ganged(), DEFAULTS)
+    needs = InTree().reserve(gang, [made(Workload), made(PodGroup, **GOING)])
+    assert (list(needs.actions), bool(needs.waiting_for)) == ([], True)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from rayreconcile.actions import Create, Effect, Failure, Patch, RecordEvent, WriteStatus
+from rayreconcile.actions import Create, Delete, Effect, Failure, Patch, RecordEvent, SubmitJob, WriteStatus
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.job import reconcile_job
@@ -216,3 +216,82 @@ def test_without_a_submitter_pod_the_cluster_works_out_its_own_groups():
 def test_yunikorn_runs_a_gang_labelled_job_on_an_existing_cluster():
     pod = submitter(YuniKorn(), tally(**SELECTOR), pond())
     assert (pod["spec"]["schedulerName"], pod["metadata"].get("annotations")) == ("yunikorn", None)
+
+
+def clean_up_events(job, cluster, **observed):
+    pod_group = made(VolcanoPodGroup, Volcano(), tally())
+    actions = decide(Volcano(), job, cluster=cluster, gang_objects=(pod_group,), **observed)
+    return [each.reason for each in actions if isinstance(each, RecordEvent) and each.action == "Cleanup"]
+
+
+def test_only_a_gang_that_shrinks_after_the_job_is_announced():
+    resized = made(RayCluster, Volcano(), tally(), spec={"workerGroupSpecs": [group(replicas=1)]})
+    unrelated = (Failure(Delete(resized.ref), "no"),)
+    assert clean_up_events(tally(), resized) == []
+    assert clean_up_events(tally("Complete"), resized, failures=unrelated) == ["BatchSchedulerCleanedUp"]
+    assert not warnings(decide(YuniKorn(), tally("Complete")))
+    assert not [
+        each
+        for each in decide(Kai(), tally("Complete", submissionMode="HTTPMode"), cluster=resized)
+        if isinstance(each, RecordEvent)
+    ]
+
+
+HOLDING = {
+    "its pods are still going": {"spec": {"suspend": True}},
+    "it is resuming": {"status": {"state": "suspended"}},
+}
+
+
+@pytest.mark.parametrize("changes", HOLDING.values(), ids=HOLDING)
+def test_a_cluster_that_is_not_wholly_suspended_keeps_its_gang(changes):
+    cluster, pod_group = (
+        made(RayCluster, Volcano(), tally(), **changes),
+        made(VolcanoPodGroup, Volcano(), tally()),
+    )
+    assert patches(decide(Volcano(), tally(), cluster=cluster, gang_objects=(pod_group,)), "PodGroup") == []
+
+
+def test_a_new_job_makes_no_gang_before_its_names_are_stored():
+    assert created(decide(Volcano(), tally("")), "PodGroup") == []
+
+
+def test_a_submission_over_http_is_not_placed():
+    job = tally("Running", submissionMode="HTTPMode")
+    cluster = made(RayCluster, YuniKorn(), tally(submissionMode="HTTPMode"))
+    actions = decide(YuniKorn(), job, cluster=cluster, pods=(head(cluster),), answer=Unknown())
+    assert [each for each in actions if isinstance(each, SubmitJob)]
+
+
+READS = {
+    "Volcano, for a job": (Volcano(), tally(), ["ray-tally-pg"]),
+    "not for its cluster": (
+        Volcano(),
+        pond(metadata={"labels": {keys.ORIGIN_KIND: "RayJob", keys.ORIGIN_NAME: "tally"}}),
+        [],
+    ),
+    "a service's cluster is a gang of its own": (
+        Volcano(),
+        pond(metadata={"labels": {keys.ORIGIN_KIND: "RayService", keys.ORIGIN_NAME: "greeter"}}),
+        ["ray-pond-pg"],
+    ),
+    "so is a job with a cluster's labels": (
+        Volcano(),
+        stored(
+            RayJob,
+            tally().to_wire(),
+            metadata={"labels": {keys.ORIGIN_KIND: "RayJob", keys.ORIGIN_NAME: "b"}},
+        ),
+        ["ray-tally-pg"],
+    ),
+    "Kubernetes' own, for a cluster": (InTree(), pond(), ["pond", "pond-cluster"]),
+    "not for a job": (InTree(), tally(), []),
+    "scheduler-plugins, for a gang": (SchedulerPlugins(), pond(metadata={"labels": GANG}), ["pond"]),
+    "not without the label": (SchedulerPlugins(), pond(), []),
+    "nor for a job": (SchedulerPlugins(), tally(), []),
+}
+
+
+@pytest.mark.parametrize(("scheduler", "owner", "names"), READS.values(), ids=READS)
+def test_the_objects_that_a_scheduler_reads(scheduler, owner, names):
+    assert [name for _, name in scheduler.reads(owner)] == names

@@ -11,7 +11,7 @@ from rayreconcile.reconcile.service.upgrade.incremental import Split, next_split
 from rayreconcile_api.v1 import ClusterUpgradeOptions
 from tests.support.serve import Serve
 from tests.support.service_world import World, sent, serving
-from tests.support.services import CONFIG, DUPLICATES, NEW_CONFIG, image, in_steps, shares
+from tests.support.services import CONFIG, DUPLICATES, NEW_CONFIG, greeter, image, in_steps, shares
 
 
 def upgrading(*reached, **fields):
@@ -232,3 +232,15 @@ def test_leaving_the_strategy_part_way_gives_the_new_cluster_its_full_capacity()
     new = world.pending
     assert world.edit(upgradeStrategy=None).run().selected() == new
     assert "target_capacity" not in world.serve(new).config
+
+
+SPLITS = {
+    "requests follow capacity": (Split(50, 100, 0), Split(50, 100, 25)),
+    "the new cluster grows within the surge": (Split(50, 50, 50), Split(100, 50, 50)),
+    "or the old one shrinks": (Split(50, 100, 50), Split(50, 50, 50)),
+}
+
+
+@pytest.mark.parametrize(("before", "expected"), SPLITS.values(), ids=SPLITS)
+def test_one_number_changes_at_a_time(before, expected):
+    assert next_split(before, greeter(**in_steps()).spec.upgrade_strategy.cluster_upgrade_options) == expected

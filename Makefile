@@ -29,6 +29,7 @@ unit: $(INSTALLED)
 	$(PYTEST) tests/unit
 
 mutants: $(INSTALLED)
+	$(BIN)/pytest -q tests/mutants
 	$(BIN)/python -m tests.mutants $(MUTANTS)
 
 bench: $(INSTALLED)

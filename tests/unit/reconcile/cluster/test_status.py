@@ -349,3 +349,24 @@ def test_a_head_that_is_replaced_anyway_gets_no_warning_about_its_autoscaler():
     cluster = pond(enableInTreeAutoscaling=True, gcsFaultToleranceOptions={})
     spent = head(cluster, status=ended("autoscaler", phase="Running"), restart_policy="Never")
     assert warnings(decide(cluster, spent)) == []
+
+
+def test_the_first_start_is_provisioned_and_timed():
+    cluster = reported(pond(), *PODS)
+    assert (verdict(cluster, "RayClusterProvisioned")[0], cluster.status.state_transition_times) == (
+        "True",
+        {"ready": NOW},
+    )
+
+
+def test_a_resumed_cluster_has_no_time_for_having_no_state():
+    assert reported(pond(status={"state": "suspended"})).status.state_transition_times == {}
+
+
+def is_routine(cluster, *pods):
+    [write] = (each for each in decide(cluster, *pods) if isinstance(each, WriteStatus))
+    return write.routine
+
+
+def test_the_return_of_the_last_worker_can_wait():
+    assert is_routine(reported(READY, *PODS[:2]), *PODS)

@@ -211,6 +211,13 @@ VALID = {
     "the most metadata": with_note("a" * (2**13 - 100), 2**15),
     "a limit of 0": asking_for(0),
     "the largest limit": asking_for(str(2**63 - 1)),
+    "start parameters without resources": pond(group(rayStartParams={"num-cpus": "1"})),
+    "restarts under the v1 autoscaler": pond(
+        group(template=template({"restartPolicy": "Always"})), autoscalerOptions={"version": "v1"}, **SCALED
+    ),
+    "large rules that only the head has": pond(
+        group(), group("b"), networkPolicy={"head": {"ingressRules": [{"a": "a" * 2**21}]}}
+    ),
 }
 
 
@@ -251,3 +258,7 @@ def test_gated_features_name_what_they_need(needed, cluster):
 def test_all_faults_are_reported_under_the_reason_of_the_first():
     problem = validate_cluster(pond(group(minReplicas=5), metadata={"name": "Pond"}))
     assert (problem.reason, len(problem.faults)) == ("InvalidRayClusterMetadata", 2)
+
+
+def test_only_a_suspended_group_needs_the_gate():
+    assert validate_cluster(pond(), Settings(gates=FeatureGates(ray_job_deletion_policy=False))) is None

@@ -320,3 +320,7 @@ SIDECAR_ENDS = {
 @pytest.mark.parametrize(("status", "settings", "expected"), SIDECAR_ENDS.values(), ids=SIDECAR_ENDS)
 def test_whether_a_sidecar_has_ended_and_failed(status, settings, expected):
     assert sidecar_progress(status, settings) == expected
+
+
+def test_the_submitter_is_told_rays_session():
+    assert json.loads(shlex.split(container(submitter_pod(), NAME)["args"][0])[-1])["session"] == "session_1"

@@ -162,6 +162,11 @@ INITIALIZING = {
         {"pods": (), "cluster": cluster_of(tally("Running", **SIDECAR), state="")},
         ["Initializing"],
     ),
+    "a submitter at work is followed without its cluster": (
+        {},
+        {"cluster": None, "submitter": submitter()},
+        ["Running"],
+    ),
 }
 
 NO_ID = INTERACTIVE | {"jobId": None}
@@ -363,6 +368,16 @@ RUNNING = {
     ),
     "a submitter Job's success proves nothing": (silent_for(60), DONE | {"answer": DOWN}, ["Running"]),
     "nor is one of 0": ({"activeDeadlineSeconds": 0}, {"answer": ray("RUNNING")}, ["Running"]),
+    "a hidden sidecar that still runs proves nothing": (
+        SIDECAR | silent_for(60),
+        {"answer": DOWN},
+        ["Running"],
+    ),
+    "a head that is gone has not had the job twice": (
+        HTTP | {"metadata": {"annotations": {keys.SUBMITTED_TO: "uid-tally/tally-abcde/uid-head/0"}}},
+        {"answer": Unknown(), "pods": ()},
+        ["Failed/AppFailed"],
+    ),
 }
 
 OLD_PODS = {"cluster": None, "pods": (clusters.head(STARTING, ends_in=30),)}
@@ -389,6 +404,11 @@ RETRYING = {
         ["Initializing"],
     ),
     "a cluster without pods is still deleted": ({}, {"pods": ()}, ["Retrying", "Delete RayCluster"]),
+    "without a start there is no pause": (
+        {"status": {"failed": 6, "startTime": None}},
+        {"cluster": None},
+        ["Initializing"],
+    ),
 }
 
 INVALID = {"backoffLimit": -1}

@@ -12,7 +12,7 @@ from rayreconcile.runtime.requests import merged
 from rayreconcile_api.kubernetes import Service
 from rayreconcile_api.v1 import RayCluster, RayJob
 from tests.support.clusters import NOW, after, at, conditions, head, stored
-from tests.support.jobs import cluster_of, decide, ray, submitter, tally
+from tests.support.jobs import cluster_of, decide, outcome, ray, submitter, tally
 
 HTTP, INTERACTIVE = {"submissionMode": "HTTPMode"}, {"submissionMode": "InteractiveMode"}
 NO_DASHBOARD = stored(Service, {"metadata": {"name": "a"}})
@@ -192,3 +192,17 @@ ENDS = {
 @pytest.mark.parametrize(("report", "end"), ENDS.values(), ids=ENDS)
 def test_the_end_of_the_ray_job(report, end):
     assert passed(tally("Running"), answer=Answered(report)).status.ray_job_info.end_time == end
+
+
+def test_on_kuberays_crd_a_settled_job_writes_nothing():
+    pruned = RayJob.model_validate(merged(settled("RUNNING").to_wire(), {"status": {"conditions": None}}))
+    assert decide(pruned, answer=ray("RUNNING")) == []
+
+
+def test_an_edit_of_a_finished_job_does_not_announce_its_end_again():
+    actions = decide(tally("Complete", metadata={"generation": 2}, shutdownAfterJobFinishes=False))
+    assert [type(each) for each in actions] == [WriteStatus]
+
+
+def test_a_suspended_job_stays_so_through_a_bad_edit():
+    assert outcome(tally("Suspended", suspend=True, backoffLimit=-1)) == ["Suspended"]

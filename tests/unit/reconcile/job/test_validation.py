@@ -75,6 +75,7 @@ FAULTS = [
     ({"backoffLimit": -1}, "backoffLimit cannot be negative"),
     (SIDECAR | {"rayClusterSpec": None}, "clusterSelector is required"),
     ({"cluster": {"upgradeStrategy": {"type": "Recreate"}}}, "not allowed in the cluster of a RayJob"),
+    (rules(("DeleteSelf", "Failed", 0), ("DeleteSelf", "Failed", 5)), "[1] repeats DeleteSelf for Failed"),
 ]
 VALID = [
     {},

@@ -41,6 +41,7 @@ CASES = {
     "shrunk": (ganged(group(replicas=1)), {}, ["PodGroupTooLarge"], 2),
     "suspended": (ganged(suspend=True), {}, [], 0),
     "another's": (ganged(), {"ownerReferences": [STRANGER]}, ["PodGroupNameCollision"], 0),
+    "settled": (ganged(), {}, [], 3),
 }
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from rayreconcile.actions import Create, Effect
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.scheduling.gang import Gang
 from rayreconcile.reconcile.scheduling.volcano import Volcano
 from rayreconcile_api.gangs import VolcanoPodGroup
 from tests.support.clusters import (
@@ -178,3 +179,21 @@ def test_a_tier_that_is_no_number_is_named():
     actions = decide(cluster)
     assert (pod_changes(actions), warnings(actions)) == ([], ["FailedToCreatePodGroup"])
     assert f"{keys.VOLCANO_HIGHEST_TIER} is 'two'" in after(cluster, actions).status.reason
+
+
+def test_the_note_names_the_fields_that_labels_set():
+    def note(manifest):
+        return manifest["metadata"].get("annotations", {}).get(keys.FIELDS_FROM_LABELS)
+
+    [added] = patches(decide(labelled(LABELS), existing=[pod_group()]), "PodGroup")
+    [removed] = patches(decide(pond(), existing=[pod_group(labelled(LABELS))]), "PodGroup")
+    assert [note(each) for each in (pod_group().to_wire(), added, removed)] == [
+        None,
+        "queue,priorityClassName",
+        None,
+    ]
+
+
+def test_an_empty_gang_does_not_contest_anothers_pod_group():
+    needs = Volcano().reserve(Gang(owner=pond()), [pod_group(metadata={"ownerReferences": [STRANGER]})])
+    assert (list(needs.actions), needs.waiting_for) == ([], "")

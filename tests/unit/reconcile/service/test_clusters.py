@@ -11,6 +11,7 @@ from rayreconcile.reconcile.service.clusters.retirement import finalize, retire
 from rayreconcile.reconcile.service.clusters.revisions import Relation, fits, relation
 from rayreconcile.reconcile.service.clusters.roles import Roles, next_roles, stored_roles
 from rayreconcile.reconcile.service.clusters.takeover import take_over
+from rayreconcile.reconcile.service.notes import noted
 from rayreconcile.reconcile.service.state import ClusterView, ServiceState
 from rayreconcile.reconcile.service.traffic.services import serve_service
 from rayreconcile.reconcile.settings import DEFAULTS
@@ -261,3 +262,19 @@ WORDS = {
 def test_when_kuberays_cluster_is_taken_to_match_the_spec(service, rolling_back, believed):
     actions = take_over(service, Roles(KUBERAYS, rolling_back=rolling_back), DEFAULTS)
     assert fits(service.spec.ray_cluster_config, after(KUBERAYS.cluster, actions)) is believed
+
+
+def test_a_restore_gives_no_role_to_a_retired_cluster():
+    assert summary(stored_roles(FIRST, seeing(due("2030-01-01T00:00:01Z")))) == ("", "", False)
+
+
+def test_after_a_restore_a_cluster_without_an_age_is_still_found():
+    assert summary(stored_roles(FIRST, seeing(OLD))) == ("", "old", False)
+
+
+def test_a_note_that_is_no_mapping_counts_as_none():
+    assert noted(view(metadata={"annotations": {keys.PASSED_ON: "[1]"}}).cluster, keys.PASSED_ON) is None
+
+
+def test_a_cluster_with_a_role_is_not_retired():
+    assert retire(FIRST, seeing(OLD), roles={"old"}) == []

@@ -239,3 +239,7 @@ def test_the_clock_of_a_silent_proxy(cluster, expected):
 def test_only_a_ready_pod_with_the_label_takes_requests():
     clusters = (with_head("true"), with_head("false"), with_head("true", status={"phase": "Running"}))
     assert [each.takes_requests for each in clusters] == [True, False, False]
+
+
+def test_another_config_than_the_notes_is_not_taken_for_a_change_of_capacity():
+    assert recall(answering(running(applied_config_id="other"), noting(KNOWN)), None).digest != KNOWN.digest

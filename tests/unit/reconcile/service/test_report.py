@@ -14,8 +14,9 @@ from rayreconcile.runtime.requests import merged
 from rayreconcile_api.kubernetes import Service
 from rayreconcile_api.meta import find_condition
 from rayreconcile_api.traffic import EndpointSlice
+from rayreconcile_api.v1 import RayService
 from tests.support.clusters import NOW, after, at, conditions, created, head, pond, stored, warnings
-from tests.support.services import greeter, image, in_steps, view
+from tests.support.services import greeter, image, in_steps, shares, view
 
 FINALIZED = {"finalizers": ["ray.io/rayservice-finalizer"]}
 TIMEOUT = FINALIZED | {"annotations": {"ray.io/initializing-timeout": "90"}}
@@ -283,3 +284,27 @@ def test_admission_by_a_queue_is_written_at_once_and_starts_the_clock():
     actions = reconcile_service(admitted, ServiceState(now=at(60), clusters=(OLD,)))
     assert [each.routine for each in actions if isinstance(each, WriteStatus)] == [False]
     assert conditions(after(admitted, actions))["Ready"].last_transition_time == at(60)
+
+
+@pytest.mark.parametrize(("share", "moved"), [(100, -60), (75, 0)])
+def test_the_time_of_the_last_step_moves_only_with_the_share(share, moved):
+    block = {"trafficRoutedPercent": share, "lastTrafficMigratedTime": at(-60)}
+    status = passed(stored_as("old", block=block, **in_steps()), STEPPED[0]).status
+    assert status.active_service_status.last_traffic_migrated_time == at(moved)
+
+
+def test_a_valid_upgrade_names_what_it_waits_for():
+    found = conditions(passed(stored_as("old", "new", **image("two")), OLD, NEW))
+    assert found["UpgradeInProgress"].message.endswith("new is not ready")
+
+
+def test_an_answer_on_its_way_does_not_hide_lost_endpoints():
+    was_ready = said("Ready", "NonZeroServeEndpoints", "True")
+    assert conditions(passed(stored_as("old", "", was_ready), asking(OLD)))["Ready"].status == "False"
+
+
+def test_before_there_is_a_route_the_share_in_the_status_counts():
+    service = stored_as("old", "new", **merged(in_steps(), image("two")))
+    assert shares(passed(service, *STEPPED).status.to_wire()) == (100, 0, 0)
+    part_way = merged(service.to_wire(), {"status": {"pendingServiceStatus": {"trafficRoutedPercent": 25}}})
+    assert shares(passed(RayService.model_validate(part_way), *STEPPED).status.to_wire())[2] == 25

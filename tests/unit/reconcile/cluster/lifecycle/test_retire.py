@@ -7,6 +7,7 @@ from rayreconcile import Delete, Pod, RayCluster
 from rayreconcile.reconcile.cluster.lifecycle import retire
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason
 from rayreconcile.testing import Simulator, ray_cluster, worker_group
+from tests.support import clusters
 
 GROUP = "/spec/workerGroupSpecs/0"
 REDIS = {"gcs_fault_tolerance_options": {"redisAddress": "redis:6379"}}
@@ -53,3 +54,15 @@ def test_every_worker_leaves_through_retire_with_its_reason(reason):
     assert {(call.args[0].ref, call.args[1]) for call in step.call_args_list} == {
         (each.target, reason) for each in deletes
     }
+
+
+def test_only_a_workers_delete_has_a_lane_and_a_suspension_has_one_subject():
+    deletes = [
+        *retire.retire([clusters.head(), clusters.worker("a")], Reason.FAILED),
+        *retire.retire([clusters.head()], Reason.CLUSTER_SUSPENDED),
+    ]
+    assert [(each.subject, bool(each.lane)) for each in deletes] == [
+        ("HeadPod", False),
+        ("WorkerPod", True),
+        ("Pod", False),
+    ]

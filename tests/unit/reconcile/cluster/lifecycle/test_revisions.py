@@ -4,7 +4,18 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.pod.revision import revision
 from rayreconcile.reconcile.fingerprint import fingerprint
 from rayreconcile.reconcile.settings import Settings
-from tests.support.clusters import after, decide, group, head, patches, pod_changes, pond, template, worker
+from tests.support.clusters import (
+    after,
+    conditions,
+    decide,
+    group,
+    head,
+    patches,
+    pod_changes,
+    pond,
+    template,
+    worker,
+)
 
 RECREATE = {"upgradeStrategy": {"type": "Recreate"}}
 PODS = (head(), worker("a"), worker("b", 1))
@@ -121,3 +132,8 @@ def test_a_stamp_is_written_once_and_not_on_a_pod_of_a_removed_group():
     bare = worker("a", annotations={keys.AUTH_MODE: None})
     removed = worker("b", cluster=pond(group("gone")), annotations={keys.REVISION: None})
     assert patches(decide(pond(), head(), bare, removed), "Pod") == []
+
+
+def test_an_invalid_spec_still_shows_which_pods_predate_it():
+    cluster = pond(NEW_IMAGE, group("headgroup"))
+    assert conditions(after(cluster, decide(cluster, *PODS)))["PodsUpToDate"].status == "False"

@@ -93,6 +93,10 @@ class ServiceSpec(Projection):
     cluster_ip: str = Field("", alias="clusterIP")
     selector: dict[str, str] = Field(default_factory=dict)
     ports: tuple[ServicePort, ...] = ()
+    health_check_node_port: int = 0
+    load_balancer_class: str = ""
+    load_balancer_ip: str = Field("", alias="loadBalancerIP")
+    load_balancer_source_ranges: tuple[str, ...] = ()
 
 
 class Service(Object):

@@ -4,7 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from rayreconcile.controllers import watches
-from rayreconcile.controllers.prerequisites import observe_gang, observe_policies, observe_tls
+from rayreconcile.controllers.prerequisites import (
+    observe_gang,
+    observe_policies,
+    observe_tls,
+    with_storage_rivals,
+)
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import reconcile_cluster
@@ -14,6 +19,7 @@ from rayreconcile.reconcile.cluster.children.ingress import ingress_name, route_
 from rayreconcile.reconcile.cluster.children.services import service_names
 from rayreconcile.reconcile.cluster.members import members
 from rayreconcile.reconcile.cluster.pod import auth, autoscaler, fault_tolerance
+from rayreconcile.reconcile.cluster.spec import fixed_head_name
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import Settings
@@ -48,6 +54,7 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
     if skip_if_managed_elsewhere(cluster.spec.managed_by):
         return state
     state = replace(state, pods=await reader.all(Pod, {keys.CLUSTER: cluster.name}))
+    state = await with_storage_rivals(state, cluster, reader)
     if cluster.terminating:
         return replace(state, cleanup_job=await reader.get(Job, redis_cleanup.job_name(cluster)))
 
@@ -69,6 +76,11 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
         state = replace(state, route=await find(reader, Route, route_name(cluster)))
     elif cluster.spec.head_group_spec.enable_ingress:
         state = replace(state, ingress=await find(reader, Ingress, ingress_name(cluster)))
+        if state.ingress is None:
+            state = replace(state, other_ingresses=await reader.all(Ingress))
+    if fixed := fixed_head_name(cluster, settings):
+        namesake = await reader.get(Pod, fixed)
+        state = replace(state, head_namesake=None if namesake in state.pods else namesake)
     return replace(
         state,
         policies=await observe_policies(cluster, reader, settings),

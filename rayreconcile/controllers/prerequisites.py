@@ -1,11 +1,18 @@
-"""Reads the objects behind certificates, network policies and gangs. A kind that is off is never read."""
+"""Reads the objects behind certificates, policies, gangs and storage. A kind that is off is never read."""
 
+from dataclasses import replace
+
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.children.authority import chain_of_trust
+from rayreconcile.reconcile.cluster.children.exclusive_storage import must_choose, same_place
 from rayreconcile.reconcile.cluster.children.network_policy import policy_names
 from rayreconcile.reconcile.cluster.pod import tls
+from rayreconcile.reconcile.cluster.pod.fault_tolerance import noted_storage, stated_storage
+from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import Reader, find
 from rayreconcile.runtime.errors import ApiError
+from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object
 from rayreconcile_api.security import Certificate, NetworkPolicy, TlsSecret
 from rayreconcile_api.v1 import RayCluster, RayJob
@@ -45,3 +52,22 @@ async def observe_gang(owner: RayCluster | RayJob, reader: Reader, settings: Set
             # The kind is not served, or was not when last listed. A refused create says so in the status.
             found.append(await reader.fetch(model, name))
     return tuple(filter(None, found))
+
+
+async def with_storage_rivals(state: ClusterState, cluster: RayCluster, reader: Reader) -> ClusterState:
+    """Only while they matter, since a change in any cluster then wakes this one."""
+    named = noted_storage(cluster) or stated_storage(cluster)
+    if not (named if cluster.terminating else must_choose(cluster, state.pods)):
+        return state
+    clusters = await reader.all(RayCluster, namespace="")
+    rivals = tuple(each for each in clusters if same_place(cluster, each))
+    heads = await reader.all(Pod, {keys.NODE_TYPE: "head"}, namespace="")
+    owners = {each.uid for each in rivals}
+    present = {each.name for each in clusters if each.namespace == cluster.namespace}
+    neighbours = (pod for pod in heads if pod.namespace == cluster.namespace)
+    return replace(
+        state,
+        storage_rivals=rivals,
+        other_heads=tuple(pod for pod in heads if pod.controller and pod.controller.uid in owners),
+        ownerless_heads=tuple(pod for pod in neighbours if pod.labels.get(keys.CLUSTER) not in present),
+    )

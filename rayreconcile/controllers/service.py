@@ -42,7 +42,7 @@ async def observe_service(
     if skip_if_managed_elsewhere(service.spec.managed_by):
         return state
     clusters = await _clusters(service, reader)
-    views = [ClusterView(each, await reader.all(Pod, {keys.CLUSTER: each.name})) for each in clusters]
+    views = [await _view(each, reader) for each in clusters]
     state = replace(state, clusters=tuple(views))
     if service.terminating:
         return state
@@ -58,6 +58,11 @@ async def observe_service(
         for view in views
     ]
     return replace(state, clusters=tuple(asked))
+
+
+async def _view(cluster: RayCluster, reader: Reader) -> ClusterView:
+    pods = await reader.all(Pod, {keys.CLUSTER: cluster.name})
+    return ClusterView(cluster, pods, head_service=await reader.get(Service, head_service_name(cluster)))
 
 
 async def _clusters(service: RayService, reader: Reader) -> list[RayCluster]:
@@ -119,8 +124,7 @@ async def _ask(
 ) -> ClusterView:
     if (head := view.members.head) is None:
         return view
-    head_service = await reader.get(Service, head_service_name(view.cluster))
-    if head.ready and (endpoint := dashboard_endpoint(view.cluster, head_service, head, settings)):
+    if head.ready and (endpoint := dashboard_endpoint(view.cluster, view.head_service, head, settings)):
         query = ServeQuery(endpoint)
         view = replace(view, query=query, serve=dashboards.answer(query, reader))
     if worth_probing(service, view):

@@ -22,7 +22,7 @@ def _has_ray_owner(stored: Object) -> bool:
     return owner is not None and owner.api_version.startswith("ray.io/")
 
 
-PODS = Watch(Pod, keys.NODE_TYPE, ("head", "worker"))
+PODS = Watch(Pod, keys.NODE_TYPE, ("head", "worker", "redis-cleanup"))
 SERVICES = Watch(Service, keep=_has_ray_owner)
 JOBS = Watch(Job, keys.CREATED_BY, (keys.APP_LABELS[keys.CREATED_BY],))
 CLUSTER_EXTRAS = tuple(

@@ -8,10 +8,11 @@ from pydantic import ValidationError
 
 from rayreconcile.crds.admission import MODELS, conformed
 from rayreconcile.crds.checker import Fault
-from rayreconcile.reconcile.cluster.validation import is_label, validate_cluster
+from rayreconcile.reconcile.cluster.validation import validate_cluster
 from rayreconcile.reconcile.cronjob.validation import validate_cronjob
 from rayreconcile.reconcile.job.validation import validate_job
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.problems import is_label
 from rayreconcile.reconcile.service.serve.config import config_fault
 from rayreconcile.reconcile.service.validation import validate_service
 from rayreconcile.reconcile.settings import Settings

@@ -97,6 +97,8 @@ HEAD_CLAIM = "rayreconcile/head-claim"
 """On a `SidecarMode` cluster: the name of the one head that may start."""
 HEAD_PINNED = "rayreconcile/head-pinned"
 """The claimed head is gone. A claim without a pod does not tell a job so: the pod may be about to come."""
+STORAGE = "rayreconcile/storage"
+"""On a cluster: the storage namespace or the claim that its heads use, where the spec names one."""
 COPIED_ANNOTATIONS = "rayreconcile/copied-annotations"
 """On an Ingress: what came from the cluster, to tell a key removed there from one that others added."""
 FIELDS_FROM_LABELS = "rayreconcile/fields-from-labels"
@@ -168,3 +170,59 @@ KAI_QUEUE = "kai.scheduler/queue"
 """The queue, which the pods repeat."""
 COSCHEDULING_POD_GROUP = "scheduling.x-k8s.io/pod-group"
 """A label on a pod: its PodGroup, for scheduler-plugins."""
+
+# Those of load balancers, which users put on Services.
+
+LOAD_BALANCER_ADDRESSES = frozenset(
+    {
+        "io.cilium/lb-ipam-ips",
+        "kube-vip.io/loadbalancerIPs",
+        "lbipam.cilium.io/ips",
+        "metallb.io/loadBalancerIPs",
+        "metallb.universe.tf/loadBalancerIPs",
+        "networking.gke.io/load-balancer-ip-addresses",
+        "service.beta.kubernetes.io/aws-load-balancer-eip-allocations",
+        "service.beta.kubernetes.io/aws-load-balancer-private-ipv4-addresses",
+        "service.beta.kubernetes.io/azure-load-balancer-ipv4",
+        "service.beta.kubernetes.io/azure-load-balancer-ipv6",
+        "service.beta.kubernetes.io/azure-pip-name",
+    }
+)
+"""Annotations that fix the address of a load balancer."""
+SERVICE_HOST_NAMES = frozenset(
+    {
+        "external-dns.alpha.kubernetes.io/hostname",
+        "external-dns.alpha.kubernetes.io/internal-hostname",
+        "service.beta.kubernetes.io/aws-load-balancer-name",
+        "service.beta.kubernetes.io/azure-dns-label-name",
+    }
+)
+"""Annotations that give a Service a name which no other may have."""
+
+# Deploy tools' bookkeeping, in labels and annotations. A child that bore it would be pruned or claimed.
+
+DEPLOY_TOOL_DOMAINS = (
+    "applyset.kubernetes.io",
+    "argocd.argoproj.io",
+    "config.k8s.io",
+    "config.kubernetes.io",
+    "configmanagement.gke.io",
+    "configsync.gke.io",
+    "fleet.cattle.io",
+    "fluxcd.io",
+    "helm.sh",
+    "k14s.io",
+    "kluctl.io",
+    "kots.io",
+    "objectset.rio.cattle.io",
+    "pulumi.com",
+    "skaffold.dev",
+    "spinnaker.io",
+    "tanka.dev",
+    "werf.io",
+)
+"""The prefixes of their keys, which also stand for their subdomains."""
+CHANGE_CAUSE = "kubernetes.io/change-cause"
+"""The command that last changed an object."""
+MANAGED_BY = "app.kubernetes.io/managed-by"
+"""A label that names who manages an object. It is bookkeeping if that is a deploy tool."""

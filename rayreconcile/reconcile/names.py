@@ -35,3 +35,11 @@ def fresh_names(prefix: str, seed: int, taken: Collection[str] = ()) -> Iterator
         if name not in taken and name not in drawn:
             drawn.add(name)
             yield name
+
+
+def head_stem(cluster: str) -> str:
+    return f"{cluster[:50].lower()}-head"
+
+
+def worker_prefix(cluster: str, group: str) -> str:
+    return f"{f'{cluster}-{group}'[:50].lower()}-worker-"

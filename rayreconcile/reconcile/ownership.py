@@ -4,10 +4,17 @@ from collections.abc import Mapping
 
 from rayreconcile.actions import Action, Log, Patch
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Object
 
 OUR_MANAGER = "ray.io/kuberay-operator"
+
+_DOMAINS = tuple(f".{each}" for each in keys.DEPLOY_TOOL_DOMAINS)
+_DEPLOY_TOOLS = (
+    *("argo", "configmanagement", "flux", "helm", "kapp", "kustomize"),
+    *("pulumi", "skaffold", "spinnaker", "tanka", "tiller"),
+)
 
 
 def skip_if_managed_elsewhere(managed_by: str | None) -> list[Action]:
@@ -59,6 +66,29 @@ def remove_finalizer(target: Object, finalizer: str) -> list[Action]:
     return [patch_metadata(target, {"finalizers": others})] if finalizer in present else []
 
 
-def inheritable(annotations: Mapping[str, str]) -> dict[str, str]:
-    """The annotations that a child gets from its owner: all but our notes about the owner itself."""
-    return {key: value for key, value in annotations.items() if not key.startswith(keys.OUR_PREFIX)}
+def inheritable(marks: Mapping[str, str]) -> dict[str, str]:
+    """The labels or annotations that a child gets from its owner: all but notes about the owner itself."""
+    return {
+        key: value
+        for key, value in marks.items()
+        if not (key.startswith(keys.OUR_PREFIX) or _is_bookkeeping(key, value))
+    }
+
+
+def shed_bookkeeping(child: Object) -> list[Action]:
+    """Removes what KubeRay or an earlier release copied from the Ray resource that owns the object."""
+    owner = child.controller
+    if owner is None or not owner.api_version.startswith("ray.io/"):
+        return []
+    changes = {
+        field: dict.fromkeys(found)
+        for field, marks in (("labels", child.labels), ("annotations", child.annotations))
+        if (found := [key for key, value in marks.items() if _is_bookkeeping(key, value)])
+    }
+    return [patch_metadata(child, changes, lane=Lane.BOOKKEEPING)] if changes else []
+
+
+def _is_bookkeeping(key: str, value: str) -> bool:
+    if key == keys.MANAGED_BY:
+        return value.lower().startswith(_DEPLOY_TOOLS)
+    return key in (keys.LAST_APPLIED, keys.CHANGE_CAUSE) or f".{key.rpartition('/')[0]}".endswith(_DOMAINS)

@@ -21,6 +21,8 @@ class Lane(StrEnum):
     """Filling in `replicas` for the autoscaler."""
     STAMPS = "stamps"
     """Marking the pods that KubeRay made."""
+    BOOKKEEPING = "bookkeeping"
+    """Removing a deploy tool's labels and annotations from children."""
     INGRESS = "ingress"
     TLS = "tls"
     """Pods wait for their certificates through `Prerequisite.waiting_for` instead."""

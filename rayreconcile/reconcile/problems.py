@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from rayreconcile.actions import RecordEvent
+from rayreconcile.actions import Action, RecordEvent
 from rayreconcile_api.v1.common import RayObject
 
 _DNS_1035_LABEL = re.compile(r"[a-z]([-a-z0-9]*[a-z0-9])?")
+_LABEL_PART = re.compile(r"[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?", re.ASCII)
+_SUBDOMAIN = re.compile(r"(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*")
 FAULTS_SHOWN = 10
 _FAULT_CHARACTERS = 400
 
@@ -48,3 +51,28 @@ def name_faults(name: str, *, longest: int) -> Iterator[str]:
         yield f"metadata.name has {len(name)} characters, and may have {longest}"
     if not _DNS_1035_LABEL.fullmatch(name):
         yield "metadata.name must consist of a-z, 0-9 and -, start with a letter and not end in -"
+
+
+def is_label(key: str, value: str) -> bool:
+    prefix, slash, name = key.rpartition("/")
+    valid_key = _LABEL_PART.fullmatch(name) and (not slash or is_subdomain(prefix))
+    return bool(valid_key and (not value or _LABEL_PART.fullmatch(value)))
+
+
+def is_subdomain(name: str) -> bool:
+    """The rule for the names of most objects."""
+    return bool(_SUBDOMAIN.fullmatch(name))
+
+
+def is_service_name(name: str) -> bool:
+    return len(name) <= 63 and bool(_DNS_1035_LABEL.fullmatch(name))
+
+
+def ignored(messages: Iterable[str]) -> list[Action]:
+    """Warnings about settings that are stated and have no effect."""
+    return cautions("SettingIgnored", messages)
+
+
+def cautions(reason: str, messages: Iterable[str]) -> list[Action]:
+    shown = islice(messages, FAULTS_SHOWN)
+    return [RecordEvent("Warning", reason, _abridged(each), "Validate") for each in shown]

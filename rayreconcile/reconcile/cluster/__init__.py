@@ -8,6 +8,7 @@ from rayreconcile.reconcile.cluster.children import (
     redis_cleanup,
     release_gang,
 )
+from rayreconcile.reconcile.cluster.children.exclusive_storage import remember_storage
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent as is_spent
 from rayreconcile.reconcile.cluster.lifecycle.head import lost_autoscaler as lost_autoscaler
 from rayreconcile.reconcile.cluster.lifecycle.replicas import fill_in_replicas
@@ -21,7 +22,7 @@ from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.cluster.status import report
 from rayreconcile.reconcile.cluster.status.warnings import warnings
 from rayreconcile.reconcile.cluster.validation.advice import queue_warnings as queue_warnings
-from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.ownership import shed_bookkeeping, skip_if_managed_elsewhere
 from rayreconcile.reconcile.phases import Lane as Lane
 from rayreconcile.reconcile.phases import Phases
 from rayreconcile.reconcile.phases import Prerequisite as Prerequisite
@@ -42,7 +43,12 @@ def reconcile_cluster(
     found = survey(desired, observed, settings)
     if found.pods.orphans:
         return adopt(desired, found.pods.orphans)
-    return _decide(found).in_order()
+    return (_decide(found) + Phases(record=_shed_bookkeeping(desired, observed))).in_order()
+
+
+def _shed_bookkeeping(cluster: RayCluster, observed: ClusterState) -> list[Action]:
+    heirs = (cluster, observed.ingress, observed.route, *observed.gang_objects)
+    return [action for each in heirs if each for action in shed_bookkeeping(each)]
 
 
 def _decide(found: Survey) -> Phases:
@@ -53,8 +59,9 @@ def _decide(found: Survey) -> Phases:
         status = [found.problem.event, *report(found)]
         return Phases(status=status, retire=vacating, prerequisites=release_gang(found))
 
+    found, storage = remember_storage(found)
     found, notes = remember(found)
-    recorded = Phases(
+    recorded = Phases(record=storage) + Phases(
         record=[*redis_cleanup.protect(cluster, settings), *notes, *fill_in_replicas(cluster, found.targets)]
     )
     if found.suspension is Suspension.NONE and stored_suspension(cluster) is Suspension.NONE:

@@ -19,12 +19,13 @@ DEFAULT_AGENT_PORT = 52365
 METRICS_PORT = 8080
 
 _VERSION = re.compile(r"v?(\d{1,9})\.(\d{1,9})", re.ASCII)
-_DEFAULT_PORTS = {
-    "client": 10001,
-    "dashboard": DEFAULT_DASHBOARD_PORT,
-    "gcs-server": int(DEFAULT_GCS_PORT),
-    "serve": DEFAULT_SERVE_PORT,
+PORT_PARAMETERS = {
+    "client": ("ray-client-server-port", 10001),
+    "dashboard": ("dashboard-port", DEFAULT_DASHBOARD_PORT),
+    "gcs-server": ("port", int(DEFAULT_GCS_PORT)),
+    "metrics": ("metrics-export-port", METRICS_PORT),
 }
+"""By the name of a port: the start parameter that moves it, and its usual number."""
 
 
 def groups(spec: RayClusterSpec) -> list[tuple[str, GroupSpec]]:
@@ -49,6 +50,11 @@ def head_service_name(cluster: RayCluster) -> str:
     return (custom and custom.metadata.name) or f"{cluster.name}-head-svc"
 
 
+def fixed_head_name(cluster: RayCluster, settings: Settings) -> str:
+    stated = cluster.spec.head_group_spec.template.metadata.name
+    return names.head_stem(cluster.name) if settings.deterministic_head_pod_name else stated
+
+
 def head_host(cluster: RayCluster, settings: Settings) -> str:
     return f"{head_service_name(cluster)}.{cluster.namespace}.svc.{settings.cluster_domain}"
 
@@ -59,7 +65,11 @@ def gcs_port(spec: RayClusterSpec) -> str:
 
 def port_parameter(group: GroupSpec, name: str, default: int) -> int:
     written = group.ray_start_params.get(name, "")
-    return int(written) if written.isdecimal() and len(written) <= 5 else default
+    return int(written) if written.isdecimal() and len(written) <= 5 and 0 < int(written) < 65536 else default
+
+
+def listening_port(group: GroupSpec, name: str) -> int:
+    return port_parameter(group, *PORT_PARAMETERS[name])
 
 
 def common_labels(cluster: RayCluster) -> dict[str, str]:
@@ -94,10 +104,12 @@ def pod_count(group: WorkerGroupSpec, replicas: int) -> int:
 
 
 def head_ports(cluster_spec: RayClusterSpec) -> dict[str, int]:
-    """By name: the ports that the head's Ray container declares, or Ray's usual ones."""
+    """By name: the ports that the head's Ray container declares, or else those that Ray listens on."""
     ports = ray_container(cluster_spec.head_group_spec).ports
     declared = {port.name or f"{port.container_port}-port": port.container_port for port in ports}
-    return dict(sorted(({"metrics": METRICS_PORT} | (declared or _DEFAULT_PORTS)).items()))
+    listening = {name: listening_port(cluster_spec.head_group_spec, name) for name in PORT_PARAMETERS}
+    usual = listening | {"serve": DEFAULT_SERVE_PORT}
+    return dict(sorted(({"metrics": listening["metrics"]} | (declared or usual)).items()))
 
 
 def serve_ports(cluster_spec: RayClusterSpec) -> list[Json]:

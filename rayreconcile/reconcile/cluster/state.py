@@ -18,6 +18,7 @@ from rayreconcile_api.kubernetes import (
 )
 from rayreconcile_api.meta import Object
 from rayreconcile_api.security import NetworkPolicy
+from rayreconcile_api.v1 import RayCluster
 
 Kind = TypeVar("Kind", bound=Object)
 
@@ -30,6 +31,10 @@ class ClusterState(Observation):
     """Those that bear the cluster's name in their `ray.io/cluster` label."""
     services: tuple[Service, ...] = ()
     ingress: Ingress | None = None
+    other_ingresses: tuple[Ingress, ...] = ()
+    """Those of other clusters, while this one lacks its own."""
+    head_namesake: Pod | None = None
+    """Another cluster's pod with the name that is fixed for this one's head."""
     route: Route | None = None
     service_account: ServiceAccount | None = None
     role: Role | None = None
@@ -37,6 +42,12 @@ class ClusterState(Observation):
     auth_secret: Secret | None = None
     gcs_claim: PersistentVolumeClaim | None = None
     cleanup_job: Job | None = None
+    storage_rivals: tuple[RayCluster, ...] = ()
+    """Others with the same Redis or volumes. Read only to choose storage, and to erase it."""
+    other_heads: tuple[Pod, ...] = ()
+    """The heads of those."""
+    ownerless_heads: tuple[Pod, ...] = ()
+    """The heads in this namespace whose cluster, of another name, is gone."""
     policies: tuple[NetworkPolicy, ...] = ()
     """Also those that the cluster owns and no longer calls for."""
     tls_objects: tuple[Object, ...] = ()

@@ -8,7 +8,7 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cronjob.schedule import Interval, Schedule, parse_schedule, time_zone
 from rayreconcile.reconcile.cronjob.validation import validate_cronjob
 from rayreconcile.reconcile.observation import Observation
-from rayreconcile.reconcile.ownership import child_manifest, child_metadata
+from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
 from rayreconcile.reconcile.phases import Lane as Lane
 from rayreconcile.reconcile.phases import Phases as Phases
 from rayreconcile.reconcile.phases import Prerequisite as Prerequisite
@@ -59,7 +59,7 @@ def job_name(cronjob: RayCronJob, tick: datetime) -> str:
 
 
 def job_manifest(cronjob: RayCronJob, tick: datetime) -> Json:
-    labels = cronjob.labels | {keys.CRONJOB_NAME: cronjob.name}
+    labels = inheritable(cronjob.labels) | {keys.CRONJOB_NAME: cronjob.name}
     metadata = child_metadata(cronjob, job_name(cronjob, tick), labels, {keys.SCHEDULED_AT: timestamp(tick)})
     return child_manifest(RayJob, metadata, spec=cronjob.spec.job_template.to_wire())
 

@@ -12,6 +12,9 @@ from rayreconcile_api.v1 import RayCronJob, RayJob
 
 LONGEST_NAME = 36
 
+_SOME_MINUTE = 30_000_000
+"""Ends the name of a job, whose length decides how much of a group's name its pods get."""
+
 
 def validate_cronjob(cronjob: RayCronJob, settings: Settings = DEFAULTS) -> Problem | None:
     """KubeRay has one reason for all faults of this kind, those of the name included."""
@@ -28,5 +31,5 @@ def _faults(cronjob: RayCronJob, settings: Settings) -> Iterator[str]:
         time_zone(cronjob.spec.time_zone, UTC)
     except ValueError as error:
         yield f"timeZone: {error}"
-    job = RayJob(metadata=ObjectMeta(name=cronjob.name), spec=cronjob.spec.job_template)
+    job = RayJob(metadata=ObjectMeta(name=f"{cronjob.name}-{_SOME_MINUTE}"), spec=cronjob.spec.job_template)
     yield from (f"jobTemplate: {fault}" for fault in spec_faults(job, settings))

@@ -11,12 +11,13 @@ from rayreconcile.reconcile.job.stages.deletion import FINALIZER, finalize
 from rayreconcile.reconcile.job.stages.external import watch_external
 from rayreconcile.reconcile.job.state import ENDED, JobState, Stage
 from rayreconcile.reconcile.job.status import report
-from rayreconcile.reconcile.job.validation import validate_job
-from rayreconcile.reconcile.ownership import add_finalizer
+from rayreconcile.reconcile.job.validation import job_settings_ignored, validate_job
+from rayreconcile.reconcile.ownership import add_finalizer, shed_bookkeeping
 from rayreconcile.reconcile.phases import Lane as Lane
 from rayreconcile.reconcile.phases import Phases
 from rayreconcile.reconcile.phases import Prerequisite as Prerequisite
 from rayreconcile.reconcile.phases import combined as combined
+from rayreconcile.reconcile.problems import ignored
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.v1 import RayJob
 
@@ -48,5 +49,7 @@ def reconcile_job(desired: RayJob, observed: JobState, settings: Settings = DEFA
     if step.status.job_deployment_status not in (*ENDED, Stage.VALIDATION_FAILED):
         own += add_finalizer(desired, FINALIZER)
         own += [] if attempt.selected_name else queue_warnings(desired, desired.spec.ray_cluster_spec)
+        own += ignored(job_settings_ignored(desired)) if attempt.stage == Stage.NEW else []
+    own += [action for each in (desired, *observed.gang_objects) for action in shed_bookkeeping(each)]
     # A job's status is its record: it names the attempt's cluster and job before those exist.
     return (Phases(record=[*own, *report(attempt, step.status)]) + step.phases).in_order()

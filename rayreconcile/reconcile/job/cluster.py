@@ -4,6 +4,7 @@ from rayreconcile.actions import Action, Create, Patch
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import members
+from rayreconcile.reconcile.cluster.children import exposure
 from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import recorded_streaks
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
@@ -28,7 +29,7 @@ def cluster_manifest(attempt: Attempt) -> Json:
     """From the spec as it stands, which a queue may have edited on admission."""
     job, cluster_spec = attempt.job, attempt.spec.ray_cluster_spec
     assert cluster_spec
-    labels = job.labels | origin_labels(job) | {keys.SUBMISSION_MODE: str(attempt.mode)}
+    labels = inheritable(job.labels) | origin_labels(job) | {keys.SUBMISSION_MODE: str(attempt.mode)}
     annotations = inheritable(job.annotations)
     if attempt.mode == Mode.SIDECAR:
         annotations[keys.NO_HEAD_RESTART] = "true"
@@ -94,10 +95,12 @@ def ensure_service(attempt: Attempt) -> list[Action]:
     job, cluster, existing = attempt.job, attempt.own_cluster, attempt.observed.service
     if cluster is None:
         return []
-    if existing and (not job.owns(existing) or existing.spec.selector.get(keys.CLUSTER) == cluster.name):
+    if existing and not job.owns(existing):
         return []
-    like = head_service(cluster, attempt.settings, attempt.head)
-    spec, lane = _unallocated(like["spec"]), Lane.of_object(service_name(job))
+    like = exposure.without_addresses(head_service(cluster, attempt.settings, attempt.head))
+    spec, lane = like["spec"], Lane.of_object(service_name(job))
+    if existing and existing.spec.selector.get(keys.CLUSTER) == cluster.name:
+        return exposure.confine(existing, like)
     if existing:
         changes = [{"op": "add", "path": f"/spec/{key}", "value": spec[key]} for key in ("selector", "ports")]
         return [Patch(existing.ref, changes, subject="Service", lane=lane)]
@@ -108,11 +111,3 @@ def ensure_service(attempt: Attempt) -> list[Action]:
     metadata = child_metadata(job, service_name(job), labels, like["metadata"].get("annotations"))
     manifest = child_manifest(Service, metadata, spec=spec)
     return [Create(Service.resource, manifest, subject="Service", lane=lane)]
-
-
-def _unallocated(spec: Json) -> Json:
-    """Without the addresses and node ports that the cluster's own Service has taken."""
-    taken = ["healthCheckNodePort", "loadBalancerIP"]
-    taken += [] if spec.get("clusterIP") == "None" else ["clusterIP", "clusterIPs"]
-    ports = [{key: value for key, value in port.items() if key != "nodePort"} for port in spec["ports"]]
-    return {key: value for key, value in spec.items() if key not in taken} | {"ports": ports}

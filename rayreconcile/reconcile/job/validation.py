@@ -12,6 +12,7 @@ from rayreconcile.manifests import ManifestError, load_embedded_yaml
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster import validation as cluster_validation
 from rayreconcile.reconcile.cluster.spec import ray_container, release
+from rayreconcile.reconcile.cluster.validation.naming import label_faults
 from rayreconcile.reconcile.job.state import Mode
 from rayreconcile.reconcile.job.submitter.progress import CONTAINER
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
@@ -121,6 +122,8 @@ def _mode_faults(spec: RayJobSpec, settings: Settings) -> Iterator[str]:
         yield "backoffLimit cannot be used with InteractiveMode"
     if mode == Mode.JOB and template and not template.spec.containers:
         yield "submitterPodTemplate.spec.containers is empty, and the submitter needs one"
+    if mode == Mode.JOB and template:
+        yield from label_faults("submitterPodTemplate.metadata.labels", template.metadata.labels)
     if mode == Mode.SIDECAR:
         yield from _sidecar_faults(spec, settings)
     version = release(spec.ray_cluster_spec.ray_version) if spec.ray_cluster_spec else None
@@ -150,8 +153,9 @@ def _cluster_faults(job: RayJob, settings: Settings) -> Iterator[str]:
         yield "rayClusterSpec.authOptions.enableK8sTokenAuth cannot be used in a RayJob"
     # Beside a selector the spec makes no cluster, so the rules of a job's own cluster do not apply.
     origin = {} if job.spec.cluster_selector else {keys.ORIGIN_KIND: "RayJob"}
-    metadata = ObjectMeta(name=job.name, labels=origin, annotations=job.annotations)
-    faults = cluster_validation.spec_faults(RayCluster(metadata=metadata, spec=cluster_spec), settings)
+    metadata = ObjectMeta(name=f"{job.name}-xxxxx", labels=origin, annotations=job.annotations)
+    cluster = RayCluster(metadata=metadata, spec=cluster_spec)
+    faults = cluster_validation.spec_faults(cluster, settings, running=bool(job.spec.cluster_selector))
     yield from (f"rayClusterSpec: {fault}" for fault in faults)
 
 
@@ -170,6 +174,20 @@ def _runtime_env_fault(text: str) -> str:
         return "" if isinstance(load_embedded_yaml(text), dict | None) else "runtimeEnvYAML must be a mapping"
     except ManifestError as error:
         return f"runtimeEnvYAML cannot be read: {error}"
+
+
+def job_settings_ignored(job: RayJob) -> Iterator[str]:
+    spec, mode = job.spec, job.spec.submission_mode or Mode.JOB
+    if spec.cluster_selector and spec.ray_cluster_spec:
+        yield "rayClusterSpec is ignored beside clusterSelector"
+    if spec.cluster_selector.keys() - {keys.CLUSTER}:
+        yield f"The keys of clusterSelector other than {keys.CLUSTER} are ignored"
+    unused = ["submitterPodTemplate", "submitterConfig"] if mode in (Mode.HTTP, Mode.INTERACTIVE) else []
+    if mode == Mode.INTERACTIVE:
+        unused += ["entrypoint", "entrypointNumCpus", "entrypointNumGpus", "entrypointResources"]
+        unused += ["runtimeEnvYAML", "metadata"]
+    stated = spec.to_wire() if unused else {}
+    yield from (f"{field} is ignored in {mode}" for field in unused if stated.get(field))
 
 
 def entrypoint_warnings(spec: RayJobSpec, settings: Settings = DEFAULTS) -> list[str]:

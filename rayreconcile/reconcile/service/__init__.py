@@ -10,9 +10,11 @@ from rayreconcile.reconcile.phases import Lane as Lane
 from rayreconcile.reconcile.phases import Phases
 from rayreconcile.reconcile.phases import Prerequisite as Prerequisite
 from rayreconcile.reconcile.phases import combined as combined
+from rayreconcile.reconcile.problems import ignored
 from rayreconcile.reconcile.service import spec, suspension, timeout
 from rayreconcile.reconcile.service.clusters.edits import create_cluster, update_cluster
 from rayreconcile.reconcile.service.clusters.retirement import FINALIZER, finalize, retire
+from rayreconcile.reconcile.service.clusters.revisions import Relation, relation
 from rayreconcile.reconcile.service.clusters.roles import Roles, next_roles, stored_roles
 from rayreconcile.reconcile.service.clusters.takeover import take_over
 from rayreconcile.reconcile.service.report import endpoints, report, waiting_for
@@ -23,7 +25,7 @@ from rayreconcile.reconcile.service.traffic.head_label import label_head
 from rayreconcile.reconcile.service.upgrade import incremental
 from rayreconcile.reconcile.service.upgrade.survey import Rollout, Survey
 from rayreconcile.reconcile.service.upgrade.switch import roll_out_at_once, switched
-from rayreconcile.reconcile.service.validation import validate_service
+from rayreconcile.reconcile.service.validation import service_problem, service_settings_ignored
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.v1 import RayService
 
@@ -50,7 +52,9 @@ def _decide(service: RayService, observed: ServiceState, settings: Settings) -> 
     roles = stored_roles(service, observed)
     if takeover := take_over(service, roles, settings):
         return Phases(record=takeover)
-    found = Survey(service, observed, settings, roles, validate_service(service, settings))
+    wanted = service.spec.ray_cluster_config
+    running = roles.active is not None and relation(wanted, roles.active.cluster) is Relation.SAME
+    found = Survey(service, observed, settings, roles, service_problem(service, settings, running=running))
     if found.problem:
         # What serves goes on serving, and a queue may be waiting for its suspension.
         unchanged = Rollout({view.name: found.keep(view) for view in roles.clusters})
@@ -59,6 +63,8 @@ def _decide(service: RayService, observed: ServiceState, settings: Settings) -> 
         lost = RecordEvent("Warning", "RollbackImpossible", "The cluster to roll back to is gone")
         return Phases(status=[lost]) + _run(_reassign_roles(found))
     warnings = queue_warnings(service, service.spec.ray_cluster_config)
+    if service.status.observed_generation != service.metadata.generation:
+        warnings += ignored(service_settings_ignored(service, settings))
     return Phases(status=warnings) + _run(_reassign_roles(found))
 
 

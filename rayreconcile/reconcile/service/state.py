@@ -22,6 +22,7 @@ class ClusterView:
     """None until a ready head has a dashboard to ask."""
     serve: Answer[ServeReport] = NotAsked()  # noqa: RUF009 (it is frozen)
     proxy: Answer[bool] = NotAsked()  # noqa: RUF009
+    head_service: Service | None = None
 
     @property
     def name(self) -> str:

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.spec import serve_ports
 from rayreconcile.reconcile.cluster.validation import spec_faults
+from rayreconcile.reconcile.cluster.validation.ignored import ignored_in_service
+from rayreconcile.reconcile.cluster.validation.naming import service_faults
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
 from rayreconcile.reconcile.service import spec
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
@@ -13,7 +16,31 @@ LONGEST_NAME = 47
 
 
 def validate_service(service: RayService, settings: Settings = DEFAULTS) -> Problem | None:
-    return problem(service, metadata=metadata_faults(service), spec=_spec_faults(service, settings))
+    return service_problem(service, settings, running=False)
+
+
+def service_problem(service: RayService, settings: Settings, *, running: bool) -> Problem | None:
+    """A service is `running` if its active cluster was made from this very `rayClusterConfig`."""
+    faults = _spec_faults(service, settings, running=running)
+    return problem(service, metadata=metadata_faults(service), spec=faults)
+
+
+def service_settings_ignored(service: RayService, settings: Settings) -> Iterator[str]:
+    strategy, custom = service.spec.upgrade_strategy, service.spec.serve_service
+    if spec.is_incremental(service, settings):
+        if custom:
+            yield f"serveService is ignored under {spec.INCREMENTAL}: requests come through the gateway"
+        return
+    if strategy and strategy.cluster_upgrade_options:
+        yield f"upgradeStrategy.clusterUpgradeOptions is ignored without {spec.INCREMENTAL} and its gate"
+    yield from ignored_in_service("serveService", custom, service.namespace)
+    detected = {port["name"] for port in serve_ports(service.spec.ray_cluster_config)}
+    for port in custom.spec.get("ports", ()) if custom and detected else ():
+        if port.get("name") not in detected:
+            yield (
+                f"The port {port.get('port')} of serveService is ignored:"
+                f" give it the name of a serve port of the head ({', '.join(sorted(detected))})"
+            )
 
 
 def metadata_faults(service: RayService) -> Iterator[str]:
@@ -23,8 +50,8 @@ def metadata_faults(service: RayService) -> Iterator[str]:
         yield f"{keys.INITIALIZING_TIMEOUT} is {written[:50]!r}, not a positive duration such as 90 or 1h30m"
 
 
-def _spec_faults(service: RayService, settings: Settings) -> Iterator[str]:
-    yield from (f"rayClusterConfig.{fault}" for fault in _cluster_faults(service, settings))
+def _spec_faults(service: RayService, settings: Settings, *, running: bool) -> Iterator[str]:
+    yield from (f"rayClusterConfig.{fault}" for fault in _cluster_faults(service, settings, running=running))
     if spec.strategy(service) not in ("", *spec.STRATEGIES):
         yield f"upgradeStrategy.type is {spec.strategy(service)}, not one of {', '.join(spec.STRATEGIES)}"
     if (service.spec.ray_cluster_deletion_delay_seconds or 0) < 0:
@@ -33,14 +60,18 @@ def _spec_faults(service: RayService, settings: Settings) -> Iterator[str]:
         yield from _incremental_faults(service)
     elif (name := spec.serve_service_name(service)) == spec.head_service_name(service):
         yield f"serveService.metadata.name cannot be {name}, which is the head's Service"
+    else:
+        yield from service_faults("serveService", service.spec.serve_service)
 
 
-def _cluster_faults(service: RayService, settings: Settings) -> Iterator[str]:
+def _cluster_faults(service: RayService, settings: Settings, *, running: bool) -> Iterator[str]:
     config = service.spec.ray_cluster_config
     if config.auth_options and config.auth_options.enable_k8s_token_auth:
         yield "authOptions.enableK8sTokenAuth is not supported in a RayService"
-    metadata = service.metadata.model_copy(update={"labels": spec.origin_labels(service.name)})
-    yield from spec_faults(RayCluster(metadata=metadata, spec=config), settings)
+    metadata = service.metadata.model_copy(
+        update={"name": f"{service.name}-xxxxx", "labels": spec.origin_labels(service.name)}
+    )
+    yield from spec_faults(RayCluster(metadata=metadata, spec=config), settings, running=running)
     if (head_service := config.head_group_spec.head_service) and head_service.metadata.name:
         yield "headGroupSpec.headService.metadata.name cannot be set, since two clusters would share it"
 

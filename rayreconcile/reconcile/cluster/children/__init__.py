@@ -6,11 +6,12 @@ from datetime import timedelta
 from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile.cluster.children.auth import ensure_secret
 from rayreconcile.reconcile.cluster.children.certificates import ensure_certificates
+from rayreconcile.reconcile.cluster.children.exclusive_storage import await_storage
 from rayreconcile.reconcile.cluster.children.gang import cluster_gang, place_pods
 from rayreconcile.reconcile.cluster.children.ingress import expose_dashboard
 from rayreconcile.reconcile.cluster.children.network_policy import ensure_policies
 from rayreconcile.reconcile.cluster.children.rbac import ensure_permissions, lacks_named_account
-from rayreconcile.reconcile.cluster.children.services import ensure_services
+from rayreconcile.reconcile.cluster.children.services import await_head_service, ensure_services
 from rayreconcile.reconcile.cluster.children.storage import ensure_claim
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension
@@ -54,7 +55,8 @@ def _await_access(found: Survey) -> Prerequisite:
 
 def prepare_pods(found: Survey, creates: Sequence[Action]) -> tuple[Prerequisite, Sequence[Action]]:
     """What the pods of a running cluster need first, and their creates as the scheduler wants them."""
-    needs = combined(_await_access(found), ensure_children(found))
+    names = combined(await_storage(found), await_head_service(found.cluster, found.observed))
+    needs = combined(_await_access(found), names, ensure_children(found))
     if (scheduler := found.settings.scheduler) is None:
         return needs, creates
     gang = cluster_gang(found.cluster, found.settings, found.targets)

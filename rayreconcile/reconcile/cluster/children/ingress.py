@@ -1,5 +1,7 @@
 """Exposes the dashboard through an Ingress or, on OpenShift, a Route."""
 
+from collections.abc import Iterable
+
 from rayreconcile.actions import Action, Create, Patch, RecordEvent
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
@@ -33,6 +35,11 @@ def expose_dashboard(cluster: RayCluster, observed: ClusterState, settings: Sett
             else [Create(Route.resource, _route(cluster), subject="Route", lane=Lane.INGRESS)]
         )
     wanted, existing = _ingress(cluster), observed.ingress
+    if existing is None and (holder := _host_holder(wanted, observed.other_ingresses)):
+        message = (
+            f"The cluster gets its Ingress once the Ingress {holder} has given up the same host and path"
+        )
+        return [RecordEvent("Warning", "IngressHostInUse", message, "Create")]
     if existing is None:
         return [Create(Ingress.resource, wanted, subject="Ingress", lane=Lane.INGRESS)]
     if left_by_predecessor(cluster, existing):
@@ -61,6 +68,20 @@ def _ingress(cluster: RayCluster) -> Json:
     return child_manifest(
         Ingress, metadata, spec={key: value for key, value in ingress_spec.items() if value}
     )
+
+
+def _host_holder(wanted: Json, others: Iterable[Ingress]) -> str:
+    """Requests would go to either cluster. Without a stated class, the server may have filled one in."""
+    stated_class = wanted["spec"].get("ingressClassName")
+    alike = (each for each in others if stated_class in (None, each.spec.get("ingressClassName")))
+    return next((each.name for each in alike if _places(each.spec) & _places(wanted["spec"])), "")
+
+
+def _places(ingress_spec: Json) -> set[tuple[str, str]]:
+    rules = (rule for rule in ingress_spec.get("rules", ()) if rule.get("host"))
+    return {
+        (rule["host"], each.get("path")) for rule in rules for each in rule.get("http", {}).get("paths", ())
+    }
 
 
 def _changes(existing: Ingress, wanted: Json) -> Json:
@@ -97,4 +118,6 @@ def _labels(cluster: RayCluster) -> dict[str, str]:
 
 
 def _port(cluster: RayCluster) -> int:
-    return head_ports(cluster.spec).get("dashboard", spec.DEFAULT_DASHBOARD_PORT)
+    return head_ports(cluster.spec).get("dashboard") or spec.listening_port(
+        cluster.spec.head_group_spec, "dashboard"
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rayreconcile.actions import Action, Create, RecordEvent
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend, claim_name, storage
+from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend, claim_name, own_storage, storage
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, patch_metadata
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.base import Json
@@ -17,7 +17,9 @@ def ensure_claim(cluster: RayCluster, existing: PersistentVolumeClaim | None) ->
     if backend(cluster) != "rocksdb":
         return []
     wanted, name = storage(cluster), claim_name(cluster)
-    if wanted.claim_name:
+    if existing and existing.name != name:  # This pass has chosen another, which the next one reads.
+        return []
+    if name == wanted.claim_name or name != own_storage(cluster):
         return [] if existing else [_warn(f"The head cannot start until the claim {name} exists")]
     owners = [] if wanted.deletion_policy == "Retain" else [cluster.as_owner()]
     if existing is None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from rayreconcile.actions import Action, WakeAt
+from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.lifecycle import head, revisions, workers
@@ -56,7 +56,12 @@ def _new_head(found: Survey) -> list[Action]:
     if until := _paused_until(found, names.HEAD_GROUP):
         return [WakeAt(until)]
     manifest = _as_replacement(head_pod(found.cluster, found.settings), found, names.HEAD_GROUP)
-    return [*advise_on_new_head(found.cluster), *head.create_head(found.cluster, manifest, found.observed)]
+    advice = advise_on_new_head(found.cluster, found.settings)
+    if namesake := found.observed.head_namesake:
+        manifest["metadata"] |= {"name": "", "generateName": f"{names.head_stem(found.cluster.name)}-"}
+        message = f"The head gets a generated name, since another cluster has the pod {namesake.name}"
+        advice.append(RecordEvent("Warning", "HeadPodNameInUse", message, "Create"))
+    return [*advice, *head.create_head(found.cluster, manifest, found.observed)]
 
 
 def _new_workers(found: Survey, lacking: Lacking) -> Iterator[Action]:

@@ -16,7 +16,7 @@ from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.cluster.pod.revision import revision
 from rayreconcile.reconcile.cluster.spec import pod_count
 from rayreconcile.reconcile.cluster.state import ClusterState
-from rayreconcile.reconcile.cluster.validation import size, validate_cluster
+from rayreconcile.reconcile.cluster.validation import cluster_problem, size
 from rayreconcile.reconcile.ownership import patch_metadata
 from rayreconcile.reconcile.problems import Problem, problem
 from rayreconcile.reconcile.settings import Settings
@@ -46,7 +46,8 @@ def survey(cluster: RayCluster, observed: ClusterState, settings: Settings) -> S
     targets = replica_targets(cluster, pods)
     groups = cluster.spec.worker_group_specs
     counts = {group.group_name: pod_count(group, targets[group.group_name]) for group in groups}
-    refusal = validate_cluster(cluster, settings)
+    running = bool(pods.live or pods.leaving or pods.orphans) or cluster.status.state == "ready"
+    refusal = cluster_problem(cluster, settings, running=running)
     if not refusal and any(
         group.replicas is None for group in groups
     ):  # The spec alone understates its size.

@@ -38,9 +38,8 @@ def add_sidecar(
         "env": [*from_fields(POD_IP="status.podIP"), *identity],
     }
     if is_head and all(each.name != "RAY_DASHBOARD_ADDRESS" for each in options.env):
-        append(
-            sidecar, "env", literals(RAY_DASHBOARD_ADDRESS=f"http://localhost:{spec.DEFAULT_DASHBOARD_PORT}")
-        )
+        port = spec.listening_port(cluster.spec.head_group_spec, "dashboard")
+        append(sidecar, "env", literals(RAY_DASHBOARD_ADDRESS=f"http://localhost:{port}"))
     append(sidecar, "env", (each.to_wire() for each in options.env))
     append(pod_spec, "containers", [sidecar])
     return sidecar

@@ -34,7 +34,7 @@ echo "The head is ready"
 def head_pod(cluster: RayCluster, settings: Settings = DEFAULTS) -> Json:
     """The head's manifest. It has a `name` only where the template or the settings fix one."""
     group, pod = cluster.spec.head_group_spec, head_template(cluster, settings)
-    stem = f"{cluster.name[:50].lower()}-head"
+    stem = names.head_stem(cluster.name)
     if settings.deterministic_head_pod_name:
         pod["metadata"]["name"] = stem
     else:
@@ -58,7 +58,7 @@ def _worker_pod(
 ) -> Json:
     pod = _begin(cluster, group, group.group_name, settings)
     pod["metadata"].pop("name", None)
-    pod["metadata"]["generateName"] = f"{f'{cluster.name}-{group.group_name}'[:50].lower()}-worker-"
+    pod["metadata"]["generateName"] = names.worker_prefix(cluster.name, group.group_name)
     pod["metadata"]["annotations"][keys.REVISION] = revision(cluster, group)
     if settings.init_container_injection:
         _wait_for_head(pod["spec"], cluster, settings)

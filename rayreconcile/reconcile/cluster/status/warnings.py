@@ -7,7 +7,7 @@ from rayreconcile.reconcile.cluster.lifecycle.head import is_spent, lost_autosca
 from rayreconcile.reconcile.cluster.lifecycle.replicas import fill_in_replicas
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.pod import auth
-from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
+from rayreconcile.reconcile.cluster.validation.advice import advise_on_edit, queue_warnings
 
 
 def warnings(found: Survey) -> Iterator[Action]:
@@ -15,6 +15,8 @@ def warnings(found: Survey) -> Iterator[Action]:
     # A child's owner gets this warning, and filling in `replicas` changes what Kueue counts.
     if not (cluster.controller or fill_in_replicas(cluster, found.targets)):
         yield from queue_warnings(cluster, cluster.spec)
+    if head:
+        yield from advise_on_edit(cluster, found.settings)
     if head and lost_autoscaler(cluster, head) and not is_spent(cluster, head):
         message = "The autoscaler has ended and cannot restart. Delete the head pod when its work can be lost"
         yield RecordEvent("Warning", "AutoscalerEnded", message)

@@ -1,6 +1,5 @@
 """The rules that a RayCluster must meet, beyond those of its schema."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -9,7 +8,7 @@ from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.pod import autoscaler
 from rayreconcile.reconcile.cluster.spec import at_least, pod_count, replica_target
-from rayreconcile.reconcile.cluster.validation import features, size
+from rayreconcile.reconcile.cluster.validation import features, naming, size
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.v1 import RayCluster, RayClusterSpec, WorkerGroupSpec
@@ -17,16 +16,18 @@ from rayreconcile_api.v1.cluster import GroupSpec
 
 LONGEST_NAME = 53
 
-_LABEL_PART = re.compile(r"[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?", re.ASCII)
-_LABEL_PREFIX = re.compile(r"(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*")
-
 
 def validate_cluster(cluster: RayCluster, settings: Settings = DEFAULTS) -> Problem | None:
+    return cluster_problem(cluster, settings, running=False)
+
+
+def cluster_problem(cluster: RayCluster, settings: Settings, *, running: bool) -> Problem | None:
+    """A name that fails one group does not stop the upkeep of a cluster that is `running`."""
     metadata = name_faults(cluster.name, longest=LONGEST_NAME)
-    return problem(cluster, metadata=metadata, spec=spec_faults(cluster, settings))
+    return problem(cluster, metadata=metadata, spec=spec_faults(cluster, settings, running=running))
 
 
-def spec_faults(cluster: RayCluster, settings: Settings) -> Iterator[str]:
+def spec_faults(cluster: RayCluster, settings: Settings, *, running: bool = False) -> Iterator[str]:
     """Fields are named from the cluster spec down, since jobs and services hold one under other names."""
     if excess := size.excess(cluster.spec):
         yield excess
@@ -40,17 +41,12 @@ def spec_faults(cluster: RayCluster, settings: Settings) -> Iterator[str]:
         yield from _size_faults(where, group)
         yield from _scaling_faults(where, group, cluster.spec, settings, is_v2=is_v2)
     yield from _roster_faults(cluster.spec)
+    yield from () if running else naming.faults(cluster, settings)
     yield from _autoscaler_faults(cluster.spec)
     yield from features.faults(cluster, settings)
     strategy = cluster.spec.upgrade_strategy
     if strategy and strategy.type and spec.origin(cluster) != "RayCluster":
         yield f"upgradeStrategy is not allowed in the cluster of a {spec.origin(cluster)}"
-
-
-def is_label(key: str, value: str) -> bool:
-    prefix, slash, name = key.rpartition("/")
-    valid_key = _LABEL_PART.fullmatch(name) and (not slash or _LABEL_PREFIX.fullmatch(prefix))
-    return bool(valid_key and (not value or _LABEL_PART.fullmatch(value)))
 
 
 def _group_faults(where: str, group: GroupSpec) -> Iterator[str]:
@@ -62,9 +58,7 @@ def _group_faults(where: str, group: GroupSpec) -> Iterator[str]:
             yield f"{where}.resources and rayStartParams.{parameter} cannot both be set"
     if "labels" in group.ray_start_params:
         yield f"{where}.rayStartParams.labels is not allowed: use the group's own labels field"
-    for key, value in group.labels.items():
-        if not is_label(key, value):
-            yield f"{where}.labels has {key}={value}, which is not a valid Kubernetes label"
+    yield from naming.label_faults(f"{where}.labels", group.labels)
 
 
 def _size_faults(where: str, group: WorkerGroupSpec) -> Iterator[str]:

@@ -8,17 +8,33 @@ from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.pod import autoscaler
 from rayreconcile.reconcile.cluster.pod.auth import TOKENS_SUPPORTED
 from rayreconcile.reconcile.cluster.spec import at_least, pod_count, replica_target, serve_ports
+from rayreconcile.reconcile.cluster.validation import naming
+from rayreconcile.reconcile.cluster.validation.ignored import ignored_settings
+from rayreconcile.reconcile.problems import cautions, ignored
+from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.meta import Object
 from rayreconcile_api.v1 import RayCluster, RayClusterSpec, WorkerGroupSpec
 
 
-def advise_on_new_head(cluster: RayCluster) -> list[Action]:
+def advise_on_new_head(cluster: RayCluster, settings: Settings = DEFAULTS) -> list[Action]:
     """Given when a head is made, so that a settled cluster causes no event when the operator restarts."""
     advice = (
         *_on_cluster(cluster),
         *(_on_autoscaling(cluster) if cluster.spec.enable_in_tree_autoscaling else ()),
     )
-    return [RecordEvent("Warning", reason, message, "Validate") for reason, message in advice]
+    return [
+        *(RecordEvent("Warning", reason, message, "Validate") for reason, message in advice),
+        *ignored(ignored_settings(cluster, settings)),
+        *cautions("InvalidName", naming.latent_faults(cluster, settings)),
+    ]
+
+
+def advise_on_edit(cluster: RayCluster, settings: Settings) -> list[Action]:
+    """Given once for each edit of a cluster that has its head."""
+    if cluster.status.observed_generation in (0, cluster.metadata.generation):
+        return []
+    unusable = (*naming.faults(cluster, settings), *naming.latent_faults(cluster, settings))
+    return [*ignored(ignored_settings(cluster, settings)), *cautions("InvalidName", unusable)]
 
 
 def _on_cluster(cluster: RayCluster) -> Iterator[tuple[str, str]]:

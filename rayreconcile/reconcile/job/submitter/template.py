@@ -5,7 +5,7 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.children.auth import head_variables, token_source
 from rayreconcile.reconcile.cluster.pod import auth
-from rayreconcile.reconcile.cluster.spec import DEFAULT_DASHBOARD_PORT, ray_container
+from rayreconcile.reconcile.cluster.spec import listening_port, ray_container
 from rayreconcile.reconcile.containers import append, literals, offer, shell
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.submitter.progress import CONTAINER, retries
@@ -54,7 +54,8 @@ def add_sidecar(pod: Json, cluster: RayCluster, attempt: Attempt) -> None:
     container, restarts = _built_in(cluster), attempt.settings.gates.sidecar_submitter_restart
     if restarts:
         container["restartPolicy"] = "OnFailure"
-    port = ray_container(cluster.spec.head_group_spec).port("dashboard") or DEFAULT_DASHBOARD_PORT
+    head = cluster.spec.head_group_spec
+    port = ray_container(head).port("dashboard") or listening_port(head, "dashboard")
     _equip(pod, container, cluster, attempt, Target(f"127.0.0.1:{port}", exit_with_job=not restarts))
     pod["restartPolicy"] = "Never"
     append(pod, "containers", [container])

@@ -28,7 +28,7 @@ def create_cluster(service: RayService, name: str, *, grown_by_autoscaler: bool)
     for group in wire.get("workerGroupSpecs", ()) if grown_by_autoscaler else ():
         group.pop("replicas", None)
     notes = revisions.stamp(config) | {keys.PASSED_ON: as_note(digests(config))}
-    labels = service.labels | spec.origin_labels(service.name)
+    labels = _labels(service)
     metadata = child_metadata(service, name, labels, inheritable(service.annotations) | notes)
     manifest = child_manifest(RayCluster, metadata, spec=wire)
     return Create(RayCluster.resource, manifest, subject="RayCluster", lane=Lane.of_object(name))
@@ -48,7 +48,7 @@ def update_cluster(service: RayService, cluster: RayCluster, *, only_suspension:
     notes = {keys.PASSED_ON: as_note(now)} if now != before else {}
     if not only_suspension and revisions.relation(config, cluster) is Relation.APPENDED:
         operations += _append_groups(config, cluster)
-        operations += _set_all("labels", service.labels | spec.origin_labels(service.name), cluster.labels)
+        operations += _set_all("labels", _labels(service), cluster.labels)
         notes = inheritable(service.annotations) | notes | revisions.stamp(config)
     if not notes:
         return []
@@ -77,6 +77,10 @@ def overridden(config: RayClusterSpec, cluster: RayCluster) -> list[str]:
     unstated = {f"replicas/{each.group_name}" for each in config.worker_group_specs if each.replicas is None}
     differing = (key for key in live if before.get(key) == wanted.get(key, "") != live[key])
     return [key for key in differing if not key.startswith(own) and key not in unstated]
+
+
+def _labels(service: RayService) -> dict[str, str]:
+    return inheritable(service.labels) | spec.origin_labels(service.name)
 
 
 def _adjustables(config: RayClusterSpec) -> Adjustables:

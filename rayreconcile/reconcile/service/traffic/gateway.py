@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rayreconcile.actions import Action, Create, Delete, Patch
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.children.exposure import confine
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.service import spec
@@ -21,9 +23,17 @@ _LISTENER = {"name": "http", "protocol": "HTTP", "port": 80}
 
 
 def ensure_backends(views: Iterable[ClusterView], observed: ServiceState) -> list[Action]:
-    wanted = (cluster_service(view.cluster) for view in views)
-    missing = (each for each in wanted if observed.service(each["metadata"]["name"]) is None)
-    return [Create(Service.resource, each, lane=Lane.ROUTE) for each in missing if each["spec"]["ports"]]
+    actions: list[Action] = []
+    for view in views:
+        wanted = cluster_service(view.cluster)
+        existing = observed.service(wanted["metadata"]["name"])
+        if existing is None and wanted["spec"]["ports"]:
+            actions.append(Create(Service.resource, wanted, lane=Lane.ROUTE))
+        elif (
+            existing and view.cluster.owns(existing) and existing.labels.get(keys.ORIGIN_KIND) == "RayService"
+        ):
+            actions += confine(existing, wanted)
+    return actions
 
 
 def ensure_gateway(service: RayService, class_name: str, observed: ServiceState) -> list[Action]:

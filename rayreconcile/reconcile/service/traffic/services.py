@@ -5,6 +5,7 @@ from datetime import timedelta
 from rayreconcile.actions import Action, Create, Delete, Patch, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster.children import exposure
 from rayreconcile.reconcile.cluster.children import services as cluster_services
 from rayreconcile.reconcile.cluster.spec import serve_ports
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, left_by_predecessor
@@ -25,26 +26,34 @@ _INHERITED = "inheritedAt"
 _IMMUTABLE = ("clusterIP", "clusterIPs")
 
 
-def head_service(service: RayService, view: ClusterView, settings: Settings) -> Json:
-    own = cluster_services.head_service(view.cluster, settings, view.members.head)
-    base = view.cluster.spec.head_group_spec.head_service or ServiceTemplate()
+def head_service(service: RayService, view: ClusterView, observed: ServiceState, settings: Settings) -> Json:
+    like = cluster_services.stated_head_service(view.cluster, settings, view.members.head)
+    name = spec.head_service_name(service)
+    # A cluster from KubeRay or an earlier release has the fixed addresses on its own Service.
+    held = exposure.addresses(like) & _addresses(*(each.head_service for each in observed.clusters))
+    if held - _addresses(observed.service(name)):
+        like = exposure.without_addresses(like)
     labels = {keys.NODE_TYPE: "head", keys.IDENTIFIER: names.identifier(service.name, "head")}
     labels |= spec.origin_labels(service.name)
-    metadata = child_metadata(service, spec.head_service_name(service), labels, base.metadata.annotations)
-    return child_manifest(Service, metadata, spec=own["spec"])
+    metadata = child_metadata(service, name, labels, like["metadata"].get("annotations"))
+    return child_manifest(Service, metadata, spec=like["spec"])
 
 
 def serve_service(service: RayService, cluster: RayCluster) -> Json:
     base = service.spec.serve_service or ServiceTemplate()
+    stated = base.to_wire().get("spec", {})
+    annotations, fields = ({}, {}) if stated.get("type") else exposure.inherited_exposure(cluster.spec)
+    fields |= {key: value for key, value in stated.items() if key != "type" or value}
     labels = base.metadata.labels | _serve_labels(service.name)
-    metadata = child_metadata(service, spec.serve_service_name(service), labels, base.metadata.annotations)
-    return child_manifest(Service, metadata, spec=_serve_spec(cluster, base.to_wire().get("spec", {})))
+    name = spec.serve_service_name(service)
+    metadata = child_metadata(service, name, labels, annotations | base.metadata.annotations)
+    return child_manifest(Service, metadata, spec=_serve_spec(cluster, fields))
 
 
 def cluster_service(cluster: RayCluster) -> Json:
-    """A backend of the route."""
+    """A backend of the route. Only the gateway needs to reach it."""
     metadata = child_metadata(cluster, spec.cluster_service_name(cluster.name), _serve_labels(cluster.name))
-    return child_manifest(Service, metadata, spec=_serve_spec(cluster, {}))
+    return child_manifest(Service, metadata, spec=_serve_spec(cluster, {"type": "ClusterIP"}))
 
 
 def obstacle(service: RayService, wanted: Json, observed: ServiceState) -> str:
@@ -86,7 +95,9 @@ def ensure_service(service: RayService, wanted: Json, observed: ServiceState) ->
                 lane=Lane.of_object(name),
             )
         ]
-    actions = _update(existing, wanted, note)
+    if service.owns(existing) and (deletion := exposure.replace_for_class(existing, wanted)):
+        return deletion
+    actions = _update(existing, wanted, note) or exposure.add_restrictions(existing, wanted)
     if existing.controller is None:
         return [*_claim(existing, wanted), *actions, look_again]
     return actions
@@ -121,6 +132,10 @@ def count_endpoints(observed: ServiceState, service_names: list[str]) -> int:
     return len({each.target_ref.uid for each in endpoints if each.conditions.ready} - {""})
 
 
+def _addresses(*services: Service | None) -> set[str]:
+    return {address for each in services if each for address in exposure.addresses(each.to_wire())}
+
+
 def _needs_address(wanted: Json) -> bool:
     """False for a spec that contradicts itself: no successor could be made from it."""
     return wanted["type"] in ("NodePort", "LoadBalancer") and wanted.get("clusterIP") != "None"
@@ -134,7 +149,6 @@ def _serve_spec(cluster: RayCluster, base: Json) -> Json:
     own = {port.get("name"): port for port in base.get("ports", ())}
     detected = [own.get(port["name"], port) for port in serve_ports(cluster.spec)]
     return base | {
-        "type": base.get("type") or cluster.spec.head_group_spec.service_type or "ClusterIP",
         "selector": {keys.CLUSTER: cluster.name, keys.SERVE: "true"},
         "ports": detected or base.get("ports", []),
     }

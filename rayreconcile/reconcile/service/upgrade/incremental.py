@@ -155,7 +155,7 @@ def _head_service(found: Survey, progress: dict[str, Progress]) -> list[Action]:
     target = found.roles.active or (pending if pending and not progress[pending.name].waiting else None)
     if target is None:
         return []
-    wanted = services.head_service(found.service, target, found.settings)
+    wanted = services.head_service(found.service, target, found.observed, found.settings)
     return services.ensure_service(found.service, wanted, found.observed)
 
 

@@ -42,7 +42,7 @@ def lacks_endpoints(gainer: ClusterView, loser: ClusterView | None) -> str:
 def _lead_to(found: Survey, target: ClusterView) -> list[Action]:
     service, observed, name = found.service, found.observed, spec.serve_service_name(found.service)
     wanted = (
-        services.head_service(service, target, found.settings),
+        services.head_service(service, target, observed, found.settings),
         services.serve_service(service, target.cluster),
     )
     actions = [action for each in wanted for action in services.ensure_service(service, each, observed)]

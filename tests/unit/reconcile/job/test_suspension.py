@@ -144,7 +144,7 @@ def test_only_a_job_with_a_cluster_of_its_own_is_warned_of_kueues_count():
         "metadata": {"labels": {keys.KUEUE_QUEUE: "team"}},
         "cluster": {"workerGroupSpecs": [group(replicas=9)]},
     }
-    assert warnings(decide(tally(clusterSelector={"ray.io/cluster": "pond"}, **queued))) == []
+    assert warnings(decide(tally(clusterSelector={"ray.io/cluster": "pond"}, **queued))) == ["SettingIgnored"]
     assert warnings(decide(tally("Running", rayClusterSpec=None, **queued), cluster=CLUSTER)) == [
         "InvalidRayJobSpec"
     ]

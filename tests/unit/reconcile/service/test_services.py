@@ -67,11 +67,11 @@ def test_the_selector_and_our_labels_override_the_users():
     assert {"a": "b", "ray.io/serve": "greeter-serve"}.items() < made["metadata"]["labels"].items()
 
 
-def test_the_head_service_takes_only_the_annotations_of_its_base():
+def test_the_head_service_takes_the_annotations_of_the_clusters_and_not_the_labels():
     base = {"metadata": {"labels": {"a": "b"}, "annotations": {"c": "d"}}}
     world = serving(cluster={"head": {"headService": base}, "headServiceAnnotations": {"e": "f"}})
     metadata = service(world, "greeter-head-svc")["metadata"]
-    assert (metadata["labels"].keys() | metadata["annotations"].keys()) & set("ace") == {"c"}
+    assert (metadata["labels"].keys() | metadata["annotations"].keys()) & set("ace") == {"c", "e"}
 
 
 def test_edits_of_the_serve_service_apply_and_spare_what_others_added():

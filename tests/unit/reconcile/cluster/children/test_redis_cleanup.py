@@ -102,7 +102,9 @@ def test_a_cluster_without_the_finalizer_is_left_to_the_garbage_collector():
 
 def test_anothers_job_is_neither_believed_nor_made_again():
     theirs = stored(Job, job("Complete").to_wire(), metadata={"ownerReferences": None})
-    assert decide(deleted(), cleanup_job=theirs) == [WakeAt(at(300))]
+    status, *others = decide(deleted(), cleanup_job=theirs)
+    assert "the name of the Job pond-redis-cleanup is taken" in status.status["reason"]
+    assert others == [WakeAt(at(300))]
 
 
 def test_a_refusal_that_may_pass_is_tried_again():

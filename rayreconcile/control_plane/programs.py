@@ -15,6 +15,7 @@ PACKAGES = {
     "kubectl": f"kubernetes-client=={KUBERNETES_VERSION}",
     "helm": "kubernetes-helm",
     "kustomize": "kustomize",
+    "valkey-server": "valkey-server",
 }
 
 

@@ -17,17 +17,6 @@ from tests.support.live_service import LiveGreeter
 from tests.support.serve import PATH, Serve
 from tests.support.services import DUPLICATES
 
-# One line for each request, which makes a new connection and is never repeated.
-CLIENT = """
-import time
-from urllib.request import urlopen
-while True:
-    try:
-        print(urlopen("http://greeter-serve-svc:8000/", timeout=60).read().decode(), flush=True)
-    except Exception as error:
-        print("FAILED", repr(error), flush=True)
-    time.sleep(0.05)
-"""
 ASK_DASHBOARD = f"""
 import os
 from urllib.request import HTTPError, Request, urlopen
@@ -44,20 +33,6 @@ print(urlopen(Request(url, headers=token)).read().decode())
 @pytest.fixture
 def greeter(api, namespace):
     return LiveGreeter(api, namespace, timeout=PATIENCE)
-
-
-@pytest.fixture
-def start_client(dev, api, namespace, wait_for_pod):
-    """Starts continuous requests, and returns a function that lists the answers so far."""
-
-    def start():
-        container = {"name": "main", "image": "ignored", "command": ["python", "-c", CLIENT]}
-        pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "client"}}
-        api.create(pod | {"spec": {"containers": [container]}}, namespace)
-        pod = wait_for_pod("client", "Ready")
-        return lambda: dev.logs(pod).splitlines()
-
-    return start
 
 
 def wait(check):

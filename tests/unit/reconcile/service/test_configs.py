@@ -13,6 +13,7 @@ from rayreconcile.reconcile.service.queries import ProxyQuery, ServeQuery, Serve
 from rayreconcile.reconcile.service.serve.applied import AppliedConfig, digest, recall, remember
 from rayreconcile.reconcile.service.serve.config import announce, apply_config, failed_deployment
 from rayreconcile.reconcile.service.traffic.head_label import label_head, worth_probing
+from rayreconcile.reconcile.service.upgrade.switch import lacks_endpoints
 from tests.support.clusters import NOW, READY, after, at, head, patches
 from tests.support.services import CONFIG, NEW_CONFIG, greeter, view
 
@@ -243,3 +244,15 @@ def test_only_a_ready_pod_with_the_label_takes_requests():
 
 def test_another_config_than_the_notes_is_not_taken_for_a_change_of_capacity():
     assert recall(answering(running(applied_config_id="other"), noting(KNOWN)), None).digest != KNOWN.digest
+
+
+ENDPOINTS = {
+    "the switch would lose the last one": ("false", "true", True),
+    "the new cluster has one": ("true", "true", False),
+    "neither has, so nothing is lost": ("false", "false", False),
+}
+
+
+@pytest.mark.parametrize(("new", "old", "waits"), ENDPOINTS.values(), ids=ENDPOINTS)
+def test_a_switch_waits_for_an_endpoint_only_if_it_would_lose_one(new, old, waits):
+    assert bool(lacks_endpoints(with_head(new), with_head(old))) is waits

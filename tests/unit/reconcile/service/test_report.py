@@ -308,3 +308,13 @@ def test_before_there_is_a_route_the_share_in_the_status_counts():
     assert shares(passed(service, *STEPPED).status.to_wire()) == (100, 0, 0)
     part_way = merged(service.to_wire(), {"status": {"pendingServiceStatus": {"trafficRoutedPercent": 25}}})
     assert shares(passed(RayService.model_validate(part_way), *STEPPED).status.to_wire())[2] == 25
+
+
+def test_without_a_note_the_capacity_in_the_status_counts():
+    service = stored_as("old", "new", block={"targetCapacity": 50}, **merged(in_steps(), image("two")))
+    assert passed(service, *STEPPED).status.active_service_status.target_capacity == 50
+
+
+def test_a_first_cluster_in_steps_gets_the_head_service_only_once_it_serves():
+    made = created(decide(stored_as("", "old", **in_steps()), STEPPED[0]), "Service")
+    assert [each["metadata"]["name"] for each in made] == ["old-serve-svc"]

@@ -48,6 +48,7 @@ def wait(check):
     return eventually(check, timeout=PATIENCE, interval=0.5)
 
 
+@pytest.mark.lengthy
 def test_a_service_with_a_fixed_storage_namespace_upgrades_and_then_outlives_its_head(
     dev, api, namespace, valkey, start_client
 ):

@@ -72,6 +72,13 @@ def listening_port(group: GroupSpec, name: str) -> int:
     return port_parameter(group, *PORT_PARAMETERS[name])
 
 
+def added_ports(group: GroupSpec) -> dict[str, int]:
+    """The port for metrics, unless the container declares a moved one under a name of its own."""
+    number = listening_port(group, "metrics")
+    declared = any(port.container_port == number for port in ray_container(group).ports)
+    return {} if declared and number != METRICS_PORT else {"metrics": number}
+
+
 def common_labels(cluster: RayCluster) -> dict[str, str]:
     return {keys.CLUSTER: cluster.name, **keys.APP_LABELS}
 
@@ -109,7 +116,7 @@ def head_ports(cluster_spec: RayClusterSpec) -> dict[str, int]:
     declared = {port.name or f"{port.container_port}-port": port.container_port for port in ports}
     listening = {name: listening_port(cluster_spec.head_group_spec, name) for name in PORT_PARAMETERS}
     usual = listening | {"serve": DEFAULT_SERVE_PORT}
-    return dict(sorted(({"metrics": listening["metrics"]} | (declared or usual)).items()))
+    return dict(sorted((added_ports(cluster_spec.head_group_spec) | (declared or usual)).items()))
 
 
 def serve_ports(cluster_spec: RayClusterSpec) -> list[Json]:

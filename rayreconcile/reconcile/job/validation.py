@@ -155,7 +155,7 @@ def _cluster_faults(job: RayJob, settings: Settings) -> Iterator[str]:
     origin = {} if job.spec.cluster_selector else {keys.ORIGIN_KIND: "RayJob"}
     metadata = ObjectMeta(name=f"{job.name}-xxxxx", labels=origin, annotations=job.annotations)
     cluster = RayCluster(metadata=metadata, spec=cluster_spec)
-    faults = cluster_validation.spec_faults(cluster, settings, running=bool(job.spec.cluster_selector))
+    faults = cluster_validation.spec_faults(cluster, settings, names_matter=not job.spec.cluster_selector)
     yield from (f"rayClusterSpec: {fault}" for fault in faults)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rayreconcile.manifests import ManifestError, load_embedded_yaml
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.spec import serve_ports
 from rayreconcile.reconcile.cluster.validation import spec_faults
@@ -27,6 +28,10 @@ def service_problem(service: RayService, settings: Settings, *, running: bool) -
 
 def service_settings_ignored(service: RayService, settings: Settings) -> Iterator[str]:
     strategy, custom = service.spec.upgrade_strategy, service.spec.serve_service
+    ports = serve_ports(service.spec.ray_cluster_config)
+    listening = _http_port(service.spec.serve_config_v2)
+    if listening and listening not in (port["port"] for port in ports):
+        yield f"Serve listens on http_options.port {listening}: declare it on each Ray container as serve"
     if spec.is_incremental(service, settings):
         if custom:
             yield f"serveService is ignored under {spec.INCREMENTAL}: requests come through the gateway"
@@ -34,13 +39,26 @@ def service_settings_ignored(service: RayService, settings: Settings) -> Iterato
     if strategy and strategy.cluster_upgrade_options:
         yield f"upgradeStrategy.clusterUpgradeOptions is ignored without {spec.INCREMENTAL} and its gate"
     yield from ignored_in_service("serveService", custom, service.namespace)
-    detected = {port["name"] for port in serve_ports(service.spec.ray_cluster_config)}
+    detected = {port["name"] for port in ports}
     for port in custom.spec.get("ports", ()) if custom and detected else ():
         if port.get("name") not in detected:
             yield (
                 f"The port {port.get('port')} of serveService is ignored:"
                 f" give it the name of a serve port of the head ({', '.join(sorted(detected))})"
             )
+
+
+def _http_port(serve_config: str) -> int:
+    try:
+        return int(load_embedded_yaml(serve_config)["http_options"]["port"])
+    except (
+        ManifestError,
+        LookupError,
+        OverflowError,
+        TypeError,
+        ValueError,
+    ):  # Absent, or for Ray to refuse.
+        return 0
 
 
 def metadata_faults(service: RayService) -> Iterator[str]:
@@ -71,7 +89,7 @@ def _cluster_faults(service: RayService, settings: Settings, *, running: bool) -
     metadata = service.metadata.model_copy(
         update={"name": f"{service.name}-xxxxx", "labels": spec.origin_labels(service.name)}
     )
-    yield from spec_faults(RayCluster(metadata=metadata, spec=config), settings, running=running)
+    yield from spec_faults(RayCluster(metadata=metadata, spec=config), settings, names_matter=not running)
     if (head_service := config.head_group_spec.head_service) and head_service.metadata.name:
         yield "headGroupSpec.headService.metadata.name cannot be set, since two clusters would share it"
 

@@ -120,10 +120,10 @@ def _last_used(cluster: RayCluster, pods: tuple[Pod, ...]) -> str:
 
 def _compete(cluster: RayCluster, observed: ClusterState) -> _Choice:
     stated, owner = stated_storage(cluster), cluster.controller
-    for rival in observed.storage_rivals:
+    siblings = (each for each in observed.storage_rivals if each.controller == owner)
+    if owner and owner.kind == "RayService" and stated in map(stated_storage, siblings):
         # Even if the name is free again: a replacement must not start from what an older cluster left there.
-        if owner and owner.kind == "RayService" and rival.controller == owner:
-            return _Choice(own_storage(cluster))
+        return _Choice(own_storage(cluster))
     rivals = [each for each in observed.storage_rivals if _claimed(each, observed) == stated]
     ahead = [each for each in rivals if _is_ahead(each, cluster, observed)]
     heads = [pod for each in ahead for pod in _heads_of(each, observed)]
@@ -132,9 +132,9 @@ def _compete(cluster: RayCluster, observed: ClusterState) -> _Choice:
     holders: list[Object] = [*ahead, *strays]
     if not holders:
         return _Choice(stated)
-    holder = next((each for each in holders if not each.terminating), holders[0])
+    holder = next((each for each in holders if not _is_going(each)), holders[0])
     what = "storage namespace" if backend(cluster) == "redis" else "claim"
-    if holder.terminating and all(observed.now < end for end in deadlines):
+    if _is_going(holder) and all(observed.now < end for end in deadlines):
         reason = f"Waiting for {_called(holder, cluster)}, which is being deleted, to give up the {what}"
         return _Choice(needs=Prerequisite([WakeAt(end) for end in deadlines], f"{reason} {stated}"))
     message = (
@@ -142,6 +142,11 @@ def _compete(cluster: RayCluster, observed: ClusterState) -> _Choice:
         f" This cluster starts afresh in {own_storage(cluster)}"
     )
     return _Choice(own_storage(cluster), Prerequisite([RecordEvent("Warning", "StorageInUse", message)]))
+
+
+def _is_going(holder: Object) -> bool:
+    """The garbage collector has yet to reach a head that still names its deleted cluster as its owner."""
+    return holder.terminating or (isinstance(holder, Pod) and holder.controller is not None)
 
 
 def _claimed(rival: RayCluster, observed: ClusterState) -> str:

@@ -27,7 +27,7 @@ def run_ray(pod: Json, cluster: RayCluster, group: GroupSpec, settings: Settings
     if pod["metadata"]["annotations"].get(keys.OVERWRITE_COMMAND, "").lower() != "true":
         _set_command(ray, start, settings)
     _set_environment(ray, cluster, group, start, settings)
-    offer(ray, "ports", [{"name": "metrics", "containerPort": spec.listening_port(group, "metrics")}])
+    offer(ray, "ports", ({"name": name, "containerPort": n} for name, n in spec.added_ports(group).items()))
     if "plasma-directory" not in group.ray_start_params:
         mount(pod["spec"], ray, _shared_memory(group), "/dev/shm")
     if settings.probes_injection:

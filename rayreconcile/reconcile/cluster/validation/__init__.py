@@ -24,10 +24,10 @@ def validate_cluster(cluster: RayCluster, settings: Settings = DEFAULTS) -> Prob
 def cluster_problem(cluster: RayCluster, settings: Settings, *, running: bool) -> Problem | None:
     """A name that fails one group does not stop the upkeep of a cluster that is `running`."""
     metadata = name_faults(cluster.name, longest=LONGEST_NAME)
-    return problem(cluster, metadata=metadata, spec=spec_faults(cluster, settings, running=running))
+    return problem(cluster, metadata=metadata, spec=spec_faults(cluster, settings, names_matter=not running))
 
 
-def spec_faults(cluster: RayCluster, settings: Settings, *, running: bool = False) -> Iterator[str]:
+def spec_faults(cluster: RayCluster, settings: Settings, *, names_matter: bool) -> Iterator[str]:
     """Fields are named from the cluster spec down, since jobs and services hold one under other names."""
     if excess := size.excess(cluster.spec):
         yield excess
@@ -41,7 +41,7 @@ def spec_faults(cluster: RayCluster, settings: Settings, *, running: bool = Fals
         yield from _size_faults(where, group)
         yield from _scaling_faults(where, group, cluster.spec, settings, is_v2=is_v2)
     yield from _roster_faults(cluster.spec)
-    yield from () if running else naming.faults(cluster, settings)
+    yield from naming.faults(cluster, settings) if names_matter else ()
     yield from _autoscaler_faults(cluster.spec)
     yield from features.faults(cluster, settings)
     strategy = cluster.spec.upgrade_strategy

@@ -20,7 +20,7 @@ _PORT_NAME = re.compile(r"(?=.{1,15}$)(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*")
 def faults(cluster: RayCluster, settings: Settings) -> Iterator[str]:
     """Those that keep a pod from being made which the spec calls for now."""
     yield from _head_faults(cluster, settings)
-    if (options := cluster.spec.auth_options) and options.secret_name:
+    if (options := cluster.spec.auth_options) and options.secret_name and options.mode != "disabled":
         yield from _subdomain("authOptions.secretName", options.secret_name)
     if claim := fault_tolerance.storage(cluster).claim_name:
         yield from _subdomain("gcsFaultToleranceOptions.storage.claimName", claim)
@@ -83,8 +83,8 @@ def _worker_faults(cluster: RayCluster, group: WorkerGroupSpec, settings: Settin
             f"{where}.groupName becomes the label {keys.GROUP}, so it must consist of at most 63 letters,"
             " digits, -, _ and ., with a letter or digit at each end"
         )
-    elif replicas_named and not is_label(keys.REPLICA_NAME, f"{name}-xxxxx"):
-        yield f"{where}.groupName starts the label {keys.REPLICA_NAME}, so it must have 1 to 57 characters"
+    elif replicas_named and not name:
+        yield f"{where}.groupName starts the label {keys.REPLICA_NAME}, so it cannot be empty"
     yield from _template_faults(where, group)
 
 

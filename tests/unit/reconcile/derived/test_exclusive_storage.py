@@ -103,6 +103,14 @@ def test_a_services_upgrade_gets_its_own_and_the_old_cluster_erases_only_the_sta
     assert in_use(world) == {new: second}
 
 
+def test_an_upgrade_to_another_name_gets_that_name():
+    world = settled(greeter_manifest(cluster=SHOP))
+    edit = {"gcsFaultToleranceOptions": {"externalStorageNamespace": "mall"}}
+    world.patch(world.get(RayService, "greeter"), {"spec": {"rayClusterConfig": edit}})
+    world.settle()
+    assert list(in_use(world).values()) == ["shop", "mall"]
+
+
 def test_a_later_upgrade_does_not_return_to_what_the_first_cluster_left():
     world = settled(greeter_manifest(cluster=SHOP), settings=Settings(redis_cleanup=False))
     for version in ("2.53.0", "2.54.0"):
@@ -316,6 +324,13 @@ def test_workers_that_wait_for_their_head_keep_the_storage():
     cluster = pond(**SHOP)
     actions = decide(cluster, worker("a", cluster=cluster), storage_rivals=(rival(note="shop"),))
     assert env(created(actions, "Pod")[0])[VARIABLE] == "shop"
+
+
+def test_a_head_that_is_about_to_be_collected_is_awaited_and_an_orphaned_one_is_not():
+    collected = decide(pond(**SHOP), ownerless_heads=(head(rival()),))
+    assert (created(collected, "Pod"), warnings(collected)) == ([], [])
+    orphaned = decide(pond(**SHOP), ownerless_heads=(head(rival(), ownerReferences=None),))
+    assert warnings(orphaned) == ["StorageInUse"]
 
 
 def test_a_wait_for_a_head_ends_at_its_deadline():

@@ -28,7 +28,6 @@ from tests.support.services import greeter_manifest
 
 SETTINGS = Settings(gates=FeatureGates(ray_cron_job=True, gcs_fault_tolerance_embedded_storage=True))
 BAD = group("gpu_workers")
-LONG = "g" * 57
 
 
 def with_metadata(**metadata):
@@ -52,7 +51,7 @@ INVALID = {
     "a dot where the name is cut": (pond(group("g" * 44 + ".g")), "groupName becomes part"),
     "a group that ends in -": (pond(group("gpu-")), "groupName becomes the label ray.io/group"),
     "a long group": (pond(group("g" * 64)), "groupName becomes the label"),
-    "a long group of hosts": (pond(group(f"{LONG}g", numOfHosts=2)), "1 to 57 characters"),
+    "hosts without a name": (pond(group("", numOfHosts=2)), "cannot be empty"),
     "a group that its minimum fills": (pond(group("a_b", replicas=0, minReplicas=1)), "groupName"),
     "the head's Service": (pond(head=head_service(name="Front")), "headService.metadata.name is Front"),
     "a long Service": (pond(head=head_service(name="s" * 64)), "at most 63"),
@@ -74,7 +73,9 @@ VALID = {
     "capitals and dots": pond(group("GPU.Workers")),
     "an underscore beyond the cut": pond(group("g" * 45 + "_g")),
     "the longest group": pond(group("g" * 63)),
-    "the longest group of hosts": pond(group(LONG, numOfHosts=2)),
+    "the longest group of hosts": pond(group("g" * 63, numOfHosts=2)),
+    "a group without a name": pond(group("")),
+    "a Secret that is never read": pond(authOptions={"secretName": "My_Token", "mode": "disabled"}),
     "a group without pods": pond(group("a_b", replicas=0)),
     "the longest Service": pond(head=head_service(name="s" * 63)),
     "a worker's name, which is dropped": pond(group(template=with_metadata(name="Boss"))),
@@ -97,7 +98,7 @@ def test_valid(cluster):
 
 def test_names_that_the_settings_leave_unused_are_valid():
     settings = Settings(deterministic_head_pod_name=True, gates=FeatureGates(ray_multi_host_indexing=False))
-    cluster = pond(group(f"{LONG}g", numOfHosts=2), head={"template": with_metadata(name="Boss")})
+    cluster = pond(group("", numOfHosts=2), head={"template": with_metadata(name="Boss")})
     assert validate_cluster(cluster, settings) is None
 
 

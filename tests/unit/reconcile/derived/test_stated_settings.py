@@ -51,6 +51,13 @@ def test_the_ports_follow_the_start_parameters():
     assert [container(pod)["ports"] for pod in pods] == [declared(metrics=9001), declared(metrics=9005)]
 
 
+@pytest.mark.parametrize(("number", "names"), [(9001, ["prom"]), (8080, ["prom", "metrics"])])
+def test_a_moved_port_that_has_a_name_gets_no_second(number, names):
+    cluster = pond(head=starting({"metrics-export-port": str(number)}, ports=declared(prom=number)))
+    assert [each["name"] for each in container(head_pod(cluster))["ports"]] == names
+    assert [each["name"] for each in head_service(cluster, DEFAULTS)["spec"]["ports"]] == names[-1:]
+
+
 def test_all_who_call_the_dashboard_follow_its_port():
     history = {"collectorOptions": {"image": "x", "env": [{"name": "STORAGE_BACKEND", "value": "local"}]}}
     fields = {"head": starting(MOVED) | {"enableIngress": True}, "historyServerOptions": history}
@@ -200,6 +207,15 @@ SERVICES = {
     "a Service behind a gateway": (in_steps() | FRONT, ["serveService"]),
     "a port that is dropped": (FRONT, ["The"]),
     "ports that stand": (FRONT | {"cluster": {"head": starting({}, ports=declared(dashboard=8265))}}, []),
+    "a proxy that has moved": ({"serveConfigV2": "http_options: {port: 9000}"}, ["Serve"]),
+    "with its port": (
+        {
+            "serveConfigV2": "http_options: {port: 9000}",
+            "cluster": {"head": starting({}, ports=declared(serve=9000))},
+        },
+        [],
+    ),
+    "options that Ray will refuse": ({"serveConfigV2": "http_options: []"}, []),
     "a selector": ({"serveService": {"spec": {"selector": {"a": "b"}}}}, ["serveService.spec.selector"]),
 }
 

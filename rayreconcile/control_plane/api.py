@@ -99,10 +99,11 @@ class Api:
 
     def install_crds(self, definitions: Iterable[Object]) -> None:
         """Apply CustomResourceDefinitions, and wait until their kinds are served."""
-        for applied in [self.apply(definition, force=True) for definition in definitions]:
-            eventually(
-                partial(self._serves, f"{applied['spec']['names']['kind']}.{applied['spec']['group']}")
-            )
+        self.wait_until_served([self.apply(definition, force=True) for definition in definitions])
+
+    def wait_until_served(self, definitions: Iterable[Object]) -> None:
+        for spec in (definition["spec"] for definition in definitions):
+            eventually(partial(self._serves, f"{spec['names']['kind']}.{spec['group']}"))
 
     def kubectl(self, *args: str | Path, stdin: str = "") -> str:
         """Run kubectl and return its output."""

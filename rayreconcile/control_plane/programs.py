@@ -29,11 +29,11 @@ def program(name: str) -> Path:
     if assets and Path(assets, name).exists():
         return Path(assets, name).absolute()
     package = PACKAGES[name]
-    prefix = _cache() / "programs" / package.replace("==", "-")
+    prefix = cache_directory() / "programs" / package.replace("==", "-")
     installed = prefix / "installed"
     if not installed.exists():
         prefix.mkdir(parents=True, exist_ok=True)
-        with (_cache() / "programs.lock").open("w") as lock:
+        with (cache_directory() / "programs.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not installed.exists():
                 _install(package, prefix)
@@ -41,7 +41,7 @@ def program(name: str) -> Path:
     return prefix / "bin" / name
 
 
-def _cache() -> Path:
+def cache_directory() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "rayreconcile")
 
 
@@ -64,7 +64,7 @@ async def _solve_and_install(package: str, prefix: Path) -> None:
     records = await rattler.solve(
         ["conda-forge"],
         [package],
-        gateway=rattler.Gateway(cache_dir=_cache() / "repodata", show_progress=True),
+        gateway=rattler.Gateway(cache_dir=cache_directory() / "repodata", show_progress=True),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
-    await rattler.install(records, prefix, cache_dir=_cache() / "packages", show_progress=True)
+    await rattler.install(records, prefix, cache_dir=cache_directory() / "packages", show_progress=True)

@@ -12,6 +12,7 @@ from typing import Self
 
 import trustme
 
+from rayreconcile.control_plane import saved_crds
 from rayreconcile.control_plane.api import Api, ApiError, Object
 from rayreconcile.control_plane.audit import AuditLog
 from rayreconcile.control_plane.processes import free_port, kill, last_lines, spawn
@@ -33,6 +34,7 @@ _SERVER_NAMES = (
 )
 _CONTROLLERS = ("garbagecollector", "job", "endpointslice", "endpoint", "namespace")
 _SERVICE_ACCOUNT_CONTROLLERS = ("serviceaccount", "root-ca-cert-publisher")
+_ETCD_SOCKET = "etcd:2379"
 _USERS = ("admin", "controller-manager", "operator")
 
 
@@ -40,17 +42,19 @@ class ControlPlane:
     """A context manager. It has no scheduler and no node: see `SimulatedNode`.
 
     `kubeconfig` and `api` act as an administrator. `operator_kubeconfig` has the same rights under another
-    name, so that `audit` can tell the operator's writes from the test's.
+    name, so that `audit` can tell the operator's writes from the test's. It serves `crds` from its start.
     """
 
     def __init__(
         self,
         *,
+        crds: Sequence[Object] = (),
         service_account_admission: bool = False,
         api_server_flags: Sequence[str] = (),
         directory: Path | None = None,
         port: int | None = None,
     ) -> None:
+        self._crds = crds
         self._service_accounts = service_account_admission
         self._extra_flags = api_server_flags
         self._given_directory = directory
@@ -72,7 +76,7 @@ class ControlPlane:
             stack.callback(self.api.close)
             stack.callback(self._kill_all)
             self._start_etcd()
-            self.start_api_server()
+            self._start_api_server_with_crds()
             self._start_controller_manager()
             self._cleanup = stack.pop_all()
         return self
@@ -87,7 +91,7 @@ class ControlPlane:
         """Start it, always on the same port and data, and wait until it is ready."""
         self._start(
             "kube-apiserver",
-            "--etcd-servers=unix://etcd:2379",
+            f"--etcd-servers=unix://{_ETCD_SOCKET}",
             "--bind-address=127.0.0.1",
             "--advertise-address=127.0.0.1",
             "--endpoint-reconciler-type=none",  # An endpoint cannot be a loopback address.
@@ -166,12 +170,21 @@ class ControlPlane:
         self._start(
             "etcd",
             "--data-dir=etcd",
-            "--listen-client-urls=unix://etcd:2379",
-            "--advertise-client-urls=unix://etcd:2379",
+            f"--listen-client-urls=unix://{_ETCD_SOCKET}",
+            f"--advertise-client-urls=unix://{_ETCD_SOCKET}",
             "--listen-peer-urls=unix://etcd:2380",
             "--unsafe-no-fsync",
         )
-        self._wait_until((self.directory / "etcd:2379").exists)
+        self._wait_until((self.directory / _ETCD_SOCKET).exists)
+
+    def _start_api_server_with_crds(self) -> None:
+        etcd = self.directory / _ETCD_SOCKET
+        new = [each for each in self._crds if not saved_crds.restore(etcd, each)]
+        self.start_api_server()
+        self.api.install_crds(new)
+        self.api.wait_until_served(self._crds)
+        for definition in new:
+            saved_crds.save(etcd, definition)
 
     def _start_controller_manager(self) -> None:
         controllers = _CONTROLLERS + (_SERVICE_ACCOUNT_CONTROLLERS if self._service_accounts else ())

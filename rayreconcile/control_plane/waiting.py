@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 T = TypeVar("T")
+_LONGEST_PAUSE = 0.25
 
 
 def eventually(check: Callable[[], T | None], *, timeout: float = 60, interval: float = 0.05) -> T:
@@ -13,18 +14,19 @@ def eventually(check: Callable[[], T | None], *, timeout: float = 60, interval: 
     An AssertionError counts as "not yet". So does None: a check made of `assert`s ends with `return True`.
     """
     __tracebackhide__ = True
-    deadline = time.monotonic() + timeout
+    start = time.monotonic()
     while True:
-        last_try = time.monotonic() >= deadline
+        elapsed = time.monotonic() - start
         try:
             result = check()
             if result:
                 return result
             raise AssertionError(f"still {result!r} after {timeout} s")
         except AssertionError:
-            if last_try:
+            if elapsed >= timeout:
                 raise
-        time.sleep(interval)
+        # What takes long is asked for less often, since asking takes CPU from it.
+        time.sleep(max(interval, min(elapsed / 5, _LONGEST_PAUSE)))
 
 
 def consistently(check: Callable[[], object], *, seconds: float = 1, interval: float = 0.05) -> None:

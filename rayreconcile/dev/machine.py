@@ -26,6 +26,7 @@ _OPERATOR_STARTED = b'"controllers started"'
 def run(options: MachineOptions, channel: Channel) -> None:
     directory = Path(options.directory)
     plane = ControlPlane(
+        crds=definitions(),
         service_account_admission=True,
         api_server_flags=kubelet_api.API_SERVER_FLAGS,
         directory=directory,
@@ -36,8 +37,6 @@ def run(options: MachineOptions, channel: Channel) -> None:
             if not options.simulated:
                 network.set_up_node(directory)
             stack.enter_context(plane)
-            channel.send(notice="Installing the Ray resource definitions")
-            plane.install_crds(definitions())
             if options.simulated:
                 stack.enter_context(SimulatedNode(plane.api))
             channel.send(notice="Starting the operator")

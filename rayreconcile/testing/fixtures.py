@@ -14,8 +14,7 @@ from rayreconcile.control_plane.servers import ControlPlane
 @pytest.fixture(scope="session")
 def control_plane() -> Iterator[ControlPlane]:
     """A real control plane that serves the Ray kinds."""
-    with ControlPlane() as plane:
-        plane.install_crds(import_module("rayreconcile.crds").definitions())
+    with ControlPlane(crds=import_module("rayreconcile.crds").definitions()) as plane:
         yield plane
 
 

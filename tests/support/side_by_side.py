@@ -35,10 +35,9 @@ class Host:
         self._stack.close()
 
     def _start_control_plane(self):
-        plane = self._stack.enter_context(ControlPlane(directory=self._directory))
         # The neighbours' too, because installing them later would stop the garbage collector for all.
         neighbours = neighbour_definitions() if (SHARED / "crds/neighbours").exists() else []
-        plane.install_crds([*definitions(), *neighbours])
+        self._stack.enter_context(ControlPlane(crds=[*definitions(), *neighbours], directory=self._directory))
 
     def _start_dev(self):
         dev = self._stack.enter_context(Dev(self._directory / "dev.log"))

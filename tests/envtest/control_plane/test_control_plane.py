@@ -1,7 +1,12 @@
+import gzip
+
 import pytest
 
 from rayreconcile.control_plane.api import Api, ApiError
+from rayreconcile.control_plane.programs import program
+from rayreconcile.control_plane.servers import PROGRAMS, ControlPlane
 from rayreconcile.testing.waiting import eventually
+from tests.support.definitions import untyped_definition
 
 SETTINGS = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}}
 
@@ -26,3 +31,24 @@ def test_objects_survive_a_restart_of_the_api_server(control_plane, api, namespa
     created = api.apply(SETTINGS, namespace)
     control_plane.restart_api_server()
     assert api.get("ConfigMap", "settings", namespace) == created
+
+
+@pytest.mark.alone
+def test_only_an_unchanged_and_undamaged_crd_comes_from_the_cache(tmp_path, monkeypatch):
+    for name in PROGRAMS:
+        (tmp_path / name).symlink_to(program(name))
+    monkeypatch.setenv("KUBEBUILDER_ASSETS", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    crds = {kind: untyped_definition(kind, "example.com/v1") for kind in ("Same", "Edited", "Damaged")}
+
+    def uids():
+        with ControlPlane(crds=list(crds.values())) as plane:
+            assert [plane.api.list(kind) for kind in crds] == [[]] * 3
+            stored = plane.api.list("CustomResourceDefinition")
+        return {each["spec"]["names"]["kind"]: each["metadata"]["uid"] for each in stored}
+
+    first = uids()
+    crds["Edited"]["spec"]["scope"] = "Cluster"
+    [file] = [each for each in tmp_path.glob("*/crds/*") if b"Damaged" in gzip.decompress(each.read_bytes())]
+    file.write_bytes(file.read_bytes()[:-20])
+    assert [kind for kind, uid in uids().items() if uid == first[kind]] == ["Same"]

@@ -24,8 +24,7 @@ pytestmark = pytest.mark.alone
 @pytest.fixture(scope="module")
 def plane():
     definitions = [kuberay_definitions()[kind] for kind in ("RayCluster", "RayJob", "RayService")]
-    with ControlPlane() as running, SimulatedNode(running.api):
-        running.install_crds(definitions)
+    with ControlPlane(crds=definitions) as running, SimulatedNode(running.api):
         yield running
 
 

@@ -31,10 +31,8 @@ NAME = "kuberay-operator"
 @pytest.fixture(scope="class")
 def plane():
     """One for each tool, which must bring Ray's CRDs itself."""
-    with ControlPlane(api_server_flags=FREE_SCHEDULING_GROUP) as plane, SimulatedNode(plane.api):
-        plane.install_crds(
-            [untyped_definition(kind, at) for at, kinds in NEIGHBOURS.items() for kind in kinds]
-        )
+    crds = [untyped_definition(kind, at) for at, kinds in NEIGHBOURS.items() for kind in kinds]
+    with ControlPlane(crds=crds, api_server_flags=FREE_SCHEDULING_GROUP) as plane, SimulatedNode(plane.api):
         for name in ("ray-system", "team"):
             plane.api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
         yield plane

@@ -20,8 +20,10 @@ pytestmark = pytest.mark.alone
 
 @pytest.fixture(scope="module")
 def bare():
-    with ControlPlane(api_server_flags=FREE_SCHEDULING_GROUP) as plane, SimulatedNode(plane.api):
-        plane.install_crds(definitions())
+    with (
+        ControlPlane(crds=definitions(), api_server_flags=FREE_SCHEDULING_GROUP) as plane,
+        SimulatedNode(plane.api),
+    ):
         yield plane
 
 

@@ -14,12 +14,7 @@ from rayreconcile.cli import main
 from rayreconcile.control_plane.waiting import eventually
 
 _context = multiprocessing.get_context("forkserver")
-_context.set_forkserver_preload(
-    [
-        *(__name__, "rayreconcile.cli.operator", "rayreconcile.operator.process"),
-        *("anyio._backends._asyncio", "kubernetes_asyncio.config", "uvloop"),
-    ]
-)
+_context.set_forkserver_preload([__name__, "tests.support.preloaded"])
 
 
 class Forked:

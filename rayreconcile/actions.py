@@ -1,5 +1,6 @@
 """What a reconcile function may ask for. Actions are frozen data; the executor applies them in list order."""
 
+import re
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, Literal
@@ -7,6 +8,9 @@ from typing import Any, Literal
 from rayreconcile.endpoints import Call, Query, Reply
 from rayreconcile_api.base import Json, Resource
 from rayreconcile_api.meta import Ref
+
+REWRITTEN = 201
+"""The `code` of a create that was stored without its identifying labels, and undone."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,8 @@ class Create(Effect):
     _: KW_ONLY
     random_keys: tuple[str, ...] = ()
     """Keys of a Secret that get a random token when the request is made, so that no action holds one."""
+    identifying_labels: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """The labels by which the object is found again. If admission changes one, the create has failed."""
 
     @property
     def target(self) -> Ref:
@@ -96,7 +102,11 @@ class Command(Effect):
     def failure(self, reply: Reply) -> "Failure | None":
         if self.accepted(reply):
             return None
-        return Failure(self, str(reply), reply.code, permanent=reply.code in (400, 413, 422))
+        return Failure(self, str(reply), reply.code, permanent=reply.code == 400 and self.is_invalid(reply))
+
+    def is_invalid(self, reply: Reply) -> bool:
+        """Whether a 400 is Ray's verdict on the request itself, and neither a proxy's nor a passing error."""
+        return False
 
 
 @dataclass(frozen=True)
@@ -113,6 +123,9 @@ class SubmitJob(Command):
         """The refusal of a duplicate proves that an earlier request arrived."""
         return super().accepted(reply) or b"Please use a different submission_id" in reply.body
 
+    def is_invalid(self, reply: Reply) -> bool:
+        return re.search(rb"\b(Type|Value|Validation)Error\b", reply.body) is not None
+
 
 @dataclass(frozen=True)
 class StopJob(Command):
@@ -123,7 +136,7 @@ class StopJob(Command):
         return Call("POST", f"{self.query.call.path}/stop")
 
     def accepted(self, reply: Reply) -> bool:
-        return super().accepted(reply) or reply.code == 404
+        return super().accepted(reply) or reply.denies_job
 
 
 @dataclass(frozen=True)
@@ -139,10 +152,16 @@ class ApplyServeConfig(Command):
     time: datetime
     in_place_of: str = field(default="", repr=False)
     """A newer text, which Ray has rejected."""
+    refusals: int = field(default=0, compare=False, repr=False)
+    """How many requests in a row have been refused before this one."""
 
     @property
     def call(self) -> Call:
         return Call("PUT", "/api/serve/applications/", self.body, seconds=60)  # The first one starts Serve.
+
+    def is_invalid(self, reply: Reply) -> bool:
+        """Ray also answers 400 for an error in Serve's controller, as while the GCS stalls."""
+        return re.match(rb"\d+ validation error|ValidationError\(", reply.body) is not None
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ Value = TypeVar("Value")
 @dataclass(frozen=True)
 class TokenSource:
     holder: Ref
-    """A Secret, or a Pod whose first container has the token written out in a variable."""
+    """A Secret, or a Pod whose Ray container has the token written out in a variable."""
     key: str
 
 
@@ -41,6 +41,11 @@ class Call:
 class Reply:
     code: int
     body: bytes = b""
+
+    @property
+    def denies_job(self) -> bool:
+        """Whether Ray itself says that it has no such job. Proxies answer 404 too."""
+        return self.code == 404 and self.body.startswith(b"Job ") and b" does not exist" in self.body
 
     def __str__(self) -> str:
         # Ray's errors are tracebacks, which end with their point.

@@ -23,5 +23,10 @@ MAX_DEPTH = 100
 MAX_ALIASED = 250_000
 """Values that aliases may add to one text. A string counts once more for every 64 characters."""
 
+ANNOTATION_BYTES = 256 * 2**10
+"""What Kubernetes allows for all annotations of an object."""
+LARGEST_FAILURE_NOTE = 32 * 2**10
+"""Bytes in the annotation that counts the deaths of a cluster's pods."""
+
 LARGEST_REPLY = 8 * 2**20
 """Bytes in a reply from Ray."""

@@ -44,6 +44,7 @@ class ContainerState(Projection):
 
 class ContainerStatus(Projection):
     name: str
+    ready: bool = False
     restart_count: int = 0
     state: ContainerState = ContainerState()
     last_state: ContainerState = ContainerState()
@@ -66,6 +67,8 @@ class NamedContainer(Projection):
 class ObservedPodSpec(Projection):
     containers: tuple[NamedContainer, ...] = ()
     restart_policy: str = "Always"
+    node_name: str = ""
+    termination_grace_period_seconds: int = 30
 
 
 class Pod(Object):
@@ -79,6 +82,16 @@ class Pod(Object):
 
     def container_status(self, name: str) -> ContainerStatus | None:
         return next((each for each in self.status.container_statuses if each.name == name), None)
+
+
+class SubmitterPodSpec(ObservedPodSpec):
+    active_deadline_seconds: int | None = None
+
+
+class SubmitterPod(Pod):
+    """A pod of a job's submitter. As a model of its own, it has a watch of its own."""
+
+    spec: SubmitterPodSpec = SubmitterPodSpec()
 
 
 class ServicePort(Projection):

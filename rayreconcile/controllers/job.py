@@ -13,10 +13,11 @@ from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.cluster import service_name
 from rayreconcile.reconcile.job.questions import job_question, session_question
 from rayreconcile.reconcile.job.state import JobState, Stage
+from rayreconcile.reconcile.job.submitter.progress import job_has_ended
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import Controller, Reader, find
-from rayreconcile_api.kubernetes import Job, Pod, Service
+from rayreconcile_api.kubernetes import Job, Pod, Service, SubmitterPod
 from rayreconcile_api.v1 import RayCluster, RayJob
 
 
@@ -26,7 +27,7 @@ def job_controller(settings: Settings, dashboards: Dashboards) -> Controller[Ray
         RayJob,
         observe=partial(observe_job, settings=settings, dashboards=dashboards),
         reconcile=partial(reconcile_job, settings=settings),
-        watches=(watches.PODS, watches.SERVICES, watches.JOBS),
+        watches=(watches.PODS, watches.SERVICES, watches.JOBS, watches.SUBMITTER_PODS),
     )
 
 
@@ -53,10 +54,18 @@ async def _children(job: RayJob, reader: Reader, state: JobState) -> JobState:
     name, running = job.status.ray_cluster_name, job.status.job_deployment_status == Stage.RUNNING
     # The absence of a running job's cluster fails the job, so it must be certain.
     cluster = await (find(reader, RayCluster, name) if running else reader.get(RayCluster, name))
+    submitter = next(iter(await reader.owned(Job)), None)
     return replace(
         state,
         cluster=cluster,
         pods=await reader.all(Pod, {keys.CLUSTER: name}),
         cluster_service=await reader.get(Service, head_service_name(cluster)) if cluster else None,
-        submitter=next(iter(await reader.owned(Job)), None),
+        submitter=submitter,
+        submitter_pods=await _pods_of(job, submitter, reader) if submitter else (),
     )
+
+
+async def _pods_of(job: RayJob, submitter: Job, reader: Reader) -> tuple[SubmitterPod, ...]:
+    if job_has_ended(submitter) and not submitter.terminating:
+        return ()
+    return tuple(filter(submitter.owns, await reader.all(SubmitterPod, {keys.ORIGIN_NAME: job.name})))

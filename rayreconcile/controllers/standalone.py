@@ -83,7 +83,7 @@ def to_request(action: Action, desired: Object) -> Request | None:
     if isinstance(action, Write):
         return request_for(action)
     if isinstance(action, Command):
-        return _to_ray(action.query.endpoint, action.call)
+        return ray_request(action.query.endpoint, action.call)
     if isinstance(action, RecordEvent):
         reporter = f"{desired.resource.kind.lower()}-controller"
         return event_request(reporter, desired.ref, action, datetime.now(UTC))
@@ -107,11 +107,11 @@ class _CallersRay:
         if self.ask is None:
             return NotAsked()
         try:
-            return answer_from(query, Reply(*self.ask(_to_ray(query.endpoint, query.call))))
+            return answer_from(query, Reply(*self.ask(ray_request(query.endpoint, query.call))))
         except OSError as error:
             return Unreachable(str(error))
 
 
-def _to_ray(endpoint: Endpoint, call: Call) -> RayRequest:
+def ray_request(endpoint: Endpoint, call: Call) -> RayRequest:
     url = f"http://{endpoint.address}{call.path}"
     return RayRequest(call.method, endpoint.proxy_path + call.path, call.body, url=url, token=endpoint.token)

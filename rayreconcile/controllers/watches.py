@@ -11,6 +11,7 @@ from rayreconcile_api.kubernetes import (
     RoleBinding,
     Route,
     Service,
+    SubmitterPod,
 )
 from rayreconcile_api.meta import Object
 from rayreconcile_api.security import Certificate, Issuer, NetworkPolicy
@@ -23,6 +24,7 @@ def _has_ray_owner(stored: Object) -> bool:
 
 
 PODS = Watch(Pod, keys.NODE_TYPE, ("head", "worker", "redis-cleanup"))
+SUBMITTER_PODS = Watch(SubmitterPod, keys.ORIGIN_KIND, ("RayJob",), optional=True)
 SERVICES = Watch(Service, keep=_has_ray_owner)
 JOBS = Watch(Job, keys.CREATED_BY, (keys.APP_LABELS[keys.CREATED_BY],))
 CLUSTER_EXTRAS = tuple(

@@ -19,6 +19,7 @@ from rayreconcile.dashboard.transport import Channel
 from rayreconcile.endpoints import Endpoint, Query, Value
 from rayreconcile.reconcile.observation import Answer, Answered, NotAsked, Unreachable, answer_from
 from rayreconcile.runtime.controller import Reader
+from rayreconcile.runtime.errors import same_complaint
 from rayreconcile.runtime.kube.client import TokenBucket
 from rayreconcile.runtime.subscriptions import Subscriptions
 
@@ -153,6 +154,12 @@ class _Poller:
 
     def _publish(self, answer: Answer[Any]) -> None:
         answer = replace(answer, failure=self.answer.failure, accepted=self.answer.accepted)
+        if (
+            isinstance(answer, Unreachable)
+            and isinstance(self.answer, Unreachable)
+            and same_complaint(self.answer.message, answer.message)
+        ):
+            answer = replace(answer, message=self.answer.message)  # A proxy's request id is no news.
         if answer == self.answer:
             return
         if isinstance(answer, Answered) and not isinstance(self.answer, Answered):

@@ -30,7 +30,8 @@ async def read_token(client: Client, source: TokenSource) -> str:
 def _value(holder: Json, source: TokenSource) -> str:
     if source.holder.resource == Secret.resource:
         return base64.b64decode(holder.get("data", {}).get(source.key, "")).decode(errors="replace")
-    variables = {
-        each["name"]: each.get("value", "") for each in holder["spec"]["containers"][0].get("env", ())
-    }
-    return str(variables.get(source.key, ""))
+    # Ray's container is not the first if a mesh has added its proxy.
+    variables = (
+        each for container in holder["spec"]["containers"] for each in reversed(container.get("env", ()))
+    )
+    return str(next((each.get("value", "") for each in variables if each["name"] == source.key), ""))

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from rayreconcile.crds.admission import MODELS, conformed
 from rayreconcile.crds.checker import Fault
+from rayreconcile.limits import ANNOTATION_BYTES
 from rayreconcile.reconcile.cluster.validation import validate_cluster
 from rayreconcile.reconcile.cronjob.validation import validate_cronjob
 from rayreconcile.reconcile.job.validation import validate_job
@@ -20,7 +21,6 @@ from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import RayCluster, RayCronJob, RayJob, RayService
 
 NAMESPACE = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
-_ANNOTATION_BYTES = 256 * 1024
 _VALIDATORS: dict[type, Any] = {
     RayCluster: validate_cluster,
     RayJob: validate_job,
@@ -78,5 +78,5 @@ def _metadata_faults(metadata: Json) -> Iterator[Fault]:
     for key in annotations:
         if not is_label(key.lower(), ""):
             yield Fault("metadata.annotations", f"{key} is not a valid key")
-    if sum(len(f"{key}{value}".encode()) for key, value in annotations.items()) > _ANNOTATION_BYTES:
-        yield Fault("metadata.annotations", f"are larger than {_ANNOTATION_BYTES // 1024} KiB together")
+    if sum(len(f"{key}{value}".encode()) for key, value in annotations.items()) > ANNOTATION_BYTES:
+        yield Fault("metadata.annotations", f"are larger than {ANNOTATION_BYTES // 1024} KiB together")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import count
 
 HEAD_GROUP = "headgroup"
+SUBMITTER_CONTAINER = "ray-job-submitter"
 
 _SUFFIX_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
 _SUFFIX_LENGTH = 5

@@ -6,8 +6,10 @@ from typing import Generic
 
 from pydantic import ValidationError
 
-from rayreconcile.actions import Command, Failure
+from rayreconcile.actions import Command, Create, Delete, Failure, Patch
 from rayreconcile.endpoints import Query, Reply, Value
+
+_REFUSAL_CHARACTERS = 4000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +19,19 @@ class Observation:
     """Random names derive from it. It must differ from pass to pass, or a name could be used twice."""
     failures: tuple[Failure, ...] = ()
     """How effects of the previous pass failed."""
+
+    def refused_write(self, *, about_pods: bool = True) -> str:
+        """The first write of the previous pass that failed, as a sentence for the status."""
+        for failure in self.failures:
+            action = failure.action
+            if isinstance(action, Create | Patch | Delete) and (about_pods or _kind(action) != "Pod"):
+                verb = "update" if isinstance(action, Patch) else type(action).__name__.lower()
+                return f"Cannot {verb} {_kind(action)}: {failure.message[:_REFUSAL_CHARACTERS]}"
+        return ""
+
+
+def _kind(write: Create | Patch | Delete) -> str:
+    return (write.resource if isinstance(write, Create) else write.target.resource).kind
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Who manages an object, and the metadata that ties children to it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from rayreconcile.actions import Action, Log, Patch
+from rayreconcile.limits import ANNOTATION_BYTES
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.base import Json
@@ -92,3 +93,17 @@ def _is_bookkeeping(key: str, value: str) -> bool:
     if key == keys.MANAGED_BY:
         return value.lower().startswith(_DEPLOY_TOOLS)
     return key in (keys.LAST_APPLIED, keys.CHANGE_CAUSE) or f".{key.rpartition('/')[0]}".endswith(_DOMAINS)
+
+
+def annotation_room(target: Object, replacing: Collection[str]) -> int:
+    """The bytes that are left for the keys and values of these annotations."""
+    others = (f"{key}{value}" for key, value in target.annotations.items() if key not in replacing)
+    return ANNOTATION_BYTES - sum(len(each.encode()) for each in others)
+
+
+def held_by_finalizers(target: Object) -> str:
+    """Why a deleted object is still there, and what would end that."""
+    holders = ", ".join(target.metadata.finalizers)
+    return f"the {target.resource.kind} {target.name} to go" + (
+        holders and f", which it does once its finalizers are removed: {holders}"
+    )

@@ -1,12 +1,15 @@
 """The runtime's own errors, so that no caller depends on the HTTP library."""
 
 import json
+import re
 
 from pydantic import ValidationError
 
 from rayreconcile_api.base import Json
 
 _QUOTED_CHARACTERS = 1000
+_ADMISSION = re.compile(r'admission webhook "|AdmissionPolicy \'')
+_VARYING = re.compile(r"(?<!HTTP )(?<![\w.:-])[^\W\d]*+(?:[.:-][^\W\d]*+)*+\d[\w.:-]*")
 
 
 class FatalError(Exception):
@@ -62,8 +65,18 @@ class ApiError(Exception):
         return self.code is None or self.code == 429 or self.code >= 500
 
     @property
+    def authoritative(self) -> bool:
+        """Whether the API server itself says so. A proxy, a webhook or a policy may think otherwise soon."""
+        return bool(self.reason) and not _ADMISSION.search(str(self))
+
+    @property
+    def not_found(self) -> bool:
+        """Whether the object, or its whole kind, does not exist. A proxy's 404 says nothing of that."""
+        return self.code == 404 and (self.authoritative or str(self).endswith("404 page not found"))
+
+    @property
     def permanent(self) -> bool:
-        return self.code in (400, 422) or "NamespaceTerminating" in self.causes
+        return (self.authoritative and self.code in (400, 422)) or "NamespaceTerminating" in self.causes
 
 
 class UndecodableError(Exception):
@@ -78,3 +91,8 @@ class UndecodableError(Exception):
 
 def is_transient(error: BaseException) -> bool:
     return isinstance(error, ApiError) and error.transient
+
+
+def same_complaint(earlier: str, later: str) -> bool:
+    """Whether two messages differ at most in words that hold digits, such as request ids and times."""
+    return _VARYING.sub("", earlier) == _VARYING.sub("", later)

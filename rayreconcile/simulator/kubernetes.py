@@ -1,57 +1,38 @@
-"""What Kubernetes does by itself: it runs pods and Jobs, keeps EndpointSlices, and collects garbage."""
+"""What Kubernetes' controllers do: they run Jobs, keep EndpointSlices, and collect garbage."""
 
-import ipaddress
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from itertools import count
 
 from rayreconcile.controllers.snapshot import controller_uid
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.names import fresh_names
-from rayreconcile.simulator import kubelet
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile.simulator.nodes import ENDED, Nodes
 from rayreconcile.simulator.server import FOREGROUND, Server
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.kubernetes import Job, Pod, Service
 from rayreconcile_api.traffic import EndpointSlice
 
-_ADDRESSES = ipaddress.ip_network("198.18.0.0/15")
-_ENDED = ("Succeeded", "Failed")
 _JOB_BACKOFF_LIMIT = 6
 
 
 class Kubernetes:
     def __init__(self, server: Server, clock: Callable[[], datetime]) -> None:
-        self.starts_pods = True
-        self.stops_pods = True
+        self.nodes = Nodes(server, clock)
         self._server = server
         self._objects = server.objects
         self._clock = clock
-        self._containers: dict[str, kubelet.States] = {}
         self._numbers = count(2)
 
     def step(self) -> None:
         self._collect_garbage()
         for job in self._objects.manifests(Job.resource):
             self._run_job(job)
-        for pod in self._objects.manifests(Pod.resource):
-            self._run_pod(pod)
+        self.nodes.step()
         for service in self._objects.manifests(Service.resource):
             self._list_endpoints(service)
-
-    @contextmanager
-    def containers(self, pod: Json) -> Iterator[kubelet.States]:
-        """The states of a pod's containers. What they are changed to becomes the pod's status."""
-        blank = defaultdict[str, kubelet.ContainerState](
-            lambda: kubelet.ContainerState(clock=self._timestamp)
-        )
-        states = self._containers.setdefault(pod["metadata"]["uid"], blank)
-        yield states
-        pod = self._server.patch(pod, {"spec": {"nodeName": "simulated"}})
-        address = pod["status"].get("podIP") or str(_ADDRESSES[next(self._numbers)])
-        status = kubelet.pod_status(pod, states, address, str(_ADDRESSES[1]))
-        self._server.patch(pod, [{"op": "add", "path": "/status", "value": status}], status=True)
 
     def _timestamp(self) -> str:
         return timestamp(self._clock())
@@ -70,25 +51,23 @@ class Kubernetes:
             elif owners and alive.isdisjoint(owner["uid"] for owner in owners):
                 self._server.delete(each)
 
-    def _run_pod(self, pod: Json) -> None:
-        if "deletionTimestamp" in pod["metadata"]:
-            if self.stops_pods:
-                self._server.delete(pod, at_once=True)
-        elif self.starts_pods and "podIP" not in pod["status"] and not pod["spec"].get("schedulingGates"):
-            with self.containers(pod) as states:
-                kubelet.start(pod, states, ready=True)
-
     def _run_job(self, job: Json) -> None:
         metadata, spec = job["metadata"], job["spec"]
-        if job.get("status", {}).get("conditions") or "deletionTimestamp" in metadata or spec.get("suspend"):
+        if job.get("status", {}).get("conditions") or "deletionTimestamp" in metadata:
             return
-        pods = self._objects.manifests(Pod.resource, metadata["namespace"])
-        phases = [pod["status"]["phase"] for pod in pods if controller_uid(pod) == metadata["uid"]]
-        if "Succeeded" in phases:
+        listed = self._objects.manifests(Pod.resource, metadata["namespace"])
+        pods = [pod for pod in listed if controller_uid(pod) == metadata["uid"]]
+        phases = [
+            "Failed" if "deletionTimestamp" in pod["metadata"] else pod["status"]["phase"] for pod in pods
+        ]
+        if spec.get("suspend"):
+            for pod in (pod for pod in pods if pod["status"]["phase"] not in ENDED):
+                self._server.delete(pod)
+        elif "Succeeded" in phases:
             self._end_job(job, "Complete", "CompletionsReached")
         elif phases.count("Failed") > spec.get("backoffLimit", _JOB_BACKOFF_LIMIT):
             self._end_job(job, "Failed", "BackoffLimitExceeded")
-        elif all(phase in _ENDED for phase in phases):
+        elif all(phase in ENDED for phase in phases):
             template = spec["template"].get("metadata", {})
             own = {
                 "name": next(fresh_names(f"{metadata['name']}-", next(self._numbers))),
@@ -102,7 +81,8 @@ class Kubernetes:
                 "metadata": template | own,
                 "spec": spec["template"]["spec"],
             }
-            self._server.create(pod)
+            with suppress(ApiError):  # It tries again in the next step.
+                self._server.create(self._server.admitted("CREATE", pod))
 
     def _end_job(self, job: Json, ending: str, reason: str) -> None:
         condition = {
@@ -128,7 +108,7 @@ class Kubernetes:
                 "targetRef": {"uid": pod.uid},
             }
             for pod in pods
-            if selector.items() <= pod.labels.items() and pod.status.pod_ip and pod.status.phase not in _ENDED
+            if selector.items() <= pod.labels.items() and pod.status.pod_ip and pod.status.phase not in ENDED
         ]
         resource, name = EndpointSlice.resource, f"{metadata['name']}-{metadata['uid'][3:8]}"
         if old := self._objects.manifest(resource, metadata["namespace"], name):

@@ -112,15 +112,19 @@ class Operator:
             reader = SnapshotReader(self._server.objects, desired, self.now(), seed, failures, answer)
             return controller.reconcile(desired, reader.observe(controller))
 
-        began_with, self.handlers = (
-            (self._version(), self.news),
+        self.handlers, version, news = (
             {**self._common_handlers, **controller.handlers},
+            self._version(),
+            self.news,
         )
         result = without_loop(run_pass(desired, tracked.memory, decide, self))
         self.effects += result.applied
         # The first retry, after 5 ms, shows the failure in the status. So it is part of settling.
         self.news += not result.succeeded and tracked.failed_at is None
-        tracked.failed_at = None if result.succeeded else began_with
+        # Its own effects wake it, but not a create that was undone.
+        tracked.failed_at = (
+            None if result.succeeded else (version if result.applied else self._version(), news)
+        )
         # A microsecond more, since rounding must not cut the pause short.
         retry = None if result.retry_in == math.inf else self.now() + timedelta(0, result.retry_in, 1)
         tracked.due = min(filter(None, (result.wake_at, retry)), default=None)

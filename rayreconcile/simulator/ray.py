@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from urllib.parse import unquote
 
-from rayreconcile.actions import Command
+from rayreconcile.actions import Command, Failure
 from rayreconcile.endpoints import Call, Endpoint, Query, Reply, Value
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.observation import Answer, NotAsked, Unreachable, answer_from
@@ -59,7 +59,7 @@ class Head:
             case "POST", ["api", "jobs", job_id, "stop"]:
                 return _json({"stopped": self.end(job_id, "STOPPED", "Job was intentionally stopped.")})
             case "PUT", ["api", "serve", "applications"] if "applications" not in body:
-                return Reply(400, b"applications: Field required")
+                return Reply(400, b"1 validation error for ServeDeploySchema\napplications\n  Field required")
             case "PUT", ["api", "serve", "applications"]:
                 self.changes += 1
                 self.serve_config = body
@@ -69,7 +69,11 @@ class Head:
             case "GET", ["api", "version"]:
                 return _json({"session_name": self.session})
             case "GET", ["-", "healthz"]:
-                return Reply(200, b"success") if self.serve_config else Reply(503)
+                return (
+                    Reply(200, b"success")
+                    if self.serve_config
+                    else Reply(503, b"Route table is not populated yet.")
+                )
         return Reply(404, b"404: Not Found")
 
     def _serve_report(self) -> Json:
@@ -95,6 +99,8 @@ class Ray:
     def __init__(self, server: Server, kubernetes: Kubernetes, clock: Callable[[], datetime]) -> None:
         self.heads: dict[str, Head] = {}
         self.commands = 0
+        self.stand_in: Callable[[Endpoint, Call], Reply | None] | None = None
+        """Answers in Ray's place, unless it returns None. It raises `OSError` for no reply."""
         self._objects = server.objects
         self._kubernetes = kubernetes
         self._clock = clock
@@ -105,16 +111,28 @@ class Ray:
         return self.commands + sum(head.changes for head in self.heads.values())
 
     def answer(self, query: Query[Value], reader: Reader) -> Answer[Value]:
-        head = self.head_at(query.endpoint)
-        answer = answer_from(query, head.reply(query.call)) if head else Unreachable("no head is running")
+        try:
+            answer = answer_from(query, self.reply(query.endpoint, query.call))
+        except OSError as error:
+            answer = Unreachable(str(error))
         last = self._history.get(query, NotAsked())  # type: ignore[arg-type]
         return replace(answer, failure=last.failure, accepted=last.accepted)
 
     def send(self, command: Command) -> None:
-        head, last = self.head_at(command.query.endpoint), self._history.get(command.query, NotAsked())
-        reply = head.reply(command.call) if head else Reply(502, b"no head is running")
-        self._history[command.query] = last.after(command, command.failure(reply))
+        try:
+            failure = command.failure(self.reply(command.query.endpoint, command.call))
+        except OSError as error:
+            failure = Failure(command, str(error))
+        last = self._history.get(command.query, NotAsked())
+        self._history[command.query] = last.after(command, failure)
         self.commands += self._history[command.query] != last
+
+    def reply(self, endpoint: Endpoint, call: Call) -> Reply:
+        if self.stand_in and (reply := self.stand_in(endpoint, call)):
+            return reply
+        if (head := self.head_at(endpoint)) is None:
+            raise ConnectionError("no head is running")
+        return head.reply(call)
 
     def head_of(self, namespace: str, selector: dict[str, str]) -> Head | None:
         return self._first(
@@ -129,25 +147,25 @@ class Ray:
                 head = self.head_of(namespace, {keys.CLUSTER: cluster})
             else:
                 head = self._head_behind(variables["RAY_DASHBOARD_ADDRESS"])
-            session = _SESSION.search(" ".join(pod["spec"]["containers"][0].get("args", ())))
+            session = _SESSION.search(" ".join(container.get("args", ())))
             if head and job_id not in head.jobs and session and session[1] != head.session:
-                with self._kubernetes.containers(pod) as states:
-                    kubelet.exit_container(pod, states, container, 1)
+                with self._kubernetes.nodes.containers(pod) as states:
+                    kubelet.exit_container(pod, states, container["name"], 1)
             elif head and job_id not in head.jobs:
                 head.submit(job_id)
             elif head and head.jobs[job_id]["status"] in _ENDED:
-                with self._kubernetes.containers(pod) as states:
-                    kubelet.exit_container(pod, states, container, 0)
+                with self._kubernetes.nodes.containers(pod) as states:
+                    kubelet.exit_container(pod, states, container["name"], 0)
 
-    def _submitters(self) -> Iterator[tuple[Json, str, dict[str, str]]]:
+    def _submitters(self) -> Iterator[tuple[Json, Json, dict[str, str]]]:
         for pod in self._objects.manifests(Pod.resource):
             running = {
                 each["name"] for each in pod["status"].get("containerStatuses", ()) if each.get("started")
             }
-            for container in pod["spec"]["containers"] if "deletionTimestamp" not in pod["metadata"] else ():
+            for container in pod["spec"]["containers"] if self._is_up(pod) else ():
                 variables = {each["name"]: each.get("value", "") for each in container.get("env", ())}
                 if container["name"] in running and "RAY_JOB_SUBMISSION_ID" in variables:
-                    yield pod, container["name"], variables
+                    yield pod, container, variables
 
     def head_at(self, endpoint: Endpoint) -> Head | None:
         host = endpoint.address.rpartition(":")[0]
@@ -162,16 +180,29 @@ class Ray:
     def _running_heads(self, namespace: str | None) -> Iterator[Pod]:
         for manifest in self._objects.manifests(Pod.resource, namespace):
             pod = self._objects.decoded(Pod, manifest)
-            if (
-                pod.labels.get(keys.NODE_TYPE) == "head"
-                and pod.status.phase == "Running"
-                and not pod.terminating
-            ):
+            running = pod.labels.get(keys.NODE_TYPE) == "head" and pod.status.phase == "Running"
+            if running and self._is_up(manifest) and not _ray_has_stopped(manifest, pod):
                 yield pod
 
+    def _is_up(self, pod: Json) -> bool:
+        cut_off = pod["spec"].get("nodeName") in self._kubernetes.nodes.lost
+        return not cut_off and "deletionTimestamp" not in pod["metadata"]
+
     def _first(self, pods: Iterator[Pod]) -> Head | None:
-        pod = next(pods, None)
-        return self.heads.setdefault(pod.uid, Head(self._clock, f"session_{pod.uid}")) if pod else None
+        """Ray forgets everything also when it restarts in its pod."""
+        if (pod := next(pods, None)) is None:
+            return None
+        restarts = sum(each.restart_count for each in pod.status.container_statuses)
+        life = f"{pod.uid}/{restarts}" if restarts else pod.uid
+        return self.heads.setdefault(life, Head(self._clock, f"session_{life}"))
+
+
+def _ray_has_stopped(manifest: Json, pod: Pod) -> bool:
+    for container in manifest["spec"]["containers"]:
+        is_ray = any(each["name"] == "KUBERAY_GEN_RAY_START_CMD" for each in container.get("env", ()))
+        if is_ray and (status := pod.container_status(container["name"])):
+            return bool(status.state.waiting or status.state.terminated)
+    return False
 
 
 def _json(body: Json) -> Reply:

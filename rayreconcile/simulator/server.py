@@ -9,6 +9,7 @@ from typing import Any
 from uuid import UUID
 
 from rayreconcile.controllers.snapshot import Snapshot
+from rayreconcile.limits import ANNOTATION_BYTES
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import Request, merged, path_of
 from rayreconcile.runtime.rules.writes import Wanted
@@ -16,6 +17,8 @@ from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.meta import Object, Ref
 
 FOREGROUND = "foregroundDeletion"
+Admission = Callable[[str, Json], Json | str | None]
+"""Takes `CREATE`, `UPDATE` or `DELETE`, and the object. Returns another object, or a refusal, or None."""
 _SET_BY_SERVER = ("uid", "creationTimestamp", "deletionTimestamp", "generation", "resourceVersion")
 
 
@@ -23,6 +26,7 @@ class Server:
     def __init__(self, clock: Callable[[], datetime], objects: Snapshot | None = None) -> None:
         self.objects = objects or Snapshot()
         self.version = 0
+        self.admission: Admission | None = None
         self._clock = clock
         self._numbers = count(1)
 
@@ -30,17 +34,32 @@ class Server:
         """Carries out a write of the operator's."""
         body: Any = request.body
         if request.method == "POST":
-            return self.create(
-                {"apiVersion": target.resource.api_version, "kind": target.resource.kind} | body
-            )
+            identity = {"apiVersion": target.resource.api_version, "kind": target.resource.kind}
+            return self.create(self.admitted("CREATE", identity | body))
         old = self.read(target)
-        if request.method == "PATCH":
-            return self.patch(old, body, status=request.path == f"{path_of(target)}/status")
-        if request.method == "PUT":
-            return self._update(old, copy.deepcopy(body))
+        if request.path == f"{path_of(target)}/status":
+            return self.patch(old, body, status=True)
+        if request.method != "DELETE":
+            new = copy.deepcopy(body) if request.method == "PUT" else _patched(old, body)
+            return self._update(old, self.admitted("UPDATE", new))
         if body["preconditions"].get("uid") not in (None, old["metadata"]["uid"]):
             raise ApiError(f"{target} has another UID", code=409, reason="Conflict")
+        self.admitted("DELETE", old)
         return self.delete(old, foreground=body["propagationPolicy"] == "Foreground")
+
+    def admitted(self, operation: str, manifest: Json) -> Json:
+        verdict = self.admission(operation, copy.deepcopy(manifest)) if self.admission else None
+        if isinstance(verdict, str):  # A webhook's denial without a code arrives as this.
+            raise ApiError(f'admission webhook "simulated" denied the request: {verdict}', code=400)
+        manifest = verdict or manifest
+        annotations = manifest["metadata"].get("annotations") or {}
+        if (
+            operation != "DELETE"
+            and sum(len(f"{key}{value}".encode()) for key, value in annotations.items()) > ANNOTATION_BYTES
+        ):
+            cause = f"metadata.annotations: Too long: may not be more than {ANNOTATION_BYTES} bytes"
+            raise ApiError(cause, code=422, reason="Invalid", causes=("FieldValueTooLong",))
+        return manifest
 
     def create(self, manifest: Json) -> Json:
         number, new = next(self._numbers), merged({}, copy.deepcopy(manifest))
@@ -63,8 +82,7 @@ class Server:
         raise ApiError(f"{target} not found", code=404, reason="NotFound")
 
     def patch(self, old: Json, patch: Json | list[Json], *, status: bool = False) -> Json:
-        new = _patched(old, patch) if isinstance(patch, list) else merged(old, copy.deepcopy(patch))
-        return self._update(old, new, status=status)
+        return self._update(old, _patched(old, patch), status=status)
 
     def _update(self, old: Json, new: Json, *, status: bool = False) -> Json:
         if any(new["metadata"].get(guard) != old["metadata"][guard] for guard in ("uid", "resourceVersion")):
@@ -174,7 +192,12 @@ def _with_defaults(manifest: Json, number: int) -> Json:
     return manifest
 
 
-def _patched(old: Json, operations: list[Json]) -> Json:
+def _patched(old: Json, patch: Json | list[Json]) -> Json:
+    new: Json = _operated(old, patch) if isinstance(patch, list) else merged(old, copy.deepcopy(patch))
+    return new
+
+
+def _operated(old: Json, operations: list[Json]) -> Json:
     """Like the real server, it lets `replace` add a missing last key, which Ray's autoscaler relies on."""
     document = copy.deepcopy(old)
     for operation in copy.deepcopy(operations):

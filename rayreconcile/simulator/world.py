@@ -1,10 +1,11 @@
 """Kubernetes, Ray and the operator in memory, reacting to each other on one virtual clock."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from rayreconcile.actions import Command
 from rayreconcile.controllers.snapshot import Snapshot
+from rayreconcile.endpoints import Query
 from rayreconcile.runtime.controller import AnyController
 from rayreconcile.simulator.kubernetes import Kubernetes
 from rayreconcile.simulator.operator import Operator
@@ -12,6 +13,7 @@ from rayreconcile.simulator.ray import Ray
 from rayreconcile.simulator.server import Server
 
 MOST_ROUNDS = 1000
+POLL = timedelta(seconds=Query.slowest_seconds)
 
 
 class RestlessError(RuntimeError):
@@ -52,7 +54,10 @@ class World:
         """Settles at each deadline on the way."""
         self.settle()
         while self.now < end:
-            self.now = min(self.operator.next_deadline or end, end)
+            # What stands in for Ray may go by the clock, so it is asked as often as Ray would be.
+            poll = self.now + POLL if self.ray.stand_in else None
+            times = filter(None, (self.operator.next_deadline, poll, *self.kubernetes.nodes.deadlines))
+            self.now = min([end, *(each for each in times if each > self.now)])
             self.settle()
 
     def _clock(self) -> datetime:

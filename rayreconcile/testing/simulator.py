@@ -1,19 +1,22 @@
 """Runs reconcilers against Kubernetes and Ray in memory, on a virtual clock."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from rayreconcile.actions import Effect, RecordEvent
 from rayreconcile.controllers.snapshot import manifests_in
+from rayreconcile.controllers.standalone import RayRequest, ray_request
 from rayreconcile.controllers.stock import STOCK, Reconcilers, stock_controllers
 from rayreconcile.crds.admission import MODELS, conformed
+from rayreconcile.endpoints import Call, Endpoint, Reply
 from rayreconcile.manifests import load_yaml_documents
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile.runtime.controller import AnyController, Child
 from rayreconcile.simulator import kubelet
+from rayreconcile.simulator.server import Admission
 from rayreconcile.simulator.world import World
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod
@@ -91,19 +94,61 @@ class Simulator:
 
     def hold_pods(self, *, starting: bool = False, stopping: bool = False) -> None:
         """Leaves new pods Pending, or deleted ones Terminating. Call it with neither to let them go on."""
-        self._kubernetes.starts_pods, self._kubernetes.stops_pods = not starting, not stopping
+        self._kubernetes.nodes.starts_pods, self._kubernetes.nodes.stops_pods = not starting, not stopping
 
-    def fail_pod(self, pod: Pod, *, exit_code: int = 1, container: str | None = None) -> None:
-        """Ends the whole pod, or one container. One that may restart stays in `CrashLoopBackOff`."""
+    def fail_pod(
+        self, pod: Pod, *, exit_code: int = 1, container: str | None = None, reason: str = ""
+    ) -> None:
+        """Ends the whole pod, or one container. One that may restart stays in `CrashLoopBackOff`.
+
+        A whole pod that has not started is refused by its kubelet if there is a `reason`, such as `OutOfcpu`.
+        """
         manifest = self._stored(pod.ref)
         known = [each["name"] for each in kubelet.all_containers(manifest)]
         if container and container not in known:
             raise LookupError(f"{pod.ref} has no container {container}, only {', '.join(known)}")
-        with self._kubernetes.containers(manifest) as states:
+        if reason and not container and "podIP" not in manifest["status"]:
+            self._kubernetes.nodes.refuse(manifest, reason)
+            return
+        with self._kubernetes.nodes.containers(manifest) as states:
             if container:
-                kubelet.exit_container(manifest, states, container, exit_code)
+                kubelet.exit_container(manifest, states, container, exit_code, reason)
             else:
-                kubelet.finish(manifest, states, exit_code)
+                kubelet.finish(manifest, states, exit_code, reason)
+
+    def evict_pod(self, pod: Pod, *, preempted: bool = False) -> None:
+        """As `kubectl drain` does or, if `preempted`, the scheduler."""
+        reason = "PreemptionByScheduler" if preempted else "EvictionByEvictionAPI"
+        self._kubernetes.nodes.evict(self._stored(pod.ref), reason)
+
+    def lose_node(self, pod: Pod) -> str:
+        """Cuts the pod's node off, and returns its name. Its pods stay until `restore_node`."""
+        node: str = self._kubernetes.nodes.bind(self._stored(pod.ref))["spec"]["nodeName"]
+        self._kubernetes.nodes.lost.setdefault(node, self.now)
+        return node
+
+    def restore_node(self, node: str) -> None:
+        """Its pods run on, except those that have been deleted meanwhile."""
+        if node not in self._kubernetes.nodes.lost:
+            raise LookupError(f"no node {node!r} is lost")
+        self._kubernetes.nodes.restore(node)
+
+    def leave_unschedulable(self, why: Callable[[Json], str | None] | None) -> None:
+        """`why` gets each pod that has no node, and returns the scheduler's message, or None to place it."""
+        self._kubernetes.nodes.unschedulable = why
+
+    def admit_with(self, webhook: Admission | None) -> None:
+        """`webhook(operation, manifest)` returns None, a changed manifest, or the text of a refusal."""
+        self._server.admission = webhook
+
+    def answer_for_ray(self, answer: Callable[[RayRequest], tuple[int, bytes] | None] | None) -> None:
+        """`answer` returns a status and a body, or None to let Ray answer. `OSError` means silence."""
+
+        def stand_in(endpoint: Endpoint, call: Call) -> Reply | None:
+            given = answer(ray_request(endpoint, call)) if answer else None
+            return Reply(*given) if given else None
+
+        self._ray.stand_in = stand_in if answer else None
 
     def finish_job(
         self, job: RayJob, status: Literal["SUCCEEDED", "FAILED", "STOPPED"] = "SUCCEEDED", message: str = ""

@@ -11,16 +11,27 @@ from tests.model.subjects import SHARED_CLUSTER, is_guest
 
 def unmet(world, subject) -> str:
     """What is still wrong, if anything."""
-    shared = world.server.objects.find(SHARED_CLUSTER)
+    shared, lost = world.server.objects.find(SHARED_CLUSTER), world.kubernetes.nodes.lost
+    if any(pod["spec"].get("nodeName") in lost and not has_ended(pod) for pod in world.judge.pods()):
+        return "a pod on a lost node has yet to be given up"
+    if subject and _names_a_stuck_pod(world, subject):
+        return ""
     return (shared and _of_subject(world, shared, None)) or _of_subject(world, subject, shared)
+
+
+def _names_a_stuck_pod(world, subject):
+    said = str(subject.get("status"))
+    stuck = filter(world.judge.is_overdue, world.server.objects.manifests(Pod.resource))
+    named = any(pod["metadata"]["name"] in said and pod["spec"]["nodeName"] in said for pod in stuck)
+    return named and "out-of-service" in said
 
 
 def _of_subject(world, subject, shared):
     if subject is None:
         others = world.judge.pods_of(shared) if shared else ()
-        pods = (pod for pod in world.server.objects.manifests(Pod.resource) if pod not in others)
+        pods = (pod for pod in world.judge.pods() if pod not in others)
         return (
-            "pods outlive it" if any(pod["spec"]["containers"][0]["name"] != "other" for pod in pods) else ""
+            "pods outlive it" if any(pod["spec"]["containers"][-1]["name"] != "other" for pod in pods) else ""
         )
     if terminating(subject):
         return "it cannot be deleted"
@@ -31,7 +42,10 @@ def _of_subject(world, subject, shared):
         vacated = holds(subject, "Suspended", "RayClusterSuspended") and not world.judge.pods_of(subject)
         return "" if vacated else "it is not suspended"
     if shared and shared["spec"].get("suspend"):
-        return "" if stage == "Initializing" else f"it is {stage} on a suspended cluster"
+        waits = "is suspended" in subject["status"].get("message", "") and not subject["status"].get(
+            "jobStatus"
+        )
+        return "" if waits else f"it is {stage} on a suspended cluster"
     if subject["spec"].get("rayClusterConfig", {}).get("suspend"):
         return "it has pods although evicted" if world.judge.pods_of(subject) else ""
     return {"RayCluster": _of_cluster, "RayJob": _of_job, "RayService": _of_service}[subject["kind"]](

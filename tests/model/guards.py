@@ -1,6 +1,7 @@
 """Ways to break each guard that the invariants rest on."""
 
 from dataclasses import replace
+from datetime import timedelta
 from pkgutil import resolve_name
 from unittest.mock import patch
 
@@ -47,13 +48,15 @@ BREAKAGES = {
         "runtime.cache.store.Store.replace", _keeping_the_missing
     ),
     "labels do not make a pod ours": lambda: patch("rayreconcile_api.meta.Object.owns", lambda *_: True),
-    "a new head waits for the old": lambda: disabled("reconcile.cluster.lifecycle.head.await_former_head"),
+    "a new head waits for the old": lambda: disabled(
+        "reconcile.cluster.lifecycle.head.former_heads", ([], [])
+    ),
     "replicas keep within their bounds": lambda: altered(
         "reconcile.cluster.lifecycle.replicas.replica_target", lambda _, group, *__: group.replicas
     ),
     "a cluster waits for terminating pods": lambda: altered(
         "reconcile.cluster.lifecycle.survey.next_suspension",
-        lambda real, cluster, pods: real(cluster, replace(pods, leaving=[])),
+        lambda real, cluster, pods, now: real(cluster, replace(pods, leaving=[]), now),
     ),
     "a job waits for the pods of its cluster": lambda: altered(
         "reconcile.job.stages.teardown.dismantle", _blind_to_pods
@@ -77,6 +80,21 @@ BREAKAGES = {
         lambda real, *given: replace(real(*given), loser=0),
     ),
     "an upgrade waits for the gateway": lambda: disabled("reconcile.service.traffic.gateway.not_routing", ""),
+    "a stuck pod is waited for only until its deadline": lambda: disabled(
+        "reconcile.cluster.health.deletion_deadline"
+    ),
+    "a head that must be gone first is named": lambda: patch(
+        "rayreconcile.reconcile.cluster.lifecycle.scaling.is_overdue", lambda *_: False
+    ),
+    "only the API server's own refusal is final": lambda: patch(
+        "rayreconcile.runtime.errors.ApiError.authoritative", True
+    ),
+    "only Ray's own 404 counts": lambda: patch(
+        "rayreconcile.endpoints.Reply.denies_job", property(lambda reply: reply.code == 404)
+    ),
+    "a lost node gets a minute": lambda: patch(
+        "rayreconcile.reconcile.job.head.LOST_NODE_PATIENCE", timedelta(0)
+    ),
     "managedBy is obeyed": lambda: patch("rayreconcile.reconcile.ownership.OUR_MANAGER", MULTIKUEUE),
     "a status is compared before it is written": lambda: altered(
         "reconcile.cluster.status.merge_conditions", lambda real, _, *rest: real((), *rest)

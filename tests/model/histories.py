@@ -8,8 +8,10 @@ from tests.model.network import MISHAPS
 from tests.model.subjects import SUBJECTS
 
 PAUSES = (0, 0.012, 0.03, 0.06, 0.15, 0.4, 2, 2, 12, 35)
+SPELLS = (2, 12, 35, 59)
 _IMAGES = ("ray:one", "ray:two")
-_LOSSES = ("fails", "is evicted", "vanishes")
+_LOSSES = ("fails", "is evicted", "is preempted", "vanishes", "restarts")
+_PROXY_CODES = (400, 404, 503)
 
 
 def _steps(name, *choices):
@@ -30,6 +32,8 @@ def repertoire(subject):
         kinds += ["RayService", "EndpointSlice"]
         own = [_steps("change_application", ["one", "two"]), _steps("cut_off_ray", [False, True])]
         own += [_steps("evict", [False, False, True]), *[_steps("change_image", _IMAGES)] * 2]
+    if manifest["kind"] != "RayCluster":
+        own += [_steps("answer_for_ray", [None, None, *_PROXY_CODES])]
     if "upgradeStrategy" in manifest["spec"]:
         kinds += ["HTTPRoute"]
         own += [_steps("stall_gateway", [False, True])]
@@ -42,6 +46,8 @@ def repertoire(subject):
         _steps("rename_group", ["small", "other"]) + _steps("change_image", _IMAGES),
         [("create",), ("create",), ("delete",)],
         *[_steps("lose_pod", roles, _LOSSES)] * 2,
+        [*_steps("lose_node", roles), ("restore_nodes",)],
+        [*_steps("crowd_out", ["", *roles]), *_steps("deny", ["", "", *kinds]), ("mesh",)],
         _steps("plant_stranger", ["worker", "head"], ["beside it", "in its place"]),
         _steps("hold_pods", ["never", "starting", "stopping"]),
         _steps("freeze", ["Pod", *kinds]),
@@ -56,3 +62,26 @@ def histories(subject):
     pause = st.sampled_from(_steps("wait", PAUSES))
     pairs = st.lists(st.tuples(pause, step), min_size=12, max_size=30)
     return pairs.map(lambda drawn: [each for pair in drawn for each in pair])
+
+
+def passing_faults(subject):
+    """Lists of alike steps that kill no pod."""
+    harmless = ("lose_node", "crowd_out", "deny", "answer_for_ray", "cut_off_ray", "freeze", "hold_pods")
+    steps = {step for steps in repertoire(subject) for step in steps if step[0] in harmless and step[1]}
+    alike = ([step for step in sorted(steps, key=str) if step[0] == name] for name in harmless)
+    return [*filter(None, alike), _steps("befall", [429, 500, "slow"], range(5), [1, 6])]
+
+
+def histories_of_passing_faults(subject):
+    """Up to three faults begin together, at any point of the start or after it, and last under a minute."""
+    faults = st.lists(
+        st.sampled_from(passing_faults(subject)).flatmap(st.sampled_from), min_size=1, max_size=3
+    )
+    spell = st.tuples(st.sampled_from(PAUSES[:7]), faults, st.sampled_from(SPELLS))
+    return st.lists(spell, min_size=1, max_size=3).map(
+        lambda spells: [
+            step
+            for before, steps, seconds in spells
+            for step in (("wait", before), *steps, ("wait", seconds), ("pass_over",))
+        ]
+    )

@@ -10,13 +10,15 @@ ONE_HEAD = "at most one live head"
 WITHIN_TARGET = "no pod is created beyond the target"
 ONLY_OURS = "no pod is deleted that we do not own"
 ONE_SUBMISSION = "one submission for each attempt"
-VACATED = "never Suspended with a pod left"
+VACATED = "never Suspended with a pod left that is not overdue"
 HANDS_OFF = "no write to an externally managed object"
 IN_USE = "no cluster is deleted that is only borrowed, or that still gets requests"
 CAPACITY = "no cluster is shrunk below its share of requests"
 CURRENT = "a status is written only over the spec that it describes"
 QUIET = "quiet once the faults stop"
 CONVERGES = "the spec is met once the faults stop"
+PROGRESS = "with a pod stuck for ever, the spec is met or the status names the pod and the way out"
+NO_RASH_VERDICT = "a fault that passes within a minute, and kills no pod, fails no job and deletes no cluster"
 NO_CRASH = "no pass raises"
 
 MULTIKUEUE = "kueue.x-k8s.io/multikueue"
@@ -84,7 +86,7 @@ class Judge:
             self._broken.append(f"{ONE_SUBMISSION}: the user's {job_id}")
         if (capacity := (call.body or {}).get("target_capacity")) is not None:
             [uid] = (uid for uid, each in self._ray.heads.items() if each is head)
-            *_, cluster, service = self._lineage(self._server.last_versions[uid])
+            *_, cluster, service = self._lineage(self._server.last_versions[uid.partition("/")[0]])
             self._require(capacity >= self._share(service, cluster), CAPACITY, cluster)
 
     def pronounce(self):
@@ -94,9 +96,15 @@ class Judge:
         if self._broken:
             raise ViolationError(self._broken[0])
 
+    def pods(self):
+        return [pod for pod in self._server.objects.manifests(Pod.resource) if not self.is_overdue(pod)]
+
+    def is_overdue(self, pod):
+        return pod["metadata"].get("deletionTimestamp", "9999") <= self._server.timestamp()
+
     def pods_of(self, owner):
-        """Also through its clusters and its submitter, even if those are gone."""
-        pods, uid = self._server.objects.manifests(Pod.resource), owner["metadata"]["uid"]
+        """Also through its clusters and its submitter, even if those are gone. Overdue ones do not count."""
+        pods, uid = self.pods(), owner["metadata"]["uid"]
         return [pod for pod in pods if any(each["metadata"]["uid"] == uid for each in self._lineage(pod))]
 
     def submissions(self):
@@ -144,7 +152,7 @@ class Judge:
         self._require(sum(not terminating(each) for each in peers) <= most, WITHIN_TARGET, pod)
 
     def _is_over(self, pod):
-        return has_ended(pod) or pod["metadata"].get("deletionTimestamp", "9999") <= self._server.timestamp()
+        return has_ended(pod) or self.is_overdue(pod)
 
     def _review_submissions(self):
         submitted = {key: times for key, times in self.submissions().items() if not key.startswith(BY_USER)}
@@ -168,3 +176,13 @@ class Judge:
     def _require(self, condition, invariant, culprit):
         if not condition:
             self._broken.append(f"{invariant}: {culprit['kind']} {culprit['metadata']['name']}")
+
+
+def verdicts(server):
+    """Every failed attempt and deleted cluster so far."""
+    for change in server.log:
+        stored, status = change.manifest, change.manifest.get("status", {})
+        if status.get("failed") or status.get("jobDeploymentStatus") in ("Failed", "Retrying"):
+            yield f"the job failed: {status.get('message')}"
+        if stored["kind"] == "RayCluster" and terminating(stored):
+            yield f"{stored['metadata']['name']} was deleted"

@@ -6,7 +6,9 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 
+from rayreconcile.endpoints import Reply
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.kube.client import Client, Latency
 from rayreconcile.runtime.kube.leadership import Leadership
@@ -30,6 +32,25 @@ class Weather:
     expired: set = field(default_factory=set)
     """The kinds whose watches are about to end with 410."""
     ray_is_cut_off: bool = False
+    proxy_reply: Reply | None = None
+    """What a proxy answers in Ray's place."""
+    denied: str = ""
+    """The kind whose writes a webhook denies."""
+    meshed: bool = False
+    crowded_out: str = ""
+    """The role of the pods that find no node."""
+    request_ids: count = field(default_factory=count)
+
+    def admit(self, operation, manifest):
+        if manifest["kind"] == self.denied:
+            return f"not now (request {next(self.request_ids)})"
+        if self.meshed and (operation, manifest["kind"]) == ("CREATE", "Pod"):
+            manifest["spec"]["containers"].insert(0, {"name": "proxy"})
+        return manifest
+
+    def unschedulable(self, pod):
+        role = pod["metadata"]["labels"].get("ray.io/node-type", "submitter")
+        return "0/3 nodes are available" if role == self.crowded_out else None
 
 
 class Network(Client):

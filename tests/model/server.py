@@ -57,6 +57,9 @@ class WatchedServer(Server):
         """By UID, also of objects that are gone."""
         self._news: dict[str | None, asyncio.Event] = {}
 
+    def now(self):
+        return self._clock()
+
     def timestamp(self):
         return timestamp(self._clock())
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from rayreconcile.endpoints import Reply
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import merged
 from rayreconcile.simulator import kubelet
@@ -12,15 +13,19 @@ from tests.model.invariants import (
     BY_USER,
     CONVERGES,
     MULTIKUEUE,
+    NO_RASH_VERDICT,
+    PROGRESS,
     QUIET,
     ViolationError,
     has_ended,
     label,
     terminating,
+    verdicts,
 )
 from tests.model.subjects import CLUSTER_FIELD, SHARED_CLUSTER, SUBJECTS, is_guest
 from tests.model.world import new_world
 
+_DISRUPTIONS = {"is evicted": "EvictionByEvictionAPI", "is preempted": "PreemptionByScheduler"}
 _LANDLORD = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "landlord"}}
 
 
@@ -104,12 +109,43 @@ class Story:
                 head.submit(named)
 
     def lose_pod(self, role, how):
+        nodes = self._world.kubernetes.nodes
         for pod in self._pods(role)[:1]:
-            if how == "fails":
-                with self._world.kubernetes.containers(pod) as states:
+            if how in _DISRUPTIONS:
+                nodes.evict(pod, _DISRUPTIONS[how])
+            elif how == "vanishes":
+                self._server.delete(pod, at_once=True)
+            elif pod["spec"].get("nodeName") in nodes.lost:
+                return  # Nobody is there to report it.
+            elif how == "fails":
+                with nodes.containers(pod) as states:
                     kubelet.finish(pod, states, 1)
-            else:
-                self._server.delete(pod, at_once=how == "vanishes")
+            elif pod["status"]["phase"] == "Running" and pod["spec"]["restartPolicy"] == "Always":
+                with nodes.containers(pod) as states:
+                    kubelet.exit_container(pod, states, "ray", 137)
+                    kubelet.start(pod, states, ready=True)
+
+    def lose_node(self, role):
+        """For ever, unless `restore_nodes` follows."""
+        for pod in [each for each in self._pods(role) if "nodeName" in each["spec"]][:1]:
+            self._world.kubernetes.nodes.lost.setdefault(pod["spec"]["nodeName"], self._server.now())
+
+    def restore_nodes(self):
+        for node in list(self._world.kubernetes.nodes.lost):
+            self._world.kubernetes.nodes.restore(node)
+
+    def crowd_out(self, role):
+        self._weather.crowded_out = role
+
+    def deny(self, kind):
+        self._weather.denied = kind
+
+    def mesh(self):
+        self._weather.meshed = True
+
+    def answer_for_ray(self, code):
+        self._weather.proxy_reply = code and Reply(code)
+        self._world.judge.ray_was_cut_off |= bool(code)
 
     def plant_stranger(self, role, how):
         """Somebody else's pod with the labels of one of ours, beside it or under its name."""
@@ -125,7 +161,7 @@ class Story:
 
     def hold_pods(self, when):
         kubernetes = self._world.kubernetes
-        kubernetes.starts_pods, kubernetes.stops_pods = when != "starting", when != "stopping"
+        kubernetes.nodes.starts_pods, kubernetes.nodes.stops_pods = when != "starting", when != "stopping"
 
     def stall_gateway(self, stalled):
         self._world.traffic.stalled = stalled
@@ -157,14 +193,29 @@ class Story:
     def crash(self):
         self._world.network.crashed.set()
 
-    def end(self):
-        self.wait(5)
+    def calm(self):
+        """Ends every fault but the loss of nodes."""
         self.thaw()
+        self.crowd_out("")
+        self.deny("")
+        self.answer_for_ray(None)
         self.befall(None, 0, 0)
         self.hold_pods("never")
         self.cut_off_ray(False)
         self.stall_gateway(False)
         self._server.announce(None)
+
+    def pass_over(self):
+        """Ends the faults of a history in which all have passed within a minute, and no pod was killed."""
+        self.calm()
+        self.restore_nodes()
+        self.wait(35)
+        if verdict := next(verdicts(self._server), None):
+            raise ViolationError(f"{NO_RASH_VERDICT}: {verdict}")
+
+    def end(self):
+        self.wait(5)
+        self.calm()
         self._converge()
         self._world.writes.clear()
         self.wait(20)
@@ -174,15 +225,16 @@ class Story:
             raise ViolationError(f"{QUIET}: {self._world.writes[0]}")
 
     def _converge(self):
-        """Pauses after repeated failures last up to five minutes, and a retired cluster one more."""
-        for _ in range(30):
+        """An eviction takes six minutes, pauses after failures up to five, and a retired cluster one more."""
+        for _ in range(60):
             before = len(self._world.writes)
             self.submit()
             self.wait(15)
             lack = unmet(self._world, self._server.objects.find(self._manifests[0]))
             if not lack and len(self._world.writes) == before:
                 return
-        raise ViolationError(f"{CONVERGES}: {lack}" if lack else f"{QUIET}: {self._world.writes[-1]}")
+        invariant = PROGRESS if self._world.kubernetes.nodes.lost else CONVERGES
+        raise ViolationError(f"{invariant}: {lack}" if lack else f"{QUIET}: {self._world.writes[-1]}")
 
     def _stored(self):
         return list(filter(None, map(self._server.objects.find, self._manifests)))

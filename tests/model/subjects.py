@@ -27,6 +27,7 @@ _SERVICE = _holding("RayService", serveConfigV2="applications: [{name: app, impo
 SUBJECTS = {
     "cluster": pond_manifest(),
     "autoscaled cluster": pond_manifest(enableInTreeAutoscaling=True),
+    "fault-tolerant cluster": pond_manifest(gcsFaultToleranceOptions={"redisAddress": "redis:6379"}),
     "multi-host cluster": pond_manifest(group(replicas=1, numOfHosts=2)),
     **{
         f"{mode} job": _job(mode, entrypoint="true", backoffLimit=2)

@@ -4,15 +4,16 @@ import pytest
 
 from tests.model import invariants as rule
 from tests.model.guards import BREAKAGES
-from tests.model.histories import PAUSES, repertoire
+from tests.model.histories import PAUSES, SPELLS, repertoire
 from tests.model.story import tell
 
 SETTLE = ("wait", 2)
 LINGER = ("hold_pods", "stopping")
 LOSE_HEAD = ("lose_pod", "head", "vanishes")
+RESTART_RAY = ("lose_pod", "head", "restarts")
 SUSPEND = [SETTLE, LINGER, ("suspend", True)]
-# Ray gets the job, and its head is lost before the operator has heard so.
-LOST_UNSEEN = [("wait", 0.4), ("cut_off_ray", True), SETTLE, LOSE_HEAD, SETTLE]
+# Ray gets the job, and restarts before the operator has heard so.
+LOST_UNSEEN = [("wait", 0.4), ("cut_off_ray", True), SETTLE, RESTART_RAY, SETTLE]
 
 CASES = {
     "a pass reads its own writes": (rule.WITHIN_TARGET, "cluster", [SETTLE, ("freeze", "Pod"), ("scale", 3)]),
@@ -61,7 +62,7 @@ CASES = {
     "a submitter knows its session": (
         rule.ONE_SUBMISSION,
         "K8sJobMode job",
-        [SETTLE, ("cut_off_ray", True), LOSE_HEAD],
+        [SETTLE, ("cut_off_ray", True), RESTART_RAY],
     ),
     "a sidecar's head is not replaced": (
         rule.ONE_SUBMISSION,
@@ -84,6 +85,31 @@ CASES = {
         "service that upgrades in steps",
         [SETTLE, ("stall_gateway", True), ("change_image", "ray:two"), ("wait", 12)],
     ),
+    "a stuck pod is waited for only until its deadline": (
+        rule.PROGRESS,
+        "HTTPMode job",
+        [SETTLE, ("lose_node", "worker"), ("end_jobs", "FAILED")],
+    ),
+    "a head that must be gone first is named": (
+        rule.PROGRESS,
+        "fault-tolerant cluster",
+        [SETTLE, ("lose_node", "head")],
+    ),
+    "only the API server's own refusal is final": (
+        rule.NO_RASH_VERDICT,
+        "K8sJobMode job",
+        [("deny", "RayCluster"), SETTLE, ("pass_over",)],
+    ),
+    "only Ray's own 404 counts": (
+        rule.NO_RASH_VERDICT,
+        "HTTPMode job",
+        [SETTLE, ("answer_for_ray", 404), SETTLE, ("pass_over",)],
+    ),
+    "a lost node gets a minute": (
+        rule.NO_RASH_VERDICT,
+        "HTTPMode job",
+        [SETTLE, ("lose_node", "head"), ("wait", 59), ("pass_over",)],
+    ),
     "managedBy is obeyed": (rule.HANDS_OFF, "cluster", []),
     "a status is compared before it is written": (rule.QUIET, "cluster", []),
 }
@@ -92,7 +118,11 @@ CASES = {
 @pytest.mark.parametrize("guard", BREAKAGES)
 def test_a_broken_guard_is_caught(guard):
     invariant, subject, history = CASES[guard]
-    drawable = {step for steps in repertoire(subject) for step in steps} | {("wait", each) for each in PAUSES}
+    drawable = (
+        {step for steps in repertoire(subject) for step in steps}
+        | {("wait", each) for each in (*PAUSES, *SPELLS)}
+        | {("pass_over",)}
+    )
     assert set(history) <= drawable
     tell(subject, history)
     with BREAKAGES[guard](), pytest.raises(rule.ViolationError, match=invariant):

@@ -35,6 +35,8 @@ class World:
         self.kubernetes = Kubernetes(self.server, clock.now)
         self.ray = Ray(self.server, self.kubernetes, clock.now)
         self.weather = Weather()
+        self.server.admission = self.weather.admit
+        self.kubernetes.nodes.unschedulable = self.weather.unschedulable
         self.traffic = Traffic(self.server)
         self.judge = Judge(self.server, self.ray, self.traffic, logs)
         self.network = Network(self)
@@ -43,7 +45,7 @@ class World:
         self.events = []
         self.writes = []
         """All that the operator has asked Kubernetes or Ray to change."""
-        self._loop, self._settings = loop, settings
+        self._clock, self._loop, self._settings = clock, loop, settings
         self._tasks = [loop.create_task(self._supervise()), loop.create_task(self._react())]
 
     def run(self, seconds):
@@ -68,6 +70,8 @@ class World:
         return reply
 
     def serve_ray(self, endpoint, call):
+        if self.weather.proxy_reply:
+            return self.weather.proxy_reply
         if (head := self.ray.head_at(endpoint)) is None:
             raise ApiError(f"no reply from {endpoint.address}")
         if call.method != "GET":
@@ -79,7 +83,10 @@ class World:
 
     async def _react(self):
         while True:
-            await self.server.news().wait()
+            now = self._clock.now()
+            waits = [(each - now).total_seconds() for each in self.kubernetes.nodes.deadlines if each > now]
+            with anyio.move_on_after(min(waits, default=None)):
+                await self.server.news().wait()
             before = None
             while before != (before := (self.server.version, self.ray.version)):
                 await asyncio.sleep(REACTION_SECONDS)

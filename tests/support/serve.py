@@ -25,7 +25,7 @@ class Serve:
         if not isinstance(applications, list):
             return 400, "1 validation error for ServeDeploySchema\napplications"
         if len({each.get("name") for each in applications}) < len(applications):
-            return 400, "Found multiple configs for one application"
+            return 400, "1 validation error for ServeDeploySchema\nFound multiple configs for one application"
         self.config = body
         return 200, ""
 

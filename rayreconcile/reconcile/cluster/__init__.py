@@ -15,7 +15,12 @@ from rayreconcile.reconcile.cluster.lifecycle.replicas import fill_in_replicas
 from rayreconcile.reconcile.cluster.lifecycle.revisions import stamp_inherited
 from rayreconcile.reconcile.cluster.lifecycle.scaling import scale
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey, remember, survey
-from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension, stored_suspension, suspend_cluster
+from rayreconcile.reconcile.cluster.lifecycle.suspension import (
+    Suspension,
+    await_pods,
+    stored_suspension,
+    suspend_cluster,
+)
 from rayreconcile.reconcile.cluster.members import adopt
 from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.cluster.state import ClusterState
@@ -53,7 +58,10 @@ def _shed_bookkeeping(cluster: RayCluster, observed: ClusterState) -> list[Actio
 
 def _decide(found: Survey) -> Phases:
     cluster, settings = found.cluster, found.settings
-    vacating = suspend_cluster(cluster, found.observed.pods, settings)
+    vacating = [
+        *suspend_cluster(cluster, found.observed.pods, settings),
+        *await_pods(cluster, found.pods, found.observed.now),
+    ]
     if found.problem:
         # Suspension goes on regardless: it needs nothing from the spec, and a queue may be waiting for it.
         status = [found.problem.event, *report(found)]

@@ -1,4 +1,4 @@
-"""Sorts the pods that bear a cluster's label by owner and role, and reads their health from their status."""
+"""Sorts the pods that bear a cluster's label into its own, by role, and other people's."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from rayreconcile.actions import Action
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster.spec import groups, ray_container
 from rayreconcile.reconcile.ownership import left_by_predecessor, patch_metadata
-from rayreconcile_api.kubernetes import ContainerStatus, Pod
+from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 
 
@@ -38,7 +39,9 @@ class Members:
 
 def members(cluster: RayCluster, pods: Iterable[Pod]) -> Members:
     found = Members()
-    for pod in sorted(pods, key=_age):
+    rays = {name: ray_container(group).name for name, group in groups(cluster.spec)}
+    for stored in sorted(pods, key=_age):
+        pod = _with_ray_first(stored, rays.get(group_of(stored)))
         if pod.labels.get(keys.NODE_TYPE) not in ("head", "worker"):
             continue
         if left_by_predecessor(cluster, pod) or (pod.terminating and cluster.owns(pod)):
@@ -65,6 +68,15 @@ def group_of(pod: Pod) -> str:
     return names.HEAD_GROUP if is_head(pod) else pod.labels.get(keys.GROUP, "")
 
 
+def _with_ray_first(pod: Pod, ray: str | None) -> Pod:
+    """As we wrote it. A mesh may have put its proxy first."""
+    containers = pod.spec.containers
+    if len(containers) < 2 or containers[0].name == ray:
+        return pod
+    ordered = tuple(sorted(containers, key=lambda each: each.name != ray))
+    return pod.model_copy(update={"spec": pod.spec.model_copy(update={"containers": ordered})})
+
+
 def _age(pod: Pod) -> tuple[float, str]:
     created = pod.metadata.creation_timestamp
     return created.timestamp() if created else 0, pod.name
@@ -75,56 +87,3 @@ def _orphaned(cluster: RayCluster, pod: Pod) -> bool:
         return False
     pod_created, cluster_created = pod.metadata.creation_timestamp, cluster.metadata.creation_timestamp
     return bool(pod_created and cluster_created and pod_created < cluster_created)
-
-
-def has_ended(pod: Pod, container: str) -> bool:
-    """Whether a container has stopped and will not be started again."""
-    status = pod.container_status(container)
-    return bool(status and status.state.terminated) and pod.spec.restart_policy == "Never"
-
-
-def is_dead(pod: Pod) -> bool:
-    """Pending, unready and crash-looping pods are not dead: the kubelet is still trying."""
-    if pod.status.phase in ("Failed", "Succeeded"):
-        return True
-    return pod.status.phase == "Running" and any(has_ended(pod, ray.name) for ray in pod.spec.containers[:1])
-
-
-def never_started(pod: Pod) -> bool:
-    """Only a failed init container proves it. A pod on a lost node fails with whatever status it last had."""
-    ends = (each.state.terminated for each in pod.status.init_container_statuses)
-    blocked = pod.status.phase == "Failed" and any(end and end.exit_code for end in ends)
-    return blocked and all(
-        each.state.waiting and not each.last_state.terminated for each in pod.status.container_statuses
-    )
-
-
-def cause_of_death(pod: Pod) -> str:
-    if pod.status.reason:
-        return f"{pod.status.reason}: {pod.status.message}".removesuffix(": ")
-    ended = [(each.name, end) for each in _statuses(pod) if (end := each.state.terminated)]
-    own = {container.name for container in pod.spec.containers}
-    # An init container that exits with 0 has merely done its work.
-    culprits = [each for each in ended if each[1].exit_code] or [each for each in ended if each[0] in own]
-    if not culprits:
-        return f"the pod's phase is {pod.status.phase}"
-    name, end = culprits[0]
-    return f"container {name} ended with exit code {end.exit_code}" + (end.reason and f" ({end.reason})")
-
-
-def obstacle(pod: Pod) -> tuple[str, str] | None:
-    """The reason and message of whatever holds the pod up, if that is more than an ordinary start."""
-    if is_dead(pod):
-        return "PodFailed", cause_of_death(pod)
-    scheduled = pod.status.condition("PodScheduled")
-    if scheduled and scheduled.status == "False":
-        return scheduled.reason or "Unschedulable", scheduled.message
-    for status in _statuses(pod):
-        waiting = status.state.waiting
-        if waiting and waiting.reason not in ("", "ContainerCreating", "PodInitializing"):
-            return waiting.reason, f"{status.name}: {waiting.message}"
-    return None
-
-
-def _statuses(pod: Pod) -> tuple[ContainerStatus, ...]:
-    return *pod.status.init_container_statuses, *pod.status.container_statuses

@@ -45,6 +45,7 @@ def reconcile_job(desired: RayJob, observed: JobState, settings: Settings = DEFA
 
     attempt = Attempt(desired, observed, settings, validate_job(desired, settings))
     step = schedule(attempt, STAGES.get(attempt.stage, starting.revalidate)(attempt))
+    step = step.noting(observed.refused_write())
     own: list[Action] = [attempt.problem.event] if attempt.problem else []
     if step.status.job_deployment_status not in (*ENDED, Stage.VALIDATION_FAILED):
         own += add_finalizer(desired, FINALIZER)

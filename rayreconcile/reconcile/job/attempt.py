@@ -9,13 +9,19 @@ from rayreconcile.actions import Action, WakeAt
 from rayreconcile.endpoints import Endpoint
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.children.services import dashboard_endpoint
-from rayreconcile.reconcile.cluster.members import is_head
+from rayreconcile.reconcile.cluster.members import Members, members
 from rayreconcile.reconcile.job.state import JobState, Mode, Reason, Stage
 from rayreconcile.reconcile.phases import Phases
 from rayreconcile.reconcile.problems import Problem
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster, RayJob, RayJobSpec, RayJobStatus
+
+_NOTE = "\nNote: "
+
+
+def without_notes(message: str) -> str:
+    return f"\n{message}".partition(_NOTE)[0][1:]
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,13 @@ class Step:
 
     def having(self, **fields: object) -> "Step":
         return Step(self.status.model_copy(update=fields), self.phases)
+
+    def noting(self, note: str) -> "Step":
+        """Adds what the operator has to say to the message, which may be Ray's or the cause of a failure."""
+        message = self.status.message
+        return (
+            self.having(message=f"{message}{_NOTE}{note}".lstrip()) if note and note not in message else self
+        )
 
 
 @dataclass(frozen=True)
@@ -78,9 +91,12 @@ class Attempt:
         return recorded or self.spec.submission_mode or Mode.JOB
 
     @cached_property
+    def pods(self) -> Members:
+        return members(self.cluster, self.observed.pods) if self.cluster else Members()
+
+    @property
     def head(self) -> Pod | None:
-        heads = (pod for pod in self.observed.pods if is_head(pod) and not pod.terminating)
-        return next((pod for pod in heads if self.cluster and self.cluster.owns(pod)), None)
+        return self.pods.head
 
     @cached_property
     def endpoint(self) -> Endpoint | None:
@@ -112,7 +128,9 @@ class Attempt:
         return [WakeAt(time) for time in times if time > self.now]
 
     def stay(self, *remarks: Action, **fields: object) -> Step:
-        return Step(self.status, Phases(remarks=remarks)).having(**fields)
+        step, message = Step(self.status, Phases(remarks=remarks)), self.status.message
+        # A note lasts for one pass, which must repeat it.
+        return step.having(**{"message": without_notes(message)} | fields if _NOTE[1:] in message else fields)
 
     def enter(self, stage: Stage, **fields: object) -> Step:
         return self.stay(job_deployment_status=stage, **fields)

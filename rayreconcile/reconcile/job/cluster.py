@@ -3,19 +3,21 @@
 from rayreconcile.actions import Action, Create, Patch
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster import members
+from rayreconcile.reconcile.cluster import health
 from rayreconcile.reconcile.cluster.children import exposure
 from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import recorded_streaks
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
 from rayreconcile.reconcile.cluster.pod import auth
+from rayreconcile.reconcile.job import head
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.state import Mode
 from rayreconcile.reconcile.job.submitter.template import add_sidecar, origin_labels
-from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
+from rayreconcile.reconcile.ownership import child_manifest, child_metadata, held_by_finalizers, inheritable
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Service
+from rayreconcile_api.meta import is_true
 from rayreconcile_api.v1 import RayCluster, RayJob
 
 NO_DASHBOARD_PORT = "The head's Service has no port named dashboard"
@@ -58,33 +60,38 @@ def head_is_pinned(attempt: Attempt) -> bool:
     return attempt.own_cluster is not None and no_further_head(attempt.own_cluster)
 
 
-def loss(attempt: Attempt) -> str:
-    """What is gone, with the cause if the head died."""
-    if attempt.cluster is None:
-        return f"The cluster {attempt.status.ray_cluster_name} is gone"
-    streak = recorded_streaks(attempt.cluster).get(names.HEAD_GROUP)
-    return "The head pod is gone" + (f" (last failure: {streak.cause})" if streak else "")
-
-
 def obstacle(attempt: Attempt) -> str:
     """What holds the start of the job up, if that is more than an ordinary start."""
-    for failure in attempt.observed.failures:
-        if isinstance(failure.action, Create):
-            return f"Cannot create {failure.action.resource.kind}: {failure.message}"
+    if refusal := attempt.observed.refused_write():
+        return refusal
     cluster = attempt.cluster
+    if cluster is None and attempt.observed.cluster:
+        return f"Waiting for {held_by_finalizers(attempt.observed.cluster)}"
     if cluster is None:
         return f"RayCluster {attempt.selected_name} does not exist" if attempt.selected_name else ""
+    if cluster.spec.suspend:
+        return f"RayCluster {cluster.name} is suspended"
     if cluster.status.state == "ready":
-        if attempt.head is None or not attempt.head.ready:
-            return "The head pod is not ready"
-        return "" if attempt.endpoint else NO_DASHBOARD_PORT
+        return head.unreadiness(attempt) or ("" if attempt.endpoint else NO_DASHBOARD_PORT)
     for group, streak in recorded_streaks(cluster).items():
         return f"Pods of {group} are failing: {streak.cause}"
-    for pod in sorted(attempt.observed.pods, key=lambda pod: pod.name):
-        if not pod.terminating and (found := members.obstacle(pod)):
+    for pod in sorted(attempt.pods.live, key=lambda pod: pod.name):
+        if found := health.obstacle(pod):
             return f"Pod {pod.name} is held up ({found[0]}): {found[1]}"
     refused = (each.message for each in cluster.status.conditions if each.type == "ReplicaFailure")
     return cluster.status.reason or next(refused, "")
+
+
+def may_yet_be_ready(attempt: Attempt) -> bool:
+    """Whether a sidecar's cluster is still starting, with nothing in its way."""
+    cluster, head_pod = attempt.own_cluster, attempt.head
+    if attempt.mode != Mode.SIDECAR or cluster is None or head_pod is None or cluster.status.state == "ready":
+        return False
+    workers = (pod for pod in attempt.pods.live if pod is not head_pod)
+    refused = cluster.status.reason or is_true(cluster.status.conditions, "ReplicaFailure")
+    return not (
+        health.is_dead(head_pod) or refused or recorded_streaks(cluster) or any(map(health.obstacle, workers))
+    )
 
 
 def service_name(job: RayJob) -> str:

@@ -1,6 +1,5 @@
 """The questions that Ray's Jobs API answers."""
 
-import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Literal
@@ -13,7 +12,6 @@ from rayreconcile.endpoints import Call, Query, Reply
 TERMINAL = ("SUCCEEDED", "FAILED", "STOPPED")
 MESSAGE_CHARACTERS = 24_000
 
-_KUBERNETES_STATUS = re.compile(rb'\s*\{\s*"kind":\s*"Status"')
 _Milliseconds = Annotated[float, Field(ge=0, lt=1e14)]
 
 
@@ -45,8 +43,7 @@ class JobQuery(Query[JobReport]):
         return Call("GET", f"/api/jobs/{quote(self.job_id, safe='')}")
 
     def read(self, reply: Reply) -> JobReport | None:
-        # The API server's proxy also answers 404, for a Service that it cannot find.
-        if reply.code == 404 and not _KUBERNETES_STATUS.match(reply.body):
+        if reply.denies_job:
             return None
         if reply.code != 200:
             raise ValueError(str(reply))
@@ -64,9 +61,11 @@ class SessionQuery(Query[str]):
         return Call("GET", "/api/version")
 
     def read(self, reply: Reply) -> str:
-        if reply.code not in (200, 404):
+        if reply == Reply(404, b"404: Not Found"):  # Ray's own, for a path that it lacks.
+            return ""
+        if reply.code != 200:
             raise ValueError(str(reply))
-        return _Version.model_validate_json(reply.body).session_name if reply.code == 200 else ""
+        return _Version.model_validate_json(reply.body).session_name
 
 
 def _time(milliseconds: float | None) -> datetime | None:

@@ -2,10 +2,11 @@
 
 from datetime import datetime
 
+from rayreconcile.reconcile.job import head
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.queries import TERMINAL, JobQuery, SessionQuery
 from rayreconcile.reconcile.job.state import Mode, Reason, Stage
-from rayreconcile.reconcile.job.submitter.progress import submitter_progress
+from rayreconcile.reconcile.job.submitter.progress import lingers, submitter_progress
 
 
 def job_question(attempt: Attempt) -> JobQuery | None:
@@ -20,6 +21,8 @@ def job_question(attempt: Attempt) -> JobQuery | None:
         attempt.missed_deadline,
         submitter_progress(attempt).ended,
         attempt.observed.submitter is None,
+        lingers(attempt),
+        attempt.stage == Stage.RUNNING and bool(head.loss(attempt)),
     )
     return JobQuery(attempt.endpoint, job_id, freshness_key=freshness_key)
 

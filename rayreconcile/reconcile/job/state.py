@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from rayreconcile.reconcile.job.queries import JobReport
 from rayreconcile.reconcile.observation import Answer, NotAsked, Observation
-from rayreconcile_api.kubernetes import Job, Pod, Service
+from rayreconcile_api.kubernetes import Job, Pod, Service, SubmitterPod
 from rayreconcile_api.meta import Object
 from rayreconcile_api.v1 import RayCluster
 
@@ -55,6 +55,8 @@ class JobState(Observation):
     """The one named after the RayJob, whoever owns it."""
     submitter: Job | None = None
     """The Job that the RayJob owns."""
+    submitter_pods: tuple[SubmitterPod, ...] = ()
+    """Those of that Job, until it has ended."""
     namesake: Job | None = None
     """Another's Job that has the name the submitter should get."""
     gang_objects: tuple[Object, ...] = ()

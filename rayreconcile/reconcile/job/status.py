@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from rayreconcile.actions import Action, RecordEvent, WriteStatus
 from rayreconcile.reconcile.conditions import condition, merge_conditions
-from rayreconcile.reconcile.job.attempt import Attempt
+from rayreconcile.reconcile.job.attempt import Attempt, without_notes
+from rayreconcile.reconcile.job.head import job_dies_with_head
 from rayreconcile.reconcile.job.queries import TERMINAL
 from rayreconcile.reconcile.job.state import ENDED, Mode, Stage
+from rayreconcile.reconcile.observation import Answered
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Condition
-from rayreconcile_api.v1 import RayJobStatus
+from rayreconcile_api.v1 import RayClusterStatus, RayJobStatus
 
 _ACTIVE = (Stage.INITIALIZING, Stage.WAITING, Stage.RUNNING)
 # KubeRay's CRD drops these, and the cluster is the place to read them.
@@ -20,7 +22,7 @@ _EVENT_CHARACTERS = 900
 def report(attempt: Attempt, new: RayJobStatus) -> list[Action]:
     job, old = attempt.job, attempt.status
     if attempt.cluster and attempt.stage in _ACTIVE and new.ray_cluster_name == attempt.cluster.name:
-        new = new.model_copy(update={"ray_cluster_status": attempt.cluster.status})
+        new = new.model_copy(update={"ray_cluster_status": _mirror(attempt, attempt.cluster.status)})
     conditions = merge_conditions(old.conditions, _conditions(attempt, new), attempt.now)
     new = new.model_copy(update={"conditions": conditions, "observed_generation": job.metadata.generation})
     if new == old:  # As in most passes, which are then spared the conversions below.
@@ -31,6 +33,17 @@ def report(attempt: Attempt, new: RayJobStatus) -> list[Action]:
         return []
     version, routine = job.metadata.resource_version, not _urgent(attempt, new)
     return [WriteStatus(job.ref, status, resource_version=version, routine=routine), *_events(old, new)]
+
+
+def _mirror(attempt: Attempt, status: RayClusterStatus) -> RayClusterStatus:
+    """It also records which head has the job, so it must not lag behind the pods as the cluster's may."""
+    name = attempt.head.name if attempt.head else attempt.status.ray_cluster_status.head.pod_name
+    unconfirmed = attempt.stage == Stage.RUNNING and not isinstance(attempt.observed.answer, Answered)
+    if unconfirmed and attempt.status.job_status and job_dies_with_head(attempt):
+        name = attempt.status.ray_cluster_status.head.pod_name or name
+    if status.head.pod_name == name or not name:
+        return status
+    return status.model_copy(update={"head": status.head.model_copy(update={"pod_name": name})})
 
 
 def _wire(status: RayJobStatus) -> Json:
@@ -68,7 +81,7 @@ def _conditions(attempt: Attempt, status: RayJobStatus) -> Iterator[Condition]:
         else:
             yield condition(name, False, stage)
     if stage == Stage.RETRYING and status.reason:  # It outlasts the reset for the next attempt.
-        yield condition("Retried", True, status.reason, status.message)
+        yield condition("Retried", True, status.reason, without_notes(status.message))
 
 
 def _events(old: RayJobStatus, new: RayJobStatus) -> list[Action]:

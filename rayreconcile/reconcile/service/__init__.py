@@ -17,7 +17,7 @@ from rayreconcile.reconcile.service.clusters.retirement import FINALIZER, finali
 from rayreconcile.reconcile.service.clusters.revisions import Relation, relation
 from rayreconcile.reconcile.service.clusters.roles import Roles, next_roles, stored_roles
 from rayreconcile.reconcile.service.clusters.takeover import take_over
-from rayreconcile.reconcile.service.report import endpoints, report, waiting_for
+from rayreconcile.reconcile.service.report import endpoints, report, report_refusal, waiting_for
 from rayreconcile.reconcile.service.serve import applied, config
 from rayreconcile.reconcile.service.state import ServiceState
 from rayreconcile.reconcile.service.traffic import gateway, services
@@ -39,7 +39,7 @@ def reconcile_service(
     if desired.terminating:
         return finalize(desired, observed)
     if protection := add_finalizer(desired, FINALIZER):
-        return protection
+        return [*protection, *report_refusal(desired, observed)]
     return _decide(desired, observed, settings).in_order()
 
 

@@ -11,6 +11,7 @@ from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 
 DEFAULT_APPLICATION = "default"
+_NOT_SERVING = (b"This node is being drained", b"Route table is not populated", b"No replicas are available")
 
 
 class _FromRay(Projection):
@@ -51,6 +52,8 @@ class ServeQuery(Query[ServeReport]):
         if reply.code != 200:
             raise ValueError(str(reply))
         report = ServeReport.model_validate_json(reply.body)
+        if "applications" not in report.model_fields_set:
+            raise ValueError(f"not an answer of Serve: {reply}")
         named = {name or DEFAULT_APPLICATION: each for name, each in report.applications.items()}
         return report.model_copy(update={"applications": named})
 
@@ -64,7 +67,7 @@ class ProxyQuery(Query[bool]):
         return Call("GET", "/-/healthz")
 
     def read(self, reply: Reply) -> bool:
-        if reply.code in (502, 504) or reply.body.startswith(b'{"kind":"Status"'):
+        if reply.code != 200 and not reply.body.startswith(_NOT_SERVING):
             raise ValueError(str(reply))  # A go-between speaks, having got no reply itself.
         return reply.code == 200
 

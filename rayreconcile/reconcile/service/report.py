@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from rayreconcile.actions import Action, Create, Delete, Patch
-from rayreconcile.reconcile.conditions import condition
+from rayreconcile.actions import Action, Create, Delete, Patch, WriteStatus
+from rayreconcile.reconcile.conditions import condition, merge_conditions
 from rayreconcile.reconcile.service import spec
 from rayreconcile.reconcile.service.clusters import edits
 from rayreconcile.reconcile.service.clusters.revisions import fits
 from rayreconcile.reconcile.service.notes import rounded_up
 from rayreconcile.reconcile.service.queries import ApplicationReport, DeploymentReport
 from rayreconcile.reconcile.service.serve import config
-from rayreconcile.reconcile.service.state import ClusterView
+from rayreconcile.reconcile.service.state import ClusterView, ServiceState
 from rayreconcile.reconcile.service.status import (
     CONFIG_APPLIED,
     INITIALIZING,
@@ -27,6 +27,7 @@ from rayreconcile.reconcile.service.upgrade import incremental
 from rayreconcile.reconcile.service.upgrade.survey import Rollout, Survey
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.meta import Condition, find_condition
+from rayreconcile_api.v1 import RayService
 
 MESSAGE_CHARACTERS = 4000
 
@@ -50,6 +51,20 @@ def report(found: Survey, rollout: Rollout) -> list[Action]:
             conditions = [_with_stored_message(found, each) for each in conditions]
         conditions += [_config_applied(found, rollout), _spec_applied(found, rollout)]
     return write_status(found.service, conditions, found.observed.now, fields)
+
+
+def report_refusal(service: RayService, observed: ServiceState) -> list[Action]:
+    """For a pass that gets no further than the finalizer. The rest of the status stays as it is."""
+    if not (refusal := observed.refused_write()):
+        return []
+    failed = condition(SPEC_APPLIED, False, "WriteFailed", refusal)
+    conditions = merge_conditions(service.status.conditions, [failed], observed.now)
+    if conditions == service.status.conditions:
+        return []
+    status = service.status.to_wire() | {"conditions": [each.to_wire() for each in conditions]}
+    if not observed.clusters:  # With any, the generation is the evidence that a takeover goes by.
+        status["observedGeneration"] = service.metadata.generation
+    return [WriteStatus(service.ref, status, resource_version=service.metadata.resource_version)]
 
 
 def endpoints(found: Survey) -> int:

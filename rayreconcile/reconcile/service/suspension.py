@@ -1,7 +1,9 @@
 """`spec.suspend`, which once recorded runs to its end, so that no service resumes with half its parts."""
 
 from rayreconcile.actions import Delete
+from rayreconcile.reconcile.cluster.health import still_awaited, warn_of_overdue
 from rayreconcile.reconcile.conditions import condition
+from rayreconcile.reconcile.ownership import held_by_finalizers
 from rayreconcile.reconcile.phases import Lane, Phases
 from rayreconcile.reconcile.service.clusters.retirement import delete_clusters, own_clusters
 from rayreconcile.reconcile.service.state import ServiceState
@@ -45,9 +47,15 @@ def suspend_or_resume(service: RayService, observed: ServiceState) -> Phases:
 def _vacate(service: RayService, observed: ServiceState) -> Phases:
     clusters, services = own_clusters(service, observed), stable_services(service, observed)
     routing = [each for each in (observed.gateway, observed.route) if each and service.owns(each)]
-    if not (clusters or observed.leftover_pods or services or routing):
-        return Phases(status=write_status(service, _complete(), observed.now))
-    under_way = [condition(SUSPENDING, True, "SuspendInProgress"), *_halted("SuspendInProgress")]
+    awaited, remaining = still_awaited(observed.leftover_pods, observed.now), [*clusters, *services, *routing]
+    if awaited is None and not remaining:
+        overdue = warn_of_overdue(observed.leftover_pods, observed.now)
+        return Phases(status=write_status(service, _complete(), observed.now), remarks=overdue)
+    held = next((held_by_finalizers(each) for each in remaining if each.terminating), "")
+    waiting = (
+        observed.refused_write() or f"Waiting for {held or 'its pods to end, or their deletion deadline'}"
+    )
+    under_way = [condition(SUSPENDING, True, "SuspendInProgress", waiting), *_halted("SuspendInProgress")]
     live = (each for each in services if not each.terminating)
     deletes = [
         *gateway.dismantle(service, observed, _REASON),
@@ -57,7 +65,9 @@ def _vacate(service: RayService, observed: ServiceState) -> Phases:
         ),
         *delete_clusters(clusters, _REASON),
     ]
-    return Phases(status=write_status(service, under_way, observed.now), retire=deletes)
+    return Phases(
+        status=write_status(service, under_way, observed.now), retire=deletes, remarks=awaited or ()
+    )
 
 
 def _complete() -> list[Condition]:

@@ -133,7 +133,7 @@ class Client:
         try:
             return await self.send(Request("GET", path))
         except ApiError as error:
-            if error.code == 404:
+            if error.not_found:
                 return None
             raise
 

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from typing import Any, Literal, Protocol
 
 from rayreconcile.actions import Action, Create, Effect, Failure, WakeAt, WriteStatus
 from rayreconcile.runtime.controller import Handler
-from rayreconcile.runtime.errors import ApiError
+from rayreconcile.runtime.errors import ApiError, same_complaint
 from rayreconcile.runtime.requests import Write
 from rayreconcile.runtime.rules.reporting import Note, Notes, report_effects
 from rayreconcile.runtime.rules.sequencing import Applied, Outcome, Sequence
@@ -80,6 +80,8 @@ class Memory:
     seed: int | None = None
     """Kept while a create may or may not have happened, so that the next pass repeats its name."""
     failures: tuple[Failure, ...] = ()
+    generation: int = 0
+    """That of the object in the pass which had those failures."""
     notes: Notes = field(default_factory=Notes)
     status_held_since: float | None = None
     backoff: Backoff = field(default_factory=Backoff)
@@ -128,7 +130,9 @@ async def run_pass(desired: Object, memory: Memory, decide: Decide, driver: Driv
     for note in report_effects(sequence):
         driver.say(note, memory.target)
 
-    memory.failures = tuple(sequence.failures)
+    earlier = memory.failures if memory.generation == desired.metadata.generation else ()
+    memory.failures = tuple(_in_earlier_words(each, earlier) for each in sequence.failures)
+    memory.generation = desired.metadata.generation
     if not _uncertain_creates(memory.failures):
         memory.seed = None
     return Result(
@@ -145,6 +149,23 @@ def _uncertain_creates(failures: tuple[Failure, ...]) -> list[Ref]:
     """Those that may have happened although they seemed to fail."""
     unanswered = (each.action for each in failures if each.code is None or each.code >= 500)
     return [action.target for action in unanswered if isinstance(action, Create)]
+
+
+def _in_earlier_words(failure: Failure, earlier: tuple[Failure, ...]) -> Failure:
+    """A message that changed with each try would change the status, which wakes the object at once."""
+    action = failure.action
+    for before in earlier:
+        if (type(before.action), before.action.lane, before.code) == (
+            type(action),
+            action.lane,
+            failure.code,
+        ):
+            message = before.message
+            if isinstance(action, Create) and isinstance(before.action, Create):
+                message = message.replace(before.action.target.name, action.target.name)
+            if same_complaint(message, failure.message):
+                return replace(failure, message=message)
+    return failure
 
 
 def _hold_routine_status(effects: list[Effect], memory: Memory, driver: Driver) -> tuple[list[Effect], float]:

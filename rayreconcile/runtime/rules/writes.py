@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Protocol
 
-from rayreconcile.actions import Create, Delete, Failure, Patch
+from rayreconcile.actions import REWRITTEN, Create, Delete, Failure, Patch
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.requests import JSON_PATCH, Request, Write, merged, request_for, without_secrets
 from rayreconcile.runtime.rules.sequencing import Applied, Outcome
@@ -56,22 +56,52 @@ async def write(api: Api, action: Write, owner_stands: Wanted = lambda: True) ->
 
 def _guard_failed(error: ApiError, request: Request) -> bool:
     failed_test = request.content_type == JSON_PATCH and not error.causes
-    return error.code in (404, 409) or (error.code == 422 and (failed_test or "metadata.uid" in error.fields))
+    outdated = error.code in (404, 409) or (
+        error.code == 422 and (failed_test or "metadata.uid" in error.fields)
+    )
+    return outdated and error.authoritative
 
 
 async def _create(api: Api, action: Create, request: Request, wanted: Wanted) -> Outcome:
     try:
-        return _applied(await api.send(action.target, request, wanted))
+        stored = await api.send(action.target, request, wanted)
     except ApiError as error:
         # A quota is checked before the name, so our own first attempt can also show up as a 403.
         if error.reason != "AlreadyExists" and error.code != 403:
             raise
         existing = await api.refresh(action.target) if error.code == 409 else await _peek(api, action)
         if existing and _same_owner(existing, action) and not existing.terminating:
-            return Applied(existing.metadata.resource_version)
-        if error.code == 409 and (existing is None or existing.terminating):
+            return await _kept_if_unchanged(api, action, existing)
+        if error.reason == "AlreadyExists" and (existing is None or existing.terminating):
             return "stale"
         raise
+    return await _kept_if_unchanged(api, action, stored)
+
+
+async def _kept_if_unchanged(api: Api, action: Create, stored: Object) -> Outcome:
+    """An object that its owner could not recognise is deleted here, where its name is still known."""
+    if not action.identifying_labels:
+        return _applied(stored)
+    wanted = action.manifest["metadata"]["labels"]
+    changes = [
+        f"the label {key} was changed from {wanted[key]} to {stored.labels[key]}"
+        if key in stored.labels
+        else f"the label {key} was removed"
+        for key in action.identifying_labels
+        if stored.labels.get(key) != wanted.get(key) and key in wanted
+    ] + ([] if _same_owner(stored, action) else ["its owner reference was removed"])
+    if not changes:
+        return _applied(stored)
+    undo = Delete(replace(action.target, uid=stored.uid))
+    undone = await write(api, undo)
+    fate = (
+        f"It could not be deleted: {undone.message}"
+        if isinstance(undone, Failure)
+        else "It was deleted again"
+    )
+    return Failure(
+        action, f"On its way in, probably by a mutating webhook, {' and '.join(changes)}. {fate}", REWRITTEN
+    )
 
 
 async def _peek(api: Api, action: Create) -> Object | None:
@@ -90,7 +120,7 @@ async def _delete(api: Api, action: Delete, request: Request) -> Outcome:
     try:
         await api.delete(action.target, request)
     except ApiError as error:
-        if error.code not in (404, 409):  # Gone, or replaced by another of the same name.
+        if not (error.authoritative and error.code in (404, 409)):  # Gone, or replaced by a namesake.
             raise
     api.deleted(action.target)
     return Applied()

@@ -156,7 +156,9 @@ async def test_a_command_is_sent_once_and_no_earlier_answer_outlives_it():
 @pytest.mark.parametrize(
     ("reply", "permanent"),
     [
-        (Reply(400, b"malformed"), True),
+        (Reply(400, b"Traceback (most recent call last):\nTypeError: malformed"), True),
+        (Reply(400, b"<h1>Bad Request</h1>"), False),
+        (Reply(413), False),
         (Reply(500, b"no agent"), False),
         (OSError("reset"), False),
         (Reply(500, b"Please use a different submission_id."), None),

@@ -22,7 +22,10 @@ def ok(**fields):
     ("reply", "expected"),
     [
         (Reply(404, b"Job tally does not exist"), Unknown()),
-        (Reply(404), Unknown()),
+        (Reply(404), Unreachable("HTTP 404: ")),
+        (Reply(404, b"route does not exist"), Unreachable("HTTP 404: route does not exist")),
+        (Reply(404, b"Job portal: not found"), Unreachable("HTTP 404: Job portal: not found")),
+        (Reply(500, b"Job tally does not exist"), Unreachable("HTTP 500: Job tally does not exist")),
         (ok(status="PENDING", message=None, start_time=0, more=1), Answered(JobReport("PENDING"))),
         (
             ok(status="FAILED", message="no", start_time=1893456000999, end_time=1893456005000),
@@ -61,7 +64,9 @@ def test_anything_else_is_no_answer(reply):
     assert "hunter2" not in answer.message
 
 
-@pytest.mark.parametrize(("reply", "name"), [(ok(session_name="one"), "one"), (ok(), ""), (Reply(404), "")])
+@pytest.mark.parametrize(
+    ("reply", "name"), [(ok(session_name="one"), "one"), (ok(), ""), (Reply(404, b"404: Not Found"), "")]
+)
 def test_an_old_ray_has_no_session(reply, name):
     assert answer_from(SessionQuery(ENDPOINT), reply) == Answered(name)
 

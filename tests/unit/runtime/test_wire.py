@@ -56,7 +56,27 @@ def test_a_failure_inside_a_stream_is_raised_and_never_stored(line, code):
             "",
             (False, True, None),
         ),
-        (422, b"[]", "", (False, True, None)),
+        (422, b"[]", "", (False, False, None)),
+        (422, encoded(kind="Status", reason="Invalid", message="x is invalid"), "", (False, True, None)),
+        (400, encoded(kind="Status", reason="BadRequest"), "", (False, True, None)),
+        (
+            400,
+            encoded(kind="Status", message='admission webhook "w" denied the request'),
+            "",
+            (False, False, None),
+        ),
+        (
+            422,
+            encoded(kind="Status", reason="Invalid", message='admission webhook "w" denied'),
+            "",
+            (False, False, None),
+        ),
+        (
+            422,
+            encoded(kind="Status", reason="Invalid", message="ValidatingAdmissionPolicy 'p' denied"),
+            "",
+            (False, False, None),
+        ),
     ],
 )
 def test_errors_are_classified(code, body, header, expected):

@@ -10,10 +10,11 @@ from urllib.parse import urlsplit
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.health import is_dead
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension
-from rayreconcile.reconcile.cluster.members import is_dead, members
+from rayreconcile.reconcile.cluster.members import members
 from rayreconcile.reconcile.cluster.pod import fault_tolerance
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import (
     CLEANUP_FINALIZER,

@@ -7,8 +7,9 @@ from rayreconcile.actions import Action, Create, RecordEvent, WakeAt, WriteStatu
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.children.exclusive_storage import other_user
+from rayreconcile.reconcile.cluster.health import cause_of_death, is_dead, obstacle
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
-from rayreconcile.reconcile.cluster.members import cause_of_death, is_dead, is_head, members, obstacle
+from rayreconcile.reconcile.cluster.members import is_head, members
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import CLEANUP_FINALIZER as FINALIZER
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend, cleanup_seconds
 from rayreconcile.reconcile.cluster.pod.manifests import head_template
@@ -158,8 +159,8 @@ def _await_job(cluster: RayCluster, job: Job, observed: ClusterState) -> list[Ac
 
 def _wait(cluster: RayCluster, cause: str, deadline: datetime) -> Phases:
     reason = f"Waiting until {timestamp(deadline)} at most to erase the cluster's keys from Redis: {cause}"
-    status, version = cluster.status.to_wire() | {"reason": reason}, cluster.metadata.resource_version
-    write = WriteStatus(cluster.ref, status, resource_version=version)
+    status = cluster.status.to_wire() | {"reason": reason, "observedGeneration": cluster.metadata.generation}
+    write = WriteStatus(cluster.ref, status, resource_version=cluster.metadata.resource_version)
     return Phases(status=[] if cluster.status.reason == reason else [write], remarks=[WakeAt(deadline)])
 
 

@@ -9,8 +9,9 @@ from datetime import datetime, timedelta
 
 from pydantic import TypeAdapter, ValidationError
 
+from rayreconcile.actions import REWRITTEN, Failure
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.cluster.members import cause_of_death
+from rayreconcile.reconcile.cluster.health import cause_of_death
 from rayreconcile_api.base import Projection, Time
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
@@ -19,6 +20,8 @@ YOUNG = timedelta(minutes=2)
 FIRST_PAUSE = timedelta(seconds=10)
 LONGEST_PAUSE = timedelta(minutes=5)
 _CAUSE_CHARACTERS = 300
+_AFTER_REWRITE = 4
+"""Counts as so many deaths, which is a pause of 40 s: each try stores a pod."""
 
 
 class Streak(Projection):
@@ -49,8 +52,17 @@ def recorded_streaks(cluster: RayCluster) -> dict[str, Streak]:
         return {}
 
 
-def as_annotation(streaks: Mapping[str, Streak]) -> str | None:
-    return _BY_GROUP.dump_json(dict(streaks)).decode() if streaks else None
+def as_annotation(streaks: Mapping[str, Streak], room: int) -> str | None:
+    """As many as fit into `room` bytes, the longest first. A group that is left out loses only its pause."""
+    kept: dict[str, Streak] = {}
+    for name, streak in sorted(streaks.items(), key=lambda each: -each[1].deaths):
+        room -= len(_BY_GROUP.dump_json({name: streak}))
+        if room < 0:
+            break
+        kept[name] = streak
+    return (
+        _BY_GROUP.dump_json({name: kept[name] for name in streaks if name in kept}).decode() if kept else None
+    )
 
 
 def next_streak(
@@ -65,9 +77,12 @@ def next_streak(
     return Streak(deaths=deaths, last=_rounded_up(now), cause=cause, template=template)
 
 
-def refused(cause: str, *, template: str, now: datetime) -> Streak:
-    """The shortest pause, for a create whose every try writes to the cluster and so wakes it at once."""
-    return Streak(deaths=2, last=_rounded_up(now), cause=cause[:_CAUSE_CHARACTERS], template=template)
+def refused(earlier: Streak | None, failure: Failure, *, template: str, now: datetime) -> Streak:
+    """A pause after a create whose every try changes something, and so would wake the cluster at once."""
+    least = _AFTER_REWRITE if failure.code == REWRITTEN else 2
+    deaths = max(least, earlier.deaths + 1 if earlier else 0)
+    cause = f"cannot create the pod: {failure.message}"[:_CAUSE_CHARACTERS]
+    return Streak(deaths=deaths, last=_rounded_up(now), cause=cause, template=template)
 
 
 def _rounded_up(now: datetime) -> datetime:

@@ -1,12 +1,11 @@
 """Keeps exactly one head."""
 
-from datetime import datetime
-
-from rayreconcile.actions import Action, Create, WakeAt
+from rayreconcile.actions import Action, Create
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.health import cause_of_death, has_ended, is_dead
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import claim_head, no_further_head
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
-from rayreconcile.reconcile.cluster.members import Members, cause_of_death, has_ended, is_dead, is_head
+from rayreconcile.reconcile.cluster.members import Members, is_head
 from rayreconcile.reconcile.cluster.pod import autoscaler
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend
 from rayreconcile.reconcile.cluster.state import ClusterState
@@ -14,6 +13,8 @@ from rayreconcile.reconcile.names import fresh_names
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
+
+_IDENTIFYING = (keys.CLUSTER, keys.NODE_TYPE)
 
 
 def lost_autoscaler(cluster: RayCluster, head: Pod) -> bool:
@@ -36,20 +37,15 @@ def may_replace_head(cluster: RayCluster) -> bool:
     return not (no_further_head(cluster) or keys.HEAD_CLAIM in cluster.annotations)
 
 
-def await_former_head(cluster: RayCluster, pods: Members, now: datetime) -> list[Action] | None:
-    """None once no former head can still be running. New workers would join it, so they wait as well.
+def former_heads(cluster: RayCluster, pods: Members, successor: str) -> tuple[list[Pod], list[Pod]]:
+    """Those that a new head waits for until they are gone, and those that it waits for until their deadline.
 
-    A head that lingers past its grace period, as on a lost node, is given up on, unless it could write to
-    the storage of its successor.
+    A head that lingers, as on a lost node, is given up on, unless it could write to the storage of its
+    successor, or has the name that is fixed for it.
     """
-    running = [pod for pod in pods.leaving if is_head(pod) and not is_dead(pod)]
-    if not running:
-        return None
-    deadlines = [pod.metadata.deletion_timestamp for pod in running]
-    if backend(cluster) or None in deadlines:
-        return []
-    last = max(filter(None, deadlines))
-    return [WakeAt(last)] if now < last else None
+    heads = [pod for pod in pods.leaving if is_head(pod)]
+    blocking = [pod for pod in heads if pod.name == successor or (backend(cluster) and not is_dead(pod))]
+    return blocking, [pod for pod in heads if not is_dead(pod) and pod not in blocking]
 
 
 def create_head(cluster: RayCluster, manifest: Json, observed: ClusterState) -> list[Action]:
@@ -59,4 +55,7 @@ def create_head(cluster: RayCluster, manifest: Json, observed: ClusterState) -> 
     if name in taken:
         return []
     named = manifest | {"metadata": metadata | {"name": name}}
-    return [*claim_head(cluster, name), Create(Pod.resource, named, subject="HeadPod")]
+    return [
+        *claim_head(cluster, name),
+        Create(Pod.resource, named, subject="HeadPod", identifying_labels=_IDENTIFYING),
+    ]

@@ -8,10 +8,13 @@ from collections.abc import Iterable
 
 from rayreconcile.actions import Action, Create, Failure, Patch
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.cluster.members import Members, never_started
+from rayreconcile.reconcile.cluster.health import failed_in_init, found_no_node
+from rayreconcile.reconcile.cluster.members import Members
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import is_true
 from rayreconcile_api.v1 import RayCluster
+
+_ROOM = 400
 
 
 def no_further_head(cluster: RayCluster) -> bool:
@@ -32,9 +35,15 @@ def claim_notes(cluster: RayCluster, pods: Members, failures: Iterable[Failure])
         return {}
     claim = cluster.annotations.get(keys.HEAD_CLAIM)
     if claim is None:  # KubeRay claims no head.
-        return {keys.HEAD_CLAIM: pods.head.name} if pods.head and not never_started(pods.head) else {}
+        return (
+            {keys.HEAD_CLAIM: pods.head.name} if pods.head and not _never_started(cluster, pods.head) else {}
+        )
     claimed = next((pod for pod in (*pods.heads, *pods.leaving) if pod.name == claim), None)
-    if never_started(claimed) if claimed else any(_never_created(cluster, each) for each in failures):
+    if (
+        _never_started(cluster, claimed)
+        if claimed
+        else any(_never_created(cluster, each) for each in failures)
+    ):
         return {keys.HEAD_CLAIM: None}
     return {} if pods.head else {keys.HEAD_PINNED: "true"}
 
@@ -45,6 +54,19 @@ def refuses_claimed_head(cluster: RayCluster, failure: Failure) -> bool:
     if not (isinstance(action, Create) and action.resource == Pod.resource):
         return False
     return failure.code is not None and action.target.name == cluster.annotations.get(keys.HEAD_CLAIM)
+
+
+def room_needed(cluster: RayCluster) -> int:
+    """The bytes that the cluster's other annotations must leave free."""
+    return _ROOM if _head_submits(cluster) else 0
+
+
+def _never_started(cluster: RayCluster, head: Pod) -> bool:
+    """A kubelet that has restarted also refuses pods that it ran before. Such a head has had an address."""
+    known = cluster.status.head
+    return failed_in_init(head) or (
+        found_no_node(head) and not (known.pod_name == head.name and known.pod_ip)
+    )
 
 
 def _never_created(cluster: RayCluster, failure: Failure) -> bool:

@@ -6,14 +6,26 @@ from datetime import datetime
 from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster.health import (
+    WAY_OUT,
+    is_dead,
+    is_over,
+    is_overdue,
+    still_awaited,
+    warn_of_overdue,
+    where,
+)
 from rayreconcile.reconcile.cluster.lifecycle import head, revisions, workers
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
-from rayreconcile.reconcile.cluster.members import is_dead
+from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension
+from rayreconcile.reconcile.cluster.members import group_of, is_head
+from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend
 from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_builder
 from rayreconcile.reconcile.cluster.validation.advice import advise_on_new_head
 from rayreconcile.reconcile.phases import Phases
 from rayreconcile_api.base import Json
+from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import WorkerGroupSpec
 
 Lacking = list[tuple[WorkerGroupSpec, list[workers.Labels]]]
@@ -29,10 +41,16 @@ def scale(found: Survey) -> Phases:
     deletes: list[Action] = []
     for name in sorted(pods.workers.keys() - found.targets.keys()):
         deletes += retire(pods.workers[name], Reason.GROUP_REMOVED, name)
+    leaving: dict[str, list[Pod]] = {}
+    for pod in pods.leaving:
+        if not is_over(pod):
+            leaving.setdefault(group_of(pod), []).append(pod)
     lacking: Lacking = []
     for group in cluster.spec.worker_group_specs:
         present, target = pods.workers.get(group.group_name, []), found.targets[group.group_name]
-        resize = workers.resize_group(cluster, group, present, target, found.observed, found.settings)
+        resize = workers.resize_group(
+            cluster, group, present, leaving.get(group.group_name, []), target, found.observed, found.settings
+        )
         deletes += resize.deletes
         if resize.missing:
             lacking.append((group, resize.missing))
@@ -47,14 +65,36 @@ def _new_pods(found: Survey, lacking: Lacking) -> list[Action]:
         return new_workers
     if not head.may_replace_head(cluster) or not all(map(is_dead, pods.heads)):
         return []
-    if (waiting := head.await_former_head(cluster, pods, found.observed.now)) is not None:
-        return waiting
-    return [*_new_head(found), *new_workers]
+    now, (blocking, lingering) = found.observed.now, _former_heads(found)
+    # New workers would join a former head that still runs, so they wait as well.
+    if (waiting := still_awaited([*blocking, *lingering], now)) is not None or blocking:
+        return waiting or []
+    if until := _paused_until(found, names.HEAD_GROUP):
+        return [WakeAt(until)]
+    return [*warn_of_overdue(lingering, now), *_new_head(found), *new_workers]
+
+
+def stuck_head(found: Survey) -> str:
+    """Why a running cluster gets no new head although the old one's time is up, if it does not."""
+    if found.pods.head or found.problem or found.suspension is not Suspension.NONE:
+        return ""
+    for pod in _former_heads(found)[0]:
+        if is_overdue(pod, found.observed.now):
+            why = "two heads must not write to one store" if backend(found.cluster) else "both have one name"
+            held = ", ".join(pod.metadata.finalizers)
+            way_out = f"{WAY_OUT}. It also has the finalizers {held}" if held else WAY_OUT
+            return f"The head pod {where(pod)} is stuck terminating. The next waits, since {why}. {way_out}"
+    return ""
+
+
+def _former_heads(found: Survey) -> tuple[list[Pod], list[Pod]]:
+    if not any(map(is_head, found.pods.leaving)):
+        return [], []
+    successor = head_pod(found.cluster, found.settings)["metadata"].get("name", "")
+    return head.former_heads(found.cluster, found.pods, successor)
 
 
 def _new_head(found: Survey) -> list[Action]:
-    if until := _paused_until(found, names.HEAD_GROUP):
-        return [WakeAt(until)]
     manifest = _as_replacement(head_pod(found.cluster, found.settings), found, names.HEAD_GROUP)
     advice = advise_on_new_head(found.cluster, found.settings)
     if namesake := found.observed.head_namesake:

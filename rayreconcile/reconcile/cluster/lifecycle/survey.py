@@ -1,23 +1,26 @@
 """What one pass concludes from the spec and the pods, before it decides anything."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from rayreconcile.actions import Action
+from rayreconcile.actions import REWRITTEN, Action, Create, Failure
+from rayreconcile.limits import LARGEST_FAILURE_NOTE
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
+from rayreconcile.reconcile.cluster.health import is_dead
 from rayreconcile.reconcile.cluster.lifecycle import crash_loop, head_claim, revisions
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import Streak
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent
 from rayreconcile.reconcile.cluster.lifecycle.replicas import replica_targets
 from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension, next_suspension
-from rayreconcile.reconcile.cluster.members import Members, is_dead, members
+from rayreconcile.reconcile.cluster.members import Members, members
 from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.cluster.pod.revision import revision
 from rayreconcile.reconcile.cluster.spec import pod_count
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.cluster.validation import cluster_problem, size
-from rayreconcile.reconcile.ownership import patch_metadata
+from rayreconcile.reconcile.ownership import annotation_room, patch_metadata
 from rayreconcile.reconcile.problems import Problem, problem
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.kubernetes import Pod
@@ -54,7 +57,7 @@ def survey(cluster: RayCluster, observed: ClusterState, settings: Settings) -> S
         refusal = problem(cluster, metadata=(), spec=size.population_faults(cluster.spec, counts))
     surveyed = [] if refusal and size.excess(cluster.spec) else spec.groups(cluster.spec)
     latest = {name: revision(cluster, group) for name, group in surveyed}
-    suspension = next_suspension(cluster, pods)
+    suspension = next_suspension(cluster, pods, observed.now)
     return Survey(
         cluster=cluster,
         observed=observed,
@@ -76,19 +79,38 @@ def remember(found: Survey) -> tuple[Survey, list[Action]]:
     """Writes down what a restart must not forget. The survey that it returns has that written."""
     cluster, settings = found.cluster, found.settings
     mode = auth.choose_mode(cluster, found.pods, settings)
-    notes = {
+    # The pods also bear their mode, so only the claim of a head must be written whatever it takes.
+    optional = {
         keys.AUTH_MODE: auth.mode_to_record(cluster, mode, settings),
-        keys.POD_FAILURES: crash_loop.as_annotation(found.streaks),
         keys.TOLERATED_REVISIONS: revisions.to_tolerate(cluster, found.outdated, found.revisions),
-        **head_claim.claim_notes(cluster, found.pods, found.observed.failures),
     }
+    claim = head_claim.claim_notes(cluster, found.pods, found.observed.failures)
+    notes = _fitting(cluster, optional, found.streaks) | claim
     changes = {key: value for key, value in notes.items() if cluster.annotations.get(key) != value}
-    if not changes:
-        return found, []
-    annotations = {key: value for key, value in (cluster.annotations | changes).items() if value is not None}
-    metadata = cluster.metadata.model_copy(update={"annotations": annotations})
-    annotated = cluster.model_copy(update={"metadata": metadata})
-    return replace(found, cluster=annotated), [patch_metadata(cluster, {"annotations": changes})]
+    if changes or not optional.items() <= notes.items():
+        annotations = {
+            key: value
+            for key, value in (cluster.annotations | changes | optional).items()
+            if value is not None
+        }
+        metadata = cluster.metadata.model_copy(update={"annotations": annotations})
+        found = replace(found, cluster=cluster.model_copy(update={"metadata": metadata}))
+    return found, [patch_metadata(cluster, {"annotations": changes})] if changes else []
+
+
+def _fitting(
+    cluster: RayCluster, wanted: Mapping[str, str | None], streaks: dict[str, Streak]
+) -> dict[str, str | None]:
+    """Leaves out the notes that the cluster has no room for, since a refused note would stop the pass."""
+    room = annotation_room(cluster, replacing=[*wanted, keys.POD_FAILURES])
+    room -= head_claim.room_needed(cluster)
+    notes: dict[str, str | None] = {}
+    for key, value in wanted.items():
+        size = len(key) + len(value) if value else 0
+        notes[key] = value if size <= room else None
+        room -= size if notes[key] else 0
+    room = min(room - len(keys.POD_FAILURES), LARGEST_FAILURE_NOTE)
+    return notes | {keys.POD_FAILURES: crash_loop.as_annotation(streaks, room)}
 
 
 def _streaks(
@@ -108,7 +130,14 @@ def _streaks(
         ):
             streaks[name] = streak
     for failure in observed.failures:
-        if pods.head is None and head_claim.refuses_claimed_head(cluster, failure):
-            cause, template = f"cannot create the pod: {failure.message}", latest[names.HEAD_GROUP]
-            streaks[names.HEAD_GROUP] = crash_loop.refused(cause, template=template, now=observed.now)
+        if (group := _group_to_pause(cluster, pods, failure)) in latest:
+            streaks[group] = crash_loop.refused(
+                streaks.get(group), failure, template=latest[group], now=observed.now
+            )
     return streaks
+
+
+def _group_to_pause(cluster: RayCluster, pods: Members, failure: Failure) -> str:
+    if failure.code == REWRITTEN and isinstance(failure.action, Create):
+        return str(failure.action.manifest["metadata"]["labels"].get(keys.GROUP))
+    return names.HEAD_GROUP if pods.head is None and head_claim.refuses_claimed_head(cluster, failure) else ""

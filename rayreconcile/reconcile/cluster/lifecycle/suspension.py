@@ -1,9 +1,11 @@
 """Suspension, which once begun runs to its end, so that a cluster never resumes with half its pods."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from enum import Enum, auto
 
 from rayreconcile.actions import Action
+from rayreconcile.reconcile.cluster.health import still_awaited, warn_of_overdue
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
 from rayreconcile.reconcile.cluster.members import Members, members
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
@@ -28,12 +30,21 @@ def stored_suspension(cluster: RayCluster) -> Suspension:
     return Suspension.COMPLETE if suspended else Suspension.NONE
 
 
-def next_suspension(cluster: RayCluster, pods: Members) -> Suspension:
-    """Suspended only when the last pod is gone, because Kueue then gives the quota to others."""
+def next_suspension(cluster: RayCluster, pods: Members, now: datetime) -> Suspension:
+    """Complete only when the last pod is gone or overdue, because Kueue then gives the quota to others."""
     if not cluster.spec.suspend and stored_suspension(cluster) is not Suspension.UNDER_WAY:
         return Suspension.NONE
-    remaining = pods.live or any(map(cluster.owns, pods.leaving))
-    return Suspension.UNDER_WAY if remaining else Suspension.COMPLETE
+    awaited = still_awaited(filter(cluster.owns, pods.leaving), now)
+    return Suspension.UNDER_WAY if pods.live or awaited is not None else Suspension.COMPLETE
+
+
+def await_pods(cluster: RayCluster, pods: Members, now: datetime) -> list[Action]:
+    """The timer of a suspension under way, or its warning as it goes on without some pods."""
+    if stored_suspension(cluster) is not Suspension.UNDER_WAY and not cluster.spec.suspend:
+        return []
+    leaving = list(filter(cluster.owns, pods.leaving))
+    ending = stored_suspension(cluster) is not Suspension.COMPLETE and not pods.live
+    return still_awaited(leaving, now) or (warn_of_overdue(leaving, now) if ending else [])
 
 
 def suspend_cluster(cluster: RayCluster, pods: Iterable[Pod], settings: Settings = DEFAULTS) -> list[Action]:

@@ -6,8 +6,8 @@ from itertools import count, islice
 
 from rayreconcile.actions import Action, Create
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.health import cause_of_death, is_dead, is_over
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
-from rayreconcile.reconcile.cluster.members import cause_of_death, is_dead
 from rayreconcile.reconcile.cluster.spec import pod_count
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.names import fresh_names
@@ -19,6 +19,8 @@ from rayreconcile_api.v1 import RayCluster, WorkerGroupSpec
 
 PODS_PER_PASS = 250
 """For each group. A huge scale-up takes several passes, and other clusters get their turn between them."""
+
+_IDENTIFYING = (keys.CLUSTER, keys.NODE_TYPE, keys.GROUP, keys.REPLICA_NAME)
 
 Replica = list[Pod]
 Labels = dict[str, str]
@@ -35,10 +37,12 @@ def resize_group(
     cluster: RayCluster,
     group: WorkerGroupSpec,
     pods: Sequence[Pod],
+    leaving: Sequence[Pod],
     target: int,
     observed: ClusterState,
     settings: Settings,
 ) -> Resize:
+    """`leaving` are the group's terminating pods that may still run."""
     if group.suspend:
         return Resize(retire(pods, Reason.GROUP_SUSPENDED), [])
     hosts = _hosts_per_replica(group, pods, settings)
@@ -46,10 +50,12 @@ def resize_group(
     deletes: list[Action] = []
     kept: list[Replica] = []
     doomed = set(group.scale_strategy.workers_to_delete)
+    broken = {pod.labels.get(keys.REPLICA_NAME) for pod in leaving}
     for replica in _replicas(pods, hosts):
         # After a refused create the gap is ours, and filling it beats tearing the replica down in a loop.
-        if leaving := _retire_if_defective(replica, doomed, hosts, gaps_allowed=bool(observed.failures)):
-            deletes += leaving
+        fillable = bool(observed.failures) and replica[0].labels.get(keys.REPLICA_NAME) not in broken
+        if defective := _retire_if_defective(replica, doomed, hosts, gaps_allowed=fillable):
+            deletes += defective
         else:
             kept.append(replica)
 
@@ -62,7 +68,13 @@ def resize_group(
 
     missing = [labels for replica in kept for labels in _gaps(replica, hosts)]
     batch = min(max(wanted - len(kept), 0), max(PODS_PER_PASS // hosts, 1))
-    for replica_labels in islice(_new_replicas(group, kept, hosts, observed.seed), batch):
+    # An index is free only once its pod cannot run any more. A new replica takes another, and need not wait.
+    holders = (
+        [*leaving, *(pod for pod in pods if not is_over(pod)), *(replica[0] for replica in kept)]
+        if batch
+        else []
+    )
+    for replica_labels in islice(_new_replicas(group, holders, hosts, observed.seed), batch):
         missing += replica_labels if _indexed(group, hosts, settings) else [{}]
     return Resize(deletes, missing)
 
@@ -77,6 +89,7 @@ def create_workers(
             Pod.resource,
             shared | {"metadata": metadata | each},
             subject="WorkerPod",
+            identifying_labels=_IDENTIFYING,
             lane=Lane.of_group(group_name),
         )
         for each in own
@@ -137,10 +150,10 @@ def _gaps(replica: Replica, hosts: int) -> list[Labels]:
 
 
 def _new_replicas(
-    group: WorkerGroupSpec, kept: list[Replica], hosts: int, seed: int
+    group: WorkerGroupSpec, holders: list[Pod], hosts: int, seed: int
 ) -> Iterator[list[Labels]]:
-    used = {_index(replica) for replica in kept}
-    taken = {replica[0].labels.get(keys.REPLICA_NAME, "") for replica in kept}
+    used = {_index([pod]) for pod in holders}
+    taken = {pod.labels.get(keys.REPLICA_NAME, "") for pod in holders}
     replica_names = fresh_names(f"{group.group_name[:57]}-", seed, taken)
     for index in (str(index) for index in count() if index not in used):
         if hosts == 1:

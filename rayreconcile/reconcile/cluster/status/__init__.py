@@ -1,7 +1,9 @@
 """Computes a cluster's status, and asks for a write only if it differs from the stored one."""
 
-from rayreconcile.actions import Action, Create, WriteStatus
+from rayreconcile.actions import Action, WriteStatus
+from rayreconcile.actions import Create as Create
 from rayreconcile.reconcile.cluster import spec
+from rayreconcile.reconcile.cluster.lifecycle.scaling import stuck_head
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDING, Suspension
 from rayreconcile.reconcile.cluster.pod.manifests import head_pod, may_add_sidecars, worker_builder
@@ -17,7 +19,7 @@ from rayreconcile.reconcile.cluster.status.conditions import (
 from rayreconcile.reconcile.conditions import merge_conditions
 from rayreconcile.reconcile.resources import TPU, Resources, gpus, requested, total
 from rayreconcile_api.base import Json, timestamp
-from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.kubernetes import Pod as Pod
 from rayreconcile_api.meta import find_condition, is_true
 from rayreconcile_api.quantity import Quantity
 from rayreconcile_api.v1 import RayClusterStatus
@@ -80,7 +82,7 @@ def _summary(found: Survey, waiting_for: str) -> Json:
         conditions = ()
     return {
         "state": state,
-        "reason": found.problem.message if found.problem else waiting_for or _refusal(found),
+        "reason": found.problem.message if found.problem else _reason(found, waiting_for),
         "stateTransitionTimes": {name: timestamp(time) for name, time in times.items()},
         "observedGeneration": found.cluster.metadata.generation,
         "conditions": [each.to_wire() for each in conditions],
@@ -94,12 +96,9 @@ def _state(found: Survey) -> str:
     return "ready" if found.cluster.status.state == "ready" or all_ready(found) else ""
 
 
-def _refusal(found: Survey) -> str:
-    """Why an object other than a pod could not be made. `ReplicaFailure` speaks for pods."""
-    for failure in found.observed.failures:
-        if isinstance(failure.action, Create) and failure.action.resource != Pod.resource:
-            return f"Cannot create {failure.action.resource.kind}: {failure.message}"
-    return ""
+def _reason(found: Survey, waiting_for: str) -> str:
+    """`ReplicaFailure` speaks for the pods that cannot be written."""
+    return waiting_for or found.observed.refused_write(about_pods=False) or stuck_head(found)
 
 
 def _counts(found: Survey) -> Json:

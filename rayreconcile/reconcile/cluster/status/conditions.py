@@ -1,12 +1,16 @@
 """A cluster's conditions."""
 
 from rayreconcile.actions import Create, Delete, Failure
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster.health import is_dead, obstacle
+from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
+from rayreconcile.reconcile.cluster.lifecycle.scaling import stuck_head
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDED, SUSPENDING, Suspension
-from rayreconcile.reconcile.cluster.members import group_of, obstacle
+from rayreconcile.reconcile.cluster.members import group_of
 from rayreconcile.reconcile.conditions import condition
-from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.kubernetes import ContainerStatus, Pod
 from rayreconcile_api.meta import Condition, is_true
 
 PROVISIONED = "RayClusterProvisioned"
@@ -15,6 +19,7 @@ REPLICA_FAILURE = "ReplicaFailure"
 SPEC_VALID = "SpecValid"
 WORKERS_READY = "WorkersReady"
 WORKERS_STARTING = "WorkersStarting"
+STUCK_HEAD = "HeadPodStuckTerminating"
 
 
 def cluster_conditions(found: Survey) -> list[Condition]:
@@ -35,7 +40,9 @@ def cluster_conditions(found: Survey) -> list[Condition]:
 
 def all_ready(found: Survey) -> bool:
     running = found.suspension is Suspension.NONE and found.problem is None
-    return running and found.pods.head is not None and found.pods.head.ready and not _short_groups(found)
+    return (
+        running and found.pods.head is not None and _has_come_up(found.pods.head) and not _short_groups(found)
+    )
 
 
 def _short_groups(found: Survey) -> list[str]:
@@ -54,25 +61,36 @@ def _provisioned(found: Survey) -> Condition:
 
 def _head_ready(found: Survey) -> Condition:
     head, history = found.pods.head, _history(found, names.HEAD_GROUP)
+    if stuck := stuck_head(found):
+        return condition(HEAD_READY, False, STUCK_HEAD, stuck)
     if head is None:
-        return condition(HEAD_READY, False, "HeadPodNotFound", _join("Head Pod not found", history))
+        forbidden = f"{keys.NO_HEAD_RESTART} allows no other" if no_further_head(found.cluster) else ""
+        return condition(
+            HEAD_READY, False, "HeadPodNotFound", _join("Head Pod not found", history, forbidden)
+        )
     if head.ready:
         return condition(HEAD_READY, True, "HeadPodRunningAndReady")
     ready = head.status.condition("Ready")
     reason, message = (ready.reason, ready.message) if ready else ("", "")
-    if reason == "ContainersNotReady":
-        reason, detail = _stopped_container(head) or (reason, "")
-        message = _join(message, detail)
-    elif held_up := obstacle(head):
-        message = _join(message, held_up[1])
+    if reason == "ContainersNotReady":  # KubeRay goes on to name the first container that does not run.
+        reason = next(filter(None, map(_why_not_running, head.status.container_statuses)), reason)
+    if held_up := obstacle(head):
+        reason, message = reason if is_dead(head) and reason else held_up[0], _join(message, held_up[1])
     return condition(HEAD_READY, False, reason or "Unknown", _join(message, history))
 
 
-def _stopped_container(pod: Pod) -> tuple[str, str] | None:
-    for status in pod.status.container_statuses:
-        if state := status.state.waiting or status.state.terminated:
-            return state.reason, f"{status.name}: {state.message}"
-    return None
+def _why_not_running(status: ContainerStatus) -> str:
+    state = status.state.waiting or status.state.terminated
+    return state.reason if state else ""
+
+
+def _has_come_up(head: Pod) -> bool:
+    """A job's sidecar may end before Ray's first probe, and then keeps the pod unready for ever."""
+    unready = [each for each in head.status.container_statuses if not each.ready]
+    finished = [each.name for each in unready if each.state.terminated] == [
+        names.SUBMITTER_CONTAINER
+    ] and len(unready) == 1
+    return head.ready or (finished and head.status.phase == "Running")
 
 
 def _workers_ready(found: Survey) -> Condition:

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from rayreconcile.actions import Action, RecordEvent
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent, lost_autoscaler
 from rayreconcile.reconcile.cluster.lifecycle.replicas import fill_in_replicas
+from rayreconcile.reconcile.cluster.lifecycle.scaling import stuck_head
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.pod import auth
+from rayreconcile.reconcile.cluster.status.conditions import STUCK_HEAD
 from rayreconcile.reconcile.cluster.validation.advice import advise_on_edit, queue_warnings
 
 
@@ -20,6 +22,8 @@ def warnings(found: Survey) -> Iterator[Action]:
     if head and lost_autoscaler(cluster, head) and not is_spent(cluster, head):
         message = "The autoscaler has ended and cannot restart. Delete the head pod when its work can be lost"
         yield RecordEvent("Warning", "AutoscalerEnded", message)
+    if stuck := stuck_head(found):
+        yield RecordEvent("Warning", STUCK_HEAD, stuck)
     stated, running = auth.stated_mode(cluster.spec, found.settings), auth.auth_mode(cluster, found.settings)
     if stated and stated != running:
         message = f"The authentication mode stays {running} until the head pod is replaced"

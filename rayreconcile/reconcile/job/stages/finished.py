@@ -9,14 +9,13 @@ from rayreconcile.reconcile.job.questions import job_question, stopping_until
 from rayreconcile.reconcile.job.stages.running import with_report
 from rayreconcile.reconcile.job.stages.teardown import delete_cluster
 from rayreconcile.reconcile.job.state import Stage
-from rayreconcile.reconcile.job.submitter.progress import submitter_progress
+from rayreconcile.reconcile.job.submitter.ending import end_submitter
 from rayreconcile.reconcile.observation import Answered
-from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.v1.job import DeletionCondition
 
 
 def clean_up(attempt: Attempt) -> Step:
-    return _stop_overdue(attempt).also(retire=[*_halt_submitter(attempt), *apply_policies(attempt)])
+    return _stop_overdue(attempt).also(retire=[*end_submitter(attempt), *apply_policies(attempt)])
 
 
 def apply_policies(attempt: Attempt) -> list[Action]:
@@ -80,13 +79,3 @@ def _stop_overdue(attempt: Attempt) -> Step:
         return attempt.stay(*attempt.wake_at(until))
     step = with_report(attempt, answer.value).stay(message=attempt.status.message)
     return step if answer.value.status in TERMINAL else step.also(retire=[StopJob(query)])
-
-
-def _halt_submitter(attempt: Attempt) -> list[Action]:
-    """Unless Ray saw the job end, a submitter could yet start it. Suspending keeps the logs of ended pods."""
-    submitter = attempt.observed.submitter
-    if submitter is None or submitter.spec.suspend or submitter_progress(attempt).ended:
-        return []
-    if attempt.stage != Stage.FAILED or attempt.status.ray_job_info.end_time:
-        return []
-    return [Patch(submitter.ref, {"spec": {"suspend": True}}, lane=Lane.SUBMITTER)]

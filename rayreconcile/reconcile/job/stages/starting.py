@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from rayreconcile.actions import Action, Create, RecordEvent
-from rayreconcile.reconcile.job import cluster
+from rayreconcile.reconcile.job import cluster, head
 from rayreconcile.reconcile.job.attempt import Attempt, Step
 from rayreconcile.reconcile.job.queries import TERMINAL
 from rayreconcile.reconcile.job.questions import cluster_ready, id_may_be_taken, job_question, needs_submitter
@@ -132,6 +132,8 @@ def _check_id(attempt: Attempt) -> Step | None:
                 f"The cluster already has a job with the id {attempt.status.job_id}. Choose another jobId"
             )
             return outcomes.fail(attempt, Reason.SUBMISSION_FAILED, message).having(job_id="")
+        case Unreachable() if unready := head.unreadiness(attempt):  # Nothing is at stake yet.
+            return attempt.stay(message=unready, job_status_check_failure_start_time=None)
         case Unreachable(message, token_missing=False):
             return outcomes.endure_silence(attempt, message)
         case Unreachable(message):
@@ -143,7 +145,9 @@ def _check_id(attempt: Attempt) -> Step | None:
 def _start_submitter(attempt: Attempt) -> Step:
     """A submitter that knows Ray's session cannot run the job on a later head, so that is worth a wait."""
     namesake, session = attempt.observed.namesake, attempt.observed.session
-    if isinstance(session, NotAsked) or (namesake and left_by_predecessor(attempt.job, namesake)):
+    # One that is being deleted already may be held by a pod on a lost node.
+    going = namesake and left_by_predecessor(attempt.job, namesake) and not namesake.terminating
+    if isinstance(session, NotAsked) or going:
         return attempt.stay()
     if isinstance(session, Unreachable) and (wait := _await_session(attempt)) is not None:
         return attempt.stay(*wait)

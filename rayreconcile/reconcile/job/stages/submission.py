@@ -4,6 +4,7 @@ from rayreconcile.actions import SubmitJob
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.spec import ray_container
 from rayreconcile.reconcile.job.attempt import Attempt, Step
+from rayreconcile.reconcile.job.head import unreadiness
 from rayreconcile.reconcile.job.questions import job_question
 from rayreconcile.reconcile.job.stages import outcomes
 from rayreconcile.reconcile.job.state import Reason
@@ -17,7 +18,7 @@ def submit(attempt: Attempt) -> Step:
     if refusal and refusal.permanent:
         return outcomes.fail(attempt, Reason.SUBMISSION_FAILED, f"Ray refused the job: {refusal.message}")
     if attempt.problem or not (query and attempt.head and attempt.head.ready):
-        message = attempt.problem.message if attempt.problem else "The head pod is not ready"
+        message = attempt.problem.message if attempt.problem else unreadiness(attempt)
         return attempt.stay(message=message, job_status_check_failure_start_time=None)
     step = attempt.stay(job_status_check_failure_start_time=None)
     if refusal:
@@ -29,9 +30,13 @@ def submit(attempt: Attempt) -> Step:
     return step.also(create=[SubmitJob(query, job_request(attempt.spec, attempt.status.job_id))])
 
 
+def was_submitted(attempt: Attempt) -> bool:
+    """Whether the operator may have sent the job in this attempt."""
+    return attempt.job.annotations.get(keys.SUBMITTED_TO, "").startswith(_attempt_key(attempt))
+
+
 def submitted_to_another_head(attempt: Attempt) -> bool:
-    recorded = attempt.job.annotations.get(keys.SUBMITTED_TO, "")
-    return recorded.startswith(_attempt_key(attempt)) and recorded != _record(attempt)
+    return was_submitted(attempt) and attempt.job.annotations[keys.SUBMITTED_TO] != _record(attempt)
 
 
 def _attempt_key(attempt: Attempt) -> str:

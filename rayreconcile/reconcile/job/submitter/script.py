@@ -21,12 +21,15 @@ job_id = plan["job"]["submission_id"]
 in_url, shown = quote(job_id, safe=""), 0
 
 def patiently(ask):
+    since = time.monotonic()
     while True:
         try:
             return ask()
         except Exception as error:
             if "Authentication" in type(error).__name__:
                 raise
+            if plan["patience"] and time.monotonic() - since > plan["patience"]:
+                sys.exit("Gave up on Ray at %s: %s" % (plan["address"], error))
             print("Waiting for Ray at %s: %s" % (plan["address"], error))
             time.sleep(2)
 
@@ -86,6 +89,8 @@ class Target:
     """If given, the job is submitted to no other session of Ray."""
     exit_with_job: bool = False
     """Fail unless the job succeeds. Only for a submitter that is never restarted."""
+    patience: float = 0
+    """The seconds of silence after which it fails. With 0 it waits for as long as its pod lasts."""
 
 
 def submit_script(spec: RayJobSpec, job_id: str, target: Target, settings: Settings) -> str:

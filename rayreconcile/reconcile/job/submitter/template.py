@@ -1,5 +1,7 @@
 """The container that submits a job: in a Job of its own, or beside the head."""
 
+from datetime import timedelta
+
 from rayreconcile.actions import Action, Create
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
@@ -26,7 +28,7 @@ def create_submitter(attempt: Attempt, session: str) -> list[Action]:
     name = next(names.fresh_names(f"{job.name}-", 0)) if attempt.observed.namesake else job.name
     spec = {"backoffLimit": retries(attempt), "template": submitter_template(attempt, session)}
     manifest = child_manifest(Job, child_metadata(job, name, _labels(job)), spec=spec)
-    return [Create(Job.resource, manifest, subject="RayJobSubmitter")]
+    return [Create(Job.resource, manifest, subject="RayJobSubmitter", identifying_labels=(keys.CREATED_BY,))]
 
 
 def base_template(attempt: Attempt, cluster: RayCluster) -> Json:
@@ -46,7 +48,16 @@ def submitter_template(attempt: Attempt, session: str = "") -> Json:
     # Kueue fills in a copy of the built-in template, which needs the head's pull secrets just as much.
     if (container["name"], container.get("image")) == (CONTAINER, ray_container(head).image):
         offer(pod, "imagePullSecrets", (head.template.spec.model_extra or {}).get("imagePullSecrets", ()))
-    _equip(pod, container, cluster, attempt, Target(endpoint.address, session), advertised=endpoint.address)
+    # The operator gives up on a silent Ray first, and so gives the reason.
+    patience = (attempt.settings.job_status_check_timeout + timedelta(seconds=30)).total_seconds()
+    _equip(
+        pod,
+        container,
+        cluster,
+        attempt,
+        Target(endpoint.address, session, patience=patience),
+        advertised=endpoint.address,
+    )
     return template
 
 

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 from rayreconcile.actions import Action, ApplyServeConfig
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.ownership import annotation_room
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.service.notes import annotate, as_note, noted
 from rayreconcile.reconcile.service.queries import ServeReport
@@ -18,6 +19,7 @@ from rayreconcile_api.v1 import RayCluster
 
 # All annotations of an object share 256 KiB, and kubectl's copy of the manifest is among them.
 LARGEST_PACKED = 48 * 1024
+_ROOM_FOR_OTHER_NOTES = 1024
 LARGEST_TEXT = 2 * 2**20
 
 
@@ -54,7 +56,11 @@ def remember(view: ClusterView, applied: AppliedConfig | None) -> list[Action]:
     if applied is None or applied == recorded(view.cluster):
         return []
     packed = base64.b64encode(zlib.compress(applied.text.encode())).decode()
-    note = asdict(applied) | {"text": packed if len(packed) <= LARGEST_PACKED else ""}
+    note = asdict(applied) | {"text": ""}
+    room = annotation_room(view.cluster, replacing=[keys.SERVE_CONFIG]) - len(
+        keys.SERVE_CONFIG + as_note(note)
+    )
+    note["text"] = packed if len(packed) <= min(room - _ROOM_FOR_OTHER_NOTES, LARGEST_PACKED) else ""
     write = annotate(view.cluster, {keys.SERVE_CONFIG: as_note(note)})
     return [replace(write, lane=Lane.of_serve_config(view.name))]
 

@@ -16,6 +16,9 @@ from rayreconcile_api.base import Json
 from rayreconcile_api.meta import find_condition
 
 RESEND_PAUSE = timedelta(seconds=10)
+FIRST_PAUSE = timedelta(seconds=1)
+LONGEST_PAUSE = timedelta(minutes=1)
+_REFUSALS = (400, 413, 422)
 # A traceback ends with its point.
 CAUSE_CHARACTERS = 1000
 
@@ -59,20 +62,45 @@ def failed_deployment(view: ClusterView) -> str:
 
 
 def rejection(view: ClusterView, text: str) -> str:
-    """What Ray has against this text. It is not sent to the same head again."""
+    """What Ray has against this text. If it has found the text invalid, it is not sent to that head again."""
     failure = view.serve.failure
-    if failure and failure.permanent and isinstance(sent := failure.action, ApplyServeConfig):
+    if failure and failure.code in _REFUSALS and isinstance(sent := failure.action, ApplyServeConfig):
         return failure.message if text in (sent.text, sent.in_place_of) else ""
     return ""
+
+
+def _next_try(view: ClusterView) -> datetime | None:
+    """When a config that was refused for a cause that may pass is sent again."""
+    failure = view.serve.failure
+    if not (failure and failure.code in _REFUSALS and isinstance(sent := failure.action, ApplyServeConfig)):
+        return None
+    pause: timedelta = FIRST_PAUSE * 2 ** min(sent.refusals, 16)
+    return None if failure.permanent else sent.time + min(pause, LONGEST_PAUSE)
 
 
 def apply_config(
     view: ClusterView, known: AppliedConfig | None, text: str, capacity: int | None, now: datetime
 ) -> Progress:
     """Without a `text`, or with one that Ray rejects, the cluster keeps the config that it has."""
+    next_try = _next_try(view)
+    progress = _apply(view, known, text, capacity, now, again=next_try is not None and now >= next_try)
+    if next_try and now < next_try:
+        return replace(progress, actions=(*progress.actions, WakeAt(next_try)))
+    return progress
+
+
+def _apply(
+    view: ClusterView,
+    known: AppliedConfig | None,
+    text: str,
+    capacity: int | None,
+    now: datetime,
+    *,
+    again: bool,
+) -> Progress:
     if (report := view.report) is None or view.query is None:
         return _silence(view)
-    refused = rejection(view, text) if text else ""
+    refused = rejection(view, text) if text and not again else ""
     kept = known.text if known else ""
     chosen = kept if refused or not text else text
     if not chosen or config_fault(chosen):
@@ -83,7 +111,7 @@ def apply_config(
             return Progress(APPLIED, _not_running(view.name, report))
         if isinstance(sent := view.serve.accepted, ApplyServeConfig) and now < sent.time + RESEND_PAUSE:
             return replace(_applying(view), actions=(WakeAt(sent.time + RESEND_PAUSE),))
-    return _send(view, replace(command, in_place_of=text if refused else ""))
+    return _send(view, replace(command, in_place_of=text if refused else ""), again=again)
 
 
 def announce(view: ClusterView, known: AppliedConfig | None) -> list[Action]:
@@ -104,12 +132,17 @@ def announce(view: ClusterView, known: AppliedConfig | None) -> list[Action]:
     return [RecordEvent("Normal", reason, message, "Update")]
 
 
-def _send(view: ClusterView, command: ApplyServeConfig) -> Progress:
+def _send(view: ClusterView, command: ApplyServeConfig, *, again: bool) -> Progress:
     failure = view.serve.failure
-    if not (failure and isinstance(failure.action, ApplyServeConfig) and failure.action.body == command.body):
+    if not (failure and isinstance(sent := failure.action, ApplyServeConfig)):
+        return replace(_applying(view), actions=(command,))
+    command = replace(command, refusals=sent.refusals + 1)
+    if sent.body != command.body:
         return replace(_applying(view), actions=(command,))
     message = f"{view.name} does not take its Serve config: {failure.message}"
-    return Progress(REJECTED, message) if failure.permanent else Progress("SendFailed", message, (command,))
+    if failure.permanent or failure.code in _REFUSALS:
+        return Progress(REJECTED, message, (command,) if again else ())
+    return Progress("SendFailed", message, (command,))
 
 
 def _applying(view: ClusterView) -> Progress:

@@ -3,7 +3,8 @@
 import pytest
 
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.cluster.members import group_of, is_dead, members, never_started, obstacle
+from rayreconcile.reconcile.cluster.health import failed_in_init, is_dead, obstacle
+from rayreconcile.reconcile.cluster.members import group_of, members
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.kubernetes import Pod
 from tests.support.clusters import ended, head, pond, worker
@@ -70,8 +71,8 @@ STARTS = {
 
 
 @pytest.mark.parametrize(("status", "expected"), STARTS.values(), ids=STARTS)
-def test_only_a_failed_init_container_proves_that_ray_never_started(status, expected):
-    assert never_started(head(status=status)) is expected
+def test_only_a_failed_init_container_proves_that_ray_failed_in_init(status, expected):
+    assert failed_in_init(head(status=status)) is expected
 
 
 OBSTACLES = {

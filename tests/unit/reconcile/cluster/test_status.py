@@ -228,11 +228,11 @@ HEAD_REASONS = {
             },
         ),
         "OOMKilled",
-        "said; ray: full",
+        "said; ray: full; exit code 137 (OOMKilled)",
     ),
     "no node": (
         {"conditions": [{"type": "PodScheduled", "status": "False", "message": "no room"}]},
-        "Unknown",
+        "Unschedulable",
         "no room",
     ),
 }
@@ -303,7 +303,7 @@ def test_the_reason_of_a_replica_failure(action, reason):
     cluster = reported(pond(), *PODS, failures=(Failure(action, "pod head: no", 403),))
     found = conditions(cluster).get("ReplicaFailure")
     assert (found and (found.reason, found.message)) == (reason and (reason, f"{reason}\npod head: no"))
-    assert cluster.status.reason == ""
+    assert bool(cluster.status.reason) == (action.target.resource.kind != "Pod")
 
 
 def test_only_a_change_into_a_state_is_timed():

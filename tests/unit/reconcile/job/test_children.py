@@ -164,7 +164,7 @@ SIDECARS = {
 )
 def test_a_sidecars_fate(stage, settings, head, answer, expected):
     job = tally(stage, status=SILENT if stage == "Running" else {}, **SIDECAR)
-    cluster = cluster_of(job, settings, state="")
+    cluster = cluster_of(job, settings, state="ready" if stage == "Running" else "")
     pods = (clusters.head(cluster, status=head),) if head else ()
     assert outcome(job, settings, cluster=cluster, pods=pods, answer=answer) == expected
 

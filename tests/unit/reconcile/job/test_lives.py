@@ -135,10 +135,10 @@ def test_suspension_waits_for_the_last_pod_and_resuming_reads_the_spec_anew(worl
     active, first = world.summary, world.job.status.ray_cluster_name
     world.hold_pods(stopping=True)
     world.patch(world.job, {"spec": {"suspend": True}})
-    world.wait(1000)
+    world.wait(29)
     assert world.summary[0] == "Suspending"
     world.hold_pods()
-    world.settle()
+    world.wait(1000)
     assert (world.summary, world.all(Pod)) == (("Suspended", "", "", 0), [])
 
     world.patch(world.job, {"spec": {"suspend": False, "rayClusterSpec": {"workerGroupSpecs": []}}})

@@ -88,9 +88,10 @@ def test_when_the_session_is_asked_for(stage, fields, observed, asked):
     assert (session_question(attempt(stage, fields, observed)) is not None) is asked
 
 
-@pytest.mark.parametrize(("code", "session"), [(200, "one"), (404, "")])
-def test_an_old_ray_names_no_session(code, session):
-    assert SessionQuery(None).read(Reply(code, b'{"session_name": "one"}')) == session
+@pytest.mark.parametrize("reply", [Reply(404), Reply(404, b"no route"), Reply(503, b"404: Not Found")])
+def test_a_proxys_error_does_not_pass_for_a_ray_without_sessions(reply):
+    with pytest.raises(ValueError, match="HTTP"):
+        SessionQuery(None).read(reply)
 
 
 def test_an_error_names_no_session():

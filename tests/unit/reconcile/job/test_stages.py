@@ -578,8 +578,8 @@ HALTS = {
     "a failed job's submitter is halted": ("Failed", {}, submitter(), ["Patch Job"]),
     "once": ("Failed", {}, submitter(spec={"suspend": True}), []),
     "unless it has ended": ("Failed", {}, submitter("Failed"), []),
-    "or Ray saw the job end": ("Failed", ended_ago(1, "FAILED"), submitter(), []),
-    "or the job is complete": ("Complete", {}, submitter(), []),
+    "or is going": ("Failed", {}, submitter(**GOING), []),
+    "a complete job's starts no other pod either": ("Complete", {}, submitter(), ["Patch Job"]),
 }
 
 

@@ -43,7 +43,10 @@ OBSTACLES = {
         {"cluster": None, "failures": (Failure(Create(RayCluster.resource, {}), "no quota", 403),)},
         "no quota",
     ),
-    "another failure is none": ({"cluster": None, "failures": (Failure(Delete(head().ref), "no"),)}, ""),
+    "any refused write": (
+        {"cluster": None, "failures": (Failure(Delete(head().ref), "no"),)},
+        "delete Pod: no",
+    ),
     "the cluster's own reason": ({"cluster": starting(status={"reason": "no account"})}, "no account"),
     "refused pods": ({"cluster": starting(status=holding("ReplicaFailure"))}, "no quota"),
     "failing pods": ({"cluster": failing("small")}, "it crashed"),

@@ -120,7 +120,7 @@ def test_code_that_cannot_be_deployed_is_named_by_the_end_of_its_traceback():
 def test_when_ray_rejects_the_old_config_too_neither_is_repeated():
     world = serving().edit(serveConfigV2=DUPLICATES).run()
     world.lose_head(world.active)
-    world.new_serve = lambda: type("Strict", (Serve,), {"put": lambda *_: (400, "no")})()
+    world.new_serve = lambda: type("Strict", (Serve,), {"put": lambda *_: (400, "1 validation error")})()
     world.applied.clear()
     assert sum(isinstance(each, Command) for each in world.run(3600).applied) == 2
 
@@ -179,7 +179,12 @@ def test_replies_are_read():
     assert list(ServeQuery(ANYWHERE).read(reply).applications) == ["default"]
     with pytest.raises(ValueError, match="HTTP 501: install"):
         ServeQuery(ANYWHERE).read(Reply(501, b"install ray[serve]"))
-    assert [ProxyQuery(ANYWHERE).read(Reply(code)) for code in (200, 503)] == [True, False]
+    replies = (Reply(200, b"success"), Reply(503, b"This node is being drained."))
+    assert [ProxyQuery(ANYWHERE).read(each) for each in replies] == [True, False]
+    with pytest.raises(ValueError, match="HTTP 503"):
+        ProxyQuery(ANYWHERE).read(Reply(503, b"upstream connect error"))
+    with pytest.raises(ValueError, match="not an answer of Serve"):
+        ServeQuery(ANYWHERE).read(Reply(200, b'{"login": "required"}'))
     with pytest.raises(ValueError, match="HTTP 503"):
         ProxyQuery(ANYWHERE).read(Reply(503, b'{"kind":"Status","message":"error trying to reach service"}'))
 

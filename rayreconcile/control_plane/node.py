@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Self
 
 from rayreconcile.control_plane import kubelet_writes
@@ -173,11 +174,21 @@ class SimulatedNode:
             if "deletionTimestamp" in pod["metadata"]:
                 if namespace not in self._keeping:
                     self._remove(pod)
+            elif end := kubelet.active_until(pod):
+                self._end_at(end, pod)
             elif not record.started and not pod["spec"].get("schedulingGates"):
                 hook = self._hooks.get(namespace, self.run)
                 if hook != record.offered_to:
                     hook(pod)
                     record.offered_to = hook
+
+    def _end_at(self, deadline: datetime, pod: Object) -> None:
+        if (left := (deadline - datetime.now(UTC)).total_seconds()) <= 0:
+            self.finish(pod, _KILLED)
+            return
+        timer = threading.Timer(left, self._queue.put, [pod["metadata"]["uid"]])
+        timer.daemon = True
+        timer.start()
 
     def _remove(self, pod: Object) -> None:
         # A finalizer outlasts our confirmation, and the Job controller keeps its own until the pod has ended.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from rayreconcile_api.base import Json
 
@@ -58,6 +58,14 @@ def all_containers(pod: Json) -> list[Json]:
 def is_sidecar(pod: Json, container: Json) -> bool:
     """An init container that keeps running beside the others."""
     return container.get("restartPolicy") == "Always" and container in pod["spec"].get("initContainers", [])
+
+
+def active_until(pod: Json) -> datetime | None:
+    """When a pod that runs is ended for its `activeDeadlineSeconds`."""
+    seconds, status = pod["spec"].get("activeDeadlineSeconds"), pod.get("status", {})
+    if not (seconds and "startTime" in status) or status["phase"] in ("Succeeded", "Failed"):
+        return None
+    return datetime.fromisoformat(status["startTime"]) + timedelta(seconds=seconds)
 
 
 def restarts_after(pod: Json, container: Json, exit_code: int) -> bool:

@@ -41,7 +41,11 @@ class Nodes:
 
     @property
     def deadlines(self) -> list[datetime]:
-        return [since + delay for since in self.lost.values() for delay in (NOTICED_AFTER, EVICTED_AFTER)]
+        ends = filter(None, map(kubelet.active_until, self._server.objects.manifests(Pod.resource)))
+        return [
+            *ends,
+            *(since + delay for since in self.lost.values() for delay in (NOTICED_AFTER, EVICTED_AFTER)),
+        ]
 
     def step(self) -> None:
         for pod in self._server.objects.manifests(Pod.resource):
@@ -95,7 +99,7 @@ class Nodes:
         elif pod["status"]["phase"] in ENDED or pod["spec"].get("schedulingGates"):
             return
         elif "podIP" in pod["status"]:
-            if pod["spec"].get("activeDeadlineSeconds") == 1 and self.stops_pods:  # Longer ones are not kept.
+            if (end := kubelet.active_until(pod)) and end <= self._clock() and self.stops_pods:
                 with self.containers(pod) as states:
                     kubelet.finish(pod, states, _KILLED)
         elif "nodeName" not in pod["spec"] and self.unschedulable and (message := self.unschedulable(pod)):

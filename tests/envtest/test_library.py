@@ -21,10 +21,10 @@ from tests.support.operator import OperatorProcess
 def run_program(control_plane, namespace, tmp_path, show_on_failure):
     with ExitStack() as stack:
 
-        def start(program, *flags):
+        def start(program, *flags, env=None):
             log, flags = tmp_path / "program.log", (f"--watch-namespace={namespace}", *flags)
             show_on_failure(log)
-            process = OperatorProcess(control_plane.kubeconfig, log, *flags, program=program)
+            process = OperatorProcess(control_plane.kubeconfig, log, *flags, program=program, env=env)
             return stack.enter_context(process).start()
 
         yield start
@@ -66,6 +66,86 @@ def test_a_sweep_runs_beside_the_operator_under_its_own_lease(
     assert sorted(each.split()[-1] for each in submitted) == ["0.001", "0.01", "0.1"]
     assert [each["metadata"]["name"] for each in api.list("Lease", namespace)] == ["sweep-controller-leader"]
     assert sweeps.stop() == 0
+
+
+def test_a_workbench_follows_namespaces_a_config_map_and_a_file(
+    api, namespace, operator, run_program, tmp_path
+):
+    api.install_crds(load_yaml_documents((EXAMPLES / "workbench-crd.yaml").read_text()))
+    sizes, bench = load_yaml_documents((EXAMPLES / "workbench.yaml").read_text())
+    sizes["metadata"]["name"] = bench["spec"]["sizes"]["name"] = (
+        namespace  # In `default`, which is not watched.
+    )
+    labels, published = bench["spec"]["namespaceLabels"], tmp_path / "notebooks.txt"
+    operator()
+    run_program(example_command("workbench"), env={"WORKBENCH_FOLDER": str(tmp_path)})
+
+    def workers():
+        return len(api.list("Pod", namespace, "ray.io/node-type=worker"))
+
+    api.create(bench)
+    api.patch("Namespace", namespace, None, {"metadata": {"labels": labels}})
+    eventually(lambda: "NoSize" in [each["reason"] for each in api.list("Event", "default")])
+    api.create(sizes)
+    eventually(
+        lambda: published.exists() and published.read_text() == f"notebooks-head-svc.{namespace}:8265\n"
+    )
+    api.patch("ConfigMap", namespace, "default", {"data": {namespace: "3"}})
+    eventually(lambda: workers() == 3)
+    published.unlink()
+    eventually(published.exists)
+
+    api.patch("Namespace", namespace, None, {"metadata": {"labels": dict.fromkeys(labels)}})
+    eventually(lambda: not (api.list("RayCluster", namespace) or published.exists()))
+    api.patch("Namespace", namespace, None, {"metadata": {"labels": labels}})
+    eventually(published.exists)
+    api.delete("Workbench", "notebooks")
+    eventually(lambda: not api.get("Workbench", "notebooks"))
+    assert not published.exists()
+    eventually(
+        lambda: not api.list("RayCluster", namespace)
+    )  # The garbage collector finds a new kind within 30 s.
+
+
+TEAMS = """
+import rayreconcile as rr
+
+class Namespace(rr.Object):
+    resource = rr.Resource("v1", "Namespace", "namespaces", namespaced=False)
+
+class ClusterRole(rr.Object):
+    resource = rr.Resource("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles", namespaced=False)
+
+async def observe(team, reader):
+    pods = await reader.all(rr.Pod, {"team": team.name, "counted": "yes"}, namespace="")
+    return await reader.owned(ClusterRole), pods
+
+def reconcile(team, observed):
+    roles, pods = observed
+    if not pods:
+        return [rr.Delete(role.ref) for role in roles if not role.terminating]
+    return [] if roles else [rr.create_child(team, ClusterRole, team.name)]
+
+rr.run_operator(controllers=[rr.controller(Namespace, reconcile, observe=observe)])
+"""
+
+
+def test_a_cluster_scoped_child_follows_pods_that_the_stock_controllers_ignore(api, namespace, run_program):
+    run_program([sys.executable, "-c", TEAMS])
+    metadata = {"name": "plain", "labels": {"team": namespace, "counted": "yes"}}
+    pod = {
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": metadata,
+        "spec": {"containers": [{"name": "a", "image": "a"}]},
+    }
+    api.create(pod, namespace)
+    first = eventually(lambda: api.get("ClusterRole", namespace))["metadata"]["uid"]
+
+    api.delete("ClusterRole", namespace)
+    eventually(lambda: (again := api.get("ClusterRole", namespace)) and again["metadata"]["uid"] != first)
+    api.patch("Pod", "plain", namespace, {"metadata": {"labels": {"counted": "no"}}})
+    eventually(lambda: not api.get("ClusterRole", namespace))
 
 
 def test_the_stock_operator_runs_a_wrapped_reconciler(api, namespace, run_program):

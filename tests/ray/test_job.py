@@ -137,6 +137,7 @@ def test_a_sidecar_submits_and_copies_the_logs(dev, start):
     [head] = job.pods()
     assert "\n42\n" in dev.logs(head, container="ray-job-submitter")
     assert job.status()["message"] == "Job finished successfully."
+    assert job.status()["rayClusterStatus"]["state"] == "ready"
 
 
 def test_the_user_submits_an_interactive_job_to_an_open_cluster(dev, start):
@@ -157,6 +158,20 @@ def test_a_failing_job_is_retried_up_to_its_limit(start):
     eventually(lambda: job.events().count("CreatedRayCluster") == 2)
 
 
+def test_no_pod_runs_on_after_a_deadline(api, start):
+    job = start(entrypoint="echo begun | tr a-z A-Z; sleep 1000")
+    job.expect("Running", jobStatus="RUNNING")
+    eventually(lambda: "BEGUN" in output(api, job.get()), timeout=PATIENCE, interval=0.5)
+    job.patch(activeDeadlineSeconds=1)
+    job.expect("Failed", reason="DeadlineExceeded")
+
+    def phases():
+        return [each["status"]["phase"] for each in job.pods() if "deletionTimestamp" not in each["metadata"]]
+
+    eventually(lambda: phases() in (["Succeeded"], ["Failed"]), timeout=PATIENCE)
+    assert "BEGUN" in output(api, job.get())
+
+
 def test_a_running_job_is_suspended_and_resumes_with_its_new_spec(api, start):
     job = start(entrypoint="sleep 1000")
     first = job.expect("Running", jobStatus="RUNNING")["rayClusterName"]
@@ -168,6 +183,33 @@ def test_a_running_job_is_suspended_and_resumes_with_its_new_spec(api, start):
     status = job.expect("Complete", jobStatus="SUCCEEDED", succeeded=1, failed=0, reason=None)
     assert status["rayClusterName"] != first
     assert "SECOND RUN" in output(api, job.get())
+
+
+def test_the_submitters_log_outlives_an_evicted_head_and_its_pod_ends_beside_a_proxy(api, dev, start):
+    image = HEAD_ALONE["headGroupSpec"]["template"]["spec"]["containers"][0]["image"]
+    proxy = ["sh", "-c", "trap exit TERM; sleep infinity & wait"]
+    containers = [{"name": "submit", "image": image}, {"name": "proxy", "image": image, "command": proxy}]
+    job = start(
+        entrypoint="echo half | tr a-z A-Z; sleep 1000",
+        submitterPodTemplate={"spec": {"containers": containers}},
+    )
+    job.expect("Running", jobStatus="RUNNING")
+    submitter = job.submitter_pod()
+    eventually(lambda: "HALF" in dev.logs(submitter, container="submit"), timeout=PATIENCE, interval=0.5)
+
+    [head] = job.pods("ray.io/node-type=head")
+    name, namespace = head["metadata"]["name"], head["metadata"]["namespace"]
+    eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name}}
+    api.request("POST", api.path("Pod", name, namespace, "eviction"), eviction)
+    assert "was evicted" in job.expect("Failed", reason="AppFailed")["message"]
+
+    def submitters():
+        pods = job.pods("batch.kubernetes.io/job-name")
+        return [(each["metadata"]["uid"], each["status"]["phase"]) for each in pods]
+
+    eventually(lambda: submitters() == [(submitter["metadata"]["uid"], "Failed")], timeout=PATIENCE)
+    eventually(lambda: api.get("Job", "tally", namespace)["spec"]["suspend"] and not job.clusters())
+    assert "HALF" in api.kubectl("logs", "-n", namespace, "job/tally", "-c", "submit")
 
 
 @pytest.mark.alone

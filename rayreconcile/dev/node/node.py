@@ -16,6 +16,7 @@ from rayreconcile.dev.node.pod import Pod
 from rayreconcile.dev.node.relay import serve_cluster_ips
 from rayreconcile.dev.node.sandbox import Sandbox
 from rayreconcile.dev.node.services import Services
+from rayreconcile.simulator.kubelet import active_until
 
 NODE_NAME = "local"
 
@@ -57,6 +58,9 @@ class LocalNode:
             self._tasks.create_task(self._run_pod(pod, deleted))
         if deleted and not deleted.done() and (gone or "deletionTimestamp" in metadata):
             deleted.set_result(metadata.get("deletionGracePeriodSeconds", 0))
+        running, end = self._pods.get((metadata["namespace"], metadata["name"])), active_until(pod)
+        if running and end and not gone:
+            self._tasks.create_task(running.end_at(end))
         if gone:
             self._deletions.pop(metadata["uid"], None)
 

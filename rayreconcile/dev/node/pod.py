@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from datetime import UTC, datetime
 
 from rayreconcile.control_plane import kubelet_writes
 from rayreconcile.control_plane.api import Api, ApiError, Object
@@ -20,6 +21,7 @@ class Pod:
         self._api = api
         self._pod = pod
         self._sandbox = sandbox
+        self._expired = False
         self._changed = asyncio.Event()
         self._writing = asyncio.Lock()
         self._written: Object = {}
@@ -63,6 +65,13 @@ class Pod:
                 if container.state.exit_code != 0:
                     return False
         return True
+
+    async def end_at(self, deadline: datetime) -> None:
+        """For `activeDeadlineSeconds`. The pod and its logs stay."""
+        await asyncio.sleep((deadline - datetime.now(UTC)).total_seconds())
+        if not self._expired:
+            self._expired = True
+            await self._stop(self._pod["spec"]["terminationGracePeriodSeconds"])
 
     def _listed(self, field: str) -> Iterable[Container]:
         return (self.containers[spec["name"]] for spec in self._pod["spec"].get(field, []))

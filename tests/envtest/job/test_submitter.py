@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -102,6 +103,13 @@ def test_a_later_head_does_not_get_the_job(submit, head):
     code, output = submit(session="session_earlier")
     assert (code, head.submissions) == (1, [])
     assert "Ray has restarted" in output
+
+
+def test_it_gives_up_on_a_ray_that_stays_away(submit, head):
+    head.override = lambda _: web.Response(status=503)
+    code, output = submit(Settings(job_status_check_timeout=timedelta(seconds=-29)))  # It waits 30 s longer.
+    assert (code, head.submissions) == (1, [])
+    assert "Gave up on Ray" in output
 
 
 def test_the_flag_lets_the_submitters_shell_read_the_entrypoint(submit, head):

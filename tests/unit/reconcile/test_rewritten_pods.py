@@ -42,7 +42,7 @@ def test_a_submitter_that_fails_beside_a_proxy_is_tried_again_as_any_other():
     for tries in (1, 2, 3):
         assert (world.stage, len(world.pods("submitter"))) == (("Running", 0), tries)
         world.fail_pod(world.pods("submitter")[-1], container=SUBMITTER)
-        world.settle()
+        world.wait(1)
     assert (world.job.status.reason, world.job.status.message) == (
         "SubmissionFailed",
         "The submitter container ended with exit code 1",

@@ -12,7 +12,9 @@ from rayreconcile_api.v1 import RayJobSpec
 # It runs in the user's image, on any Python that Ray supports. It uses Ray's SDK because `ray job submit`
 # quotes the entrypoint anew. It holds no `$`, which Kubernetes expands, and no single quote.
 _PROGRAM = """
-import asyncio, json, sys, time
+import asyncio, json, signal, sys, time
+# As the first process of its container it would ignore SIGTERM, and hold the pod for its grace period.
+signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
 from urllib.parse import quote
 from ray.job_submission import JobSubmissionClient
 

@@ -51,6 +51,11 @@ class Api:
             parts += ["namespaces", quote(namespace or "default", safe="")]
         return "/".join(filter(None, [*parts, resource.plural, quote(name, safe=""), subresource]))
 
+    def kinds(self) -> Sequence[str]:
+        """Every kind that the server has now, once for each of its versions."""
+        self._resources = self._discover()
+        return sorted({f"{each.kind}.{each.api_version}" for each in self._resources.values()})
+
     def create(self, obj: Object, namespace: str | None = None) -> Object:
         namespace = namespace or obj["metadata"].get("namespace", "default")
         return self._object("POST", self.path(_kind_of(obj), namespace=namespace), obj)

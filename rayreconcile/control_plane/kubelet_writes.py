@@ -1,16 +1,32 @@
 """What a kubelet and the scheduler write to the API server."""
 
 from rayreconcile.control_plane.api import Api, Object
+from rayreconcile.simulator.kubelet import timestamp
 
 
-def register_node(api: Api, name: str, address: str, port: int = 0) -> None:
-    api.apply({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name}})
+def register_node(
+    api: Api,
+    name: str,
+    address: str,
+    port: int = 0,
+    *,
+    labels: dict[str, str] | None = None,
+    capacity: dict[str, str] | None = None,
+) -> None:
+    api.apply({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name, "labels": labels or {}}})
     status = {
         "addresses": [{"type": "InternalIP", "address": address}],
         "daemonEndpoints": {"kubeletEndpoint": {"Port": port}},
-        "conditions": [{"type": "Ready", "status": "True", "reason": "KubeletReady"}],
+        "capacity": capacity,
+        "allocatable": capacity,
     }
     api.patch("Node", name, None, {"status": status}, subresource="status")
+    send_heartbeat(api, name)
+
+
+def send_heartbeat(api: Api, node: str) -> None:
+    ready = {"type": "Ready", "status": "True", "reason": "KubeletReady", "lastHeartbeatTime": timestamp()}
+    api.patch("Node", node, None, {"status": {"conditions": [ready]}}, subresource="status")
 
 
 def bind(api: Api, pod: Object, node: str) -> None:
@@ -20,11 +36,14 @@ def bind(api: Api, pod: Object, node: str) -> None:
 
 
 def write_status(api: Api, pod: Object, status: Object) -> Object:
+    """Conditions of other types, such as DisruptionTarget, stay."""
     name, namespace, uid = _identity(pod)
-    # The test keeps a late write away from a newer pod of the same name.
-    patch: list[Object] = [{"op": "test", "path": "/metadata/uid", "value": uid}]
-    patch += [{"op": "add", "path": f"/status/{key}", "value": value} for key, value in status.items()]
-    return api.patch("Pod", name, namespace, patch, subresource="status")
+    conditions = [{"reason": None, "message": None} | each for each in status.get("conditions", [])]
+    # The UID keeps a late write away from a newer pod of the same name.
+    patch = {"metadata": {"uid": uid}, "status": status | {"conditions": conditions}}
+    path = api.path("Pod", name, namespace, "status")
+    written: Object = api.request("PATCH", path, patch, content_type="application/strategic-merge-patch+json")
+    return written
 
 
 def confirm_deletion(api: Api, pod: Object) -> None:

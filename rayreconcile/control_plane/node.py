@@ -20,7 +20,7 @@ from rayreconcile.simulator.kubelet import ContainerState, States
 NODE_NAME = "simulated"
 # Reserved for benchmarks and never routed. An EndpointSlice would refuse loopback addresses.
 _ADDRESSES = ipaddress.ip_network("198.18.0.0/15")
-_HOST_ADDRESS = str(_ADDRESSES[1])
+HOST_ADDRESS = str(_ADDRESSES[1])
 _WORKERS = 4
 _KILLED = 137
 
@@ -35,6 +35,7 @@ class _Record:
     offered_to: Hook | None = None
     bound: bool = False
     started: bool = False
+    ready: bool = False
 
 
 class SimulatedNode:
@@ -55,9 +56,11 @@ class SimulatedNode:
         self._workers = [threading.Thread(target=self._work, daemon=True) for _ in range(_WORKERS)]
         self._stopped = threading.Event()
         self._failures: list[Exception] = []
+        self._scheduled: set[str] = set()
+        self._disconnected: set[str] = set()
 
     def __enter__(self) -> Self:
-        kubelet_writes.register_node(self._api, NODE_NAME, _HOST_ADDRESS)
+        kubelet_writes.register_node(self._api, NODE_NAME, HOST_ADDRESS)
         self._watch.start()
         for worker in self._workers:
             worker.start()
@@ -96,6 +99,24 @@ class SimulatedNode:
     def release_deletions(self, namespace: str) -> None:
         self._keeping.discard(namespace)
         self._revisit(namespace)
+
+    @contextmanager
+    def leaving_to_scheduler(self, namespace: str) -> Iterator[None]:
+        """Bind none of the namespace's pods, and be the kubelet of whichever node they are given."""
+        self._scheduled.add(namespace)
+        try:
+            yield
+        finally:
+            self._scheduled.discard(namespace)
+
+    def disconnect(self, node: str) -> None:
+        """Neither start that node's pods, nor report on them, nor confirm their deletion."""
+        self._disconnected.add(node)
+
+    def reconnect(self, node: str) -> None:
+        self._disconnected.discard(node)
+        for namespace in self._scheduled.copy():
+            self._revisit(namespace)
 
     def mark_unschedulable(self, pod: Object, message: str) -> None:
         condition = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": message}
@@ -136,9 +157,9 @@ class SimulatedNode:
                 record.bound = True
             yield record.states
             latest = self._watch.objects.get(pod["metadata"]["uid"], pod)
-            status = kubelet.pod_status(latest, record.states, record.address, _HOST_ADDRESS)
+            status = kubelet.pod_status(latest, record.states, record.address, HOST_ADDRESS)
             kubelet_writes.write_status(self._api, pod, status)
-            record.started = True
+            record.started, record.ready = True, _is_ready(status)
 
     def _record(self, pod: Object) -> _Record:
         uid = pod["metadata"]["uid"]
@@ -170,10 +191,17 @@ class SimulatedNode:
             self._records.pop(uid, None)
             return
         namespace, record = pod["metadata"]["namespace"], self._record(pod)
+        node, scheduled = pod["spec"].get("nodeName"), namespace in self._scheduled
+        if node in self._disconnected or (scheduled and not node):
+            return
         with record.lock:
             if "deletionTimestamp" in pod["metadata"]:
                 if namespace not in self._keeping:
                     self._remove(pod)
+            elif scheduled and record.ready and not _is_ready(pod["status"]):
+                # Kubernetes marks the pods of a silent node as not ready, and leaves the undoing to us.
+                with self._changing(pod):
+                    pass
             elif end := kubelet.active_until(pod):
                 self._end_at(end, pod)
             elif not record.started and not pod["spec"].get("schedulingGates"):
@@ -197,3 +225,7 @@ class SimulatedNode:
             self.finish(pod, _KILLED)
         if pod["metadata"].get("deletionGracePeriodSeconds"):
             kubelet_writes.confirm_deletion(self._api, pod)
+
+
+def _is_ready(status: Object) -> bool:
+    return any((each["type"], each["status"]) == ("Ready", "True") for each in status.get("conditions", []))

@@ -9,6 +9,8 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from rayreconcile.control_plane.programs import ProgramError
+
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None, use_errno=True)
 # The kernel sends the death signal when the parent *thread* ends, so one lasting thread starts every child.
@@ -40,6 +42,14 @@ def spawn(
             )
 
     return _parent_thread.submit(start).result()
+
+
+def check_running(processes: Mapping[str, subprocess.Popen[bytes]], directory: Path) -> None:
+    """Raise ProgramError if one has ended. Each has its log in `directory`, under its name."""
+    for name, process in processes.items():
+        if process.poll() is not None:
+            log = last_lines(directory / f"{name}.log")
+            raise ProgramError(f"{name} exited with {process.returncode}:\n{log}")
 
 
 def kill(process: subprocess.Popen[bytes]) -> None:

@@ -12,6 +12,7 @@ PACKAGES = {
     "etcd": "etcd",
     "kube-apiserver": f"kubernetes-server=={KUBERNETES_VERSION}",
     "kube-controller-manager": f"kubernetes-server=={KUBERNETES_VERSION}",
+    "kube-scheduler": f"kubernetes-server=={KUBERNETES_VERSION}",
     "kubectl": f"kubernetes-client=={KUBERNETES_VERSION}",
     "helm": "kubernetes-helm",
     "kustomize": "kustomize",

@@ -15,8 +15,8 @@ import trustme
 from rayreconcile.control_plane import saved_crds
 from rayreconcile.control_plane.api import Api, ApiError, Object
 from rayreconcile.control_plane.audit import AuditLog
-from rayreconcile.control_plane.processes import free_port, kill, last_lines, spawn
-from rayreconcile.control_plane.programs import ProgramError, program
+from rayreconcile.control_plane.processes import check_running, free_port, kill, spawn
+from rayreconcile.control_plane.programs import program
 from rayreconcile.control_plane.waiting import eventually
 from rayreconcile.control_plane.watch import UNREACHABLE
 
@@ -35,6 +35,7 @@ _SERVER_NAMES = (
 _CONTROLLERS = ("garbagecollector", "job", "endpointslice", "endpoint", "namespace")
 _SERVICE_ACCOUNT_CONTROLLERS = ("serviceaccount", "root-ca-cert-publisher")
 _ETCD_SOCKET = "etcd:2379"
+POLICY_CONTROLLERS = ("disruption", "resourcequota", "pvc-protection", "pv-protection")
 _USERS = ("admin", "controller-manager", "operator")
 
 
@@ -51,12 +52,14 @@ class ControlPlane:
         crds: Sequence[Object] = (),
         service_account_admission: bool = False,
         api_server_flags: Sequence[str] = (),
+        more_controllers: Sequence[str] = (),
         directory: Path | None = None,
         port: int | None = None,
     ) -> None:
         self._crds = crds
         self._service_accounts = service_account_admission
         self._extra_flags = api_server_flags
+        self._more_controllers = more_controllers
         self._given_directory = directory
         self._given_port = port
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
@@ -130,10 +133,7 @@ class ControlPlane:
 
     def check(self) -> None:
         """Raise ProgramError if one of the programs has ended."""
-        for name, process in self._processes.items():
-            if process.poll() is not None:
-                log = last_lines(self.directory / f"{name}.log")
-                raise ProgramError(f"{name} exited with {process.returncode}:\n{log}")
+        check_running(self._processes, self.directory)
 
     def _write_credentials(self) -> None:
         self.authority = trustme.CA()
@@ -191,7 +191,7 @@ class ControlPlane:
         self._start(
             "kube-controller-manager",
             "--kubeconfig=controller-manager.kubeconfig",
-            f"--controllers={','.join(controllers)}",
+            f"--controllers={','.join([*controllers, *self._more_controllers])}",
             "--root-ca-file=ca.crt",
             "--leader-elect=false",
             "--secure-port=0",

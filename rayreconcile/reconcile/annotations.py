@@ -126,6 +126,11 @@ PROXY_SILENT_SINCE = "rayreconcile/proxy-silent-since"
 LAST_WRITTEN = "rayreconcile/last-written"
 """On a Service: the fields as we last wrote them, to tell the user's edits from those of others."""
 
+# Only in the test fixtures.
+
+NODE_POOL = "rayreconcile/node-pool"
+"""A Node's label: the namespace whose pods it runs."""
+
 # Only in the output of `plan`.
 
 PLANNED_COUNT = "rayreconcile/planned-count"
@@ -133,6 +138,12 @@ PLANNED_COUNT = "rayreconcile/planned-count"
 
 # Kubernetes' and Kueue's, which we only read.
 
+HOSTNAME = "kubernetes.io/hostname"
+"""A Node's label."""
+UNREACHABLE = "node.kubernetes.io/unreachable"
+"""The taint of a node whose kubelet is silent."""
+OUT_OF_SERVICE = "node.kubernetes.io/out-of-service"
+"""The taint by which an administrator says that a lost node runs nothing, so that its pods are removed."""
 SERVICE_NAME = "kubernetes.io/service-name"
 """A label that names the Service of an EndpointSlice."""
 JOB_NAME = "batch.kubernetes.io/job-name"

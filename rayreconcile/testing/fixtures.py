@@ -8,6 +8,7 @@ import pytest
 
 from rayreconcile.control_plane.api import Api, ApiError
 from rayreconcile.control_plane.node import SimulatedNode
+from rayreconcile.control_plane.node_pool import NodePool
 from rayreconcile.control_plane.servers import ControlPlane
 
 
@@ -45,3 +46,12 @@ def namespace(api: Api, node: SimulatedNode) -> Iterator[str]:
             if obj["metadata"].get("finalizers"):
                 with suppress(ApiError):  # It may have just gone.
                     api.patch(kind, obj["metadata"]["name"], name, {"metadata": {"finalizers": None}})
+
+
+@pytest.fixture
+def node_pool(api: Api, node: SimulatedNode, namespace: str) -> Iterator[NodePool]:
+    """Three nodes that can be drained or lost. The real scheduler places the pods of `namespace` on them."""
+    with NodePool(api, node, namespace) as pool:
+        for _ in range(3):
+            pool.add()
+        yield pool

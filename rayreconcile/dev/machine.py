@@ -11,7 +11,7 @@ from typing import Any
 from rayreconcile.control_plane.node import SimulatedNode
 from rayreconcile.control_plane.processes import last_lines, spawn
 from rayreconcile.control_plane.programs import ProgramError
-from rayreconcile.control_plane.servers import ControlPlane
+from rayreconcile.control_plane.servers import POLICY_CONTROLLERS, ControlPlane
 from rayreconcile.crds import definitions
 from rayreconcile.dev.channel import Channel
 from rayreconcile.dev.node import kubelet_api, network
@@ -29,6 +29,7 @@ def run(options: MachineOptions, channel: Channel) -> None:
         crds=definitions(),
         service_account_admission=True,
         api_server_flags=kubelet_api.API_SERVER_FLAGS,
+        more_controllers=POLICY_CONTROLLERS,
         directory=directory,
         port=options.api_port,
     )

@@ -3,12 +3,13 @@
 import asyncio
 import itertools
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from rayreconcile.control_plane import kubelet_writes
 from rayreconcile.control_plane.api import ApiError, Object
 from rayreconcile.control_plane.servers import ControlPlane
-from rayreconcile.control_plane.watch import Watch
+from rayreconcile.control_plane.watch import UNREACHABLE, Watch
 from rayreconcile.dev.node import kubelet_api
 from rayreconcile.dev.node.names import serve_names
 from rayreconcile.dev.node.network import NODE_ADDRESS
@@ -65,13 +66,8 @@ class LocalNode:
             self._deletions.pop(metadata["uid"], None)
 
     async def _run_pod(self, pod: Object, deleted: asyncio.Future[float]) -> None:
-        if "nodeName" not in pod["spec"]:
-            try:
-                await asyncio.to_thread(kubelet_writes.bind, self._api, pod, NODE_NAME)
-            except ApiError as error:
-                if error.code in (404, 409):  # It was deleted first.
-                    return
-                raise
+        if "nodeName" not in pod["spec"] and not await self._bind(pod, deleted):
+            return
         pod = pod | {"spec": pod["spec"] | {"nodeName": NODE_NAME}}
         sandbox = await asyncio.to_thread(Sandbox, self._api, pod, next(self._numbers), self._directory)
         key = pod["metadata"]["namespace"], pod["metadata"]["name"]
@@ -79,3 +75,12 @@ class LocalNode:
         await running.run(deleted)
         if self._pods.get(key) is running:
             del self._pods[key]
+
+    async def _bind(self, pod: Object, deleted: asyncio.Future[float]) -> bool:
+        """Try until the pod is deleted. A policy may refuse, and a terminating namespace does."""
+        while not deleted.done():
+            with suppress(ApiError, *UNREACHABLE):
+                await asyncio.to_thread(kubelet_writes.bind, self._api, pod, NODE_NAME)
+                return True
+            await asyncio.wait([deleted], timeout=1)
+        return False

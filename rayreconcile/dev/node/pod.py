@@ -25,6 +25,7 @@ class Pod:
         self._changed = asyncio.Event()
         self._writing = asyncio.Lock()
         self._written: Object = {}
+        self._failure: Object = {}
         self.containers = {
             spec["name"]: Container(pod, spec, sandbox, self._changed.set)
             for spec in kubelet.all_containers(pod)
@@ -37,7 +38,7 @@ class Pod:
         """Run until `deleted` gives a grace period. Logs stay readable until then."""
         async with asyncio.TaskGroup() as group:
             reporting = group.create_task(self._report_changes())
-            running = group.create_task(self._run_containers())
+            running = group.create_task(self._run_or_fail())
             await self._stop(max(await deleted, _SHORTEST_GRACE))
             await running
             for container in self.containers.values():
@@ -47,10 +48,24 @@ class Pod:
         await asyncio.to_thread(self._sandbox.close)
         await _insist(lambda: kubelet_writes.confirm_deletion(self._api, self._pod))
 
+    async def _run_or_fail(self) -> None:
+        """A pod that this node cannot cope with fails, and the node and its other pods go on."""
+        try:
+            await self._run_containers()
+        except* Exception as errors:
+            await self._stop(_SHORTEST_GRACE)
+            for container in self.containers.values():
+                container.abandon()
+            self._failure = {
+                "reason": "NodeError",
+                "message": f"the local node failed on it: {errors.exceptions!r}",
+            }
+            self._changed.set()
+
     async def _run_containers(self) -> None:
         async with asyncio.TaskGroup() as group:
             if await self._initialize(group):
-                await asyncio.gather(*(each.run() for each in self._listed("containers")))
+                await asyncio.wait([group.create_task(each.run()) for each in self._listed("containers")])
             await self._stop(self._pod["spec"]["terminationGracePeriodSeconds"])
 
     async def _initialize(self, group: asyncio.TaskGroup) -> bool:
@@ -93,20 +108,20 @@ class Pod:
         async with self._writing:
             states = {name: container.state for name, container in self.containers.items()}
             previous = self._pod | {"status": self._written}
-            status = kubelet.pod_status(previous, states, self._sandbox.address, NODE_ADDRESS)
+            status = kubelet.pod_status(previous, states, self._sandbox.address, NODE_ADDRESS) | self._failure
             if status != self._written:
                 await _insist(lambda: kubelet_writes.write_status(self._api, self._pod, status))
                 self._written = status
 
 
 async def _insist(request: Callable[[], object]) -> None:
-    """Repeat a request until the server answers. It refuses only when the pod has gone."""
+    """Repeat a request until the server takes it. Those three codes mean that the pod has gone."""
     while True:
         with suppress(*UNREACHABLE):
             try:
                 await asyncio.to_thread(request)
                 return
             except ApiError as error:
-                if error.code < 500:
+                if error.code in (404, 409, 422):
                     return
         await asyncio.sleep(1)

@@ -8,7 +8,7 @@ import sys
 import threading
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
@@ -53,7 +53,12 @@ class Sandbox:
             )
         # The pipe closes once the root is in place. A command run sooner would land on the host's.
         assert process.stdout
-        await process.stdout.read()
+        try:
+            await process.stdout.read()
+        except asyncio.CancelledError:
+            with suppress(ProcessLookupError):
+                process.kill()
+            raise
         return process
 
     async def execute(

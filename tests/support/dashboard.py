@@ -138,14 +138,14 @@ class Server:
         self._thread.join()
         self._loop.close()
 
-    def listen(self, handle) -> int:
+    def listen(self, handle, tls=None) -> int:
         """Returns the port. `listen(head.handle)` gives a head its own, for clients without a proxy."""
 
         async def start():
             runner = web.ServerRunner(web.Server(handle, handler_cancellation=True), shutdown_timeout=0.1)
             self._runners.append(runner)
             await runner.setup()
-            await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024).start()
+            await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024, ssl_context=tls).start()
             return runner.addresses[0][1]
 
         return asyncio.run_coroutine_threadsafe(start(), self._loop).result()

@@ -44,6 +44,13 @@ def answers(base, token):
             time.sleep(0.2)
         return answer
 
+    def stop_again():
+        # Ray says that it stops the job for as long as the job's supervisor takes to exit.
+        deadline = time.monotonic() + 60
+        while (answer := call("POST", f"{path}/stop"))[1]["stopped"] and time.monotonic() < deadline:
+            time.sleep(0.2)
+        return answer
+
     return {
         "health without a token": ask(base, "GET", "/api/gcs_healthz"),
         "no token": ask(base, "GET", path),
@@ -58,5 +65,5 @@ def answers(base, token):
         "a running job": once_no_longer("PENDING"),
         "stopping it": call("POST", f"{path}/stop"),
         "a stopped job": once_no_longer("RUNNING"),
-        "stopping it again": call("POST", f"{path}/stop"),
+        "stopping it again": stop_again(),
     }

@@ -7,7 +7,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from rayreconcile.testing.waiting import eventually
-from tests.support.dev import PATIENCE, sample
+from tests.support.dev import PATIENCE, hurried, sample
 
 WHERE_TASKS_RUN = """
     import ray, socket
@@ -82,7 +82,7 @@ def test_a_cluster_that_says_nothing_of_auth_runs_a_task_and_needs_its_token(
 
 def test_a_cluster_with_auth_disabled_needs_no_token(dev, api, namespace, start, pods):
     cluster = sample("raycluster.yaml")
-    cluster["spec"]["authOptions"] = {"mode": "disabled"}
+    cluster["spec"] = hurried(cluster["spec"]) | {"authOptions": {"mode": "disabled"}}
     head = start(cluster)
     assert dev.python(head, WHERE_TASKS_RUN).split() == names(pods("worker"))
     assert list_jobs(dev.expect(rf"Dashboard of {namespace}/demo: (\S+)\n  It asks for no token")[1]) == 200
@@ -95,7 +95,7 @@ def test_the_autoscaler_takes_a_group_without_replicas_to_two_and_back(dev, api,
 
     cluster = sample("raycluster-autoscaling.yaml")
     assert "replicas" not in cluster["spec"]["workerGroupSpecs"][0]
-    head = start(cluster)
+    head = start(cluster | {"spec": hurried(cluster["spec"])})
     assert (replicas(), pods("worker")) == (0, [])
 
     hosts = dev.python(head, TWO_BUSY_WORKERS).split()

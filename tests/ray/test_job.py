@@ -10,13 +10,13 @@ from rayreconcile.dev.jobs import output
 from rayreconcile.testing.waiting import eventually
 from tests.support import dashboard_cases
 from tests.support.dashboard import Head, Server
-from tests.support.dev import PATIENCE, SAMPLES, Dev, sample
+from tests.support.dev import PATIENCE, SAMPLES, Dev, hurried, sample
 from tests.support.jobs import AWKWARD, SHARED
 from tests.support.live_job import LiveJob
 
 NAMESPACE = "shared-cluster"
 # Its Ray needs a token by default.
-HEAD_ALONE = sample("rayjob.yaml")["spec"]["rayClusterSpec"] | {"workerGroupSpecs": []}
+HEAD_ALONE = hurried(sample("rayjob.yaml")["spec"]["rayClusterSpec"] | {"workerGroupSpecs": []})
 
 
 @pytest.fixture(scope="class")

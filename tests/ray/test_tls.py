@@ -11,7 +11,7 @@ from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.v1 import RayCluster
 from tests.support.cert_manager import tls_secret
-from tests.support.dev import sample
+from tests.support.dev import hurried, sample
 
 # The local node does not refresh a mounted Secret, so the certificates list the pods' addresses in advance.
 POSSIBLE_ADDRESSES = [str(POD_RANGE[number]) for number in range(300)]
@@ -33,7 +33,7 @@ PLAIN_TEXT_CALL = """
 def cluster(namespace):
     changes = {"tlsOptions": {"enabled": True}, "authOptions": {"mode": "disabled"}}
     manifest = merged(sample("raycluster.yaml"), {"metadata": {"namespace": namespace}, "spec": changes})
-    return RayCluster.model_validate(manifest)
+    return RayCluster.model_validate(manifest | {"spec": hurried(manifest["spec"])})
 
 
 def test_nodes_talk_over_tls_and_refuse_plain_text(dev, api, namespace, cluster, wait_for_pod):

@@ -7,13 +7,16 @@ import subprocess
 import sys
 import textwrap
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 
 from rayreconcile.control_plane.api import Api
 from rayreconcile.control_plane.processes import spawn
 from rayreconcile.manifests import read_documents
+from rayreconcile.reconcile.cluster.pod.ray_container import default_probes
 from rayreconcile.testing.waiting import eventually
+from rayreconcile_api.v1 import RayCluster
 
 SAMPLES = Path(__file__).parents[2] / "config" / "samples"
 # Ray starts slowly on a busy machine.
@@ -23,6 +26,22 @@ PATIENCE = 300
 def sample(name: str) -> dict:
     """The last object of a file in config/samples."""
     return read_documents(SAMPLES / name)[-1]
+
+
+def hurried(spec: dict) -> dict:
+    """A cluster's spec whose pods get the operator's readiness check at once and often, and are soon killed.
+
+    Otherwise each waits 10 s or more to be Ready, and up to 30 s to end. Other tests keep those times.
+    """
+    cluster = RayCluster.model_validate({"metadata": {"name": "any"}, "spec": spec})
+    models = [cluster.spec.head_group_spec, *cluster.spec.worker_group_specs]
+    spec = deepcopy(spec)
+    for group, model in zip([spec["headGroupSpec"], *spec["workerGroupSpecs"]], models, strict=True):
+        pod, probe = group["template"]["spec"], default_probes(cluster, model)["readinessProbe"]
+        often = {"initialDelaySeconds": 0, "periodSeconds": 1, "failureThreshold": 50}
+        pod["containers"][0]["readinessProbe"] = probe | often
+        pod["terminationGracePeriodSeconds"] = 3
+    return spec
 
 
 def is_alive(pid: int) -> bool:

@@ -29,7 +29,7 @@ def test_the_public_surface_is_kept(release, today):
 @each_page
 def test_the_manual_runs(page):
     for test, fixtures in run_page(page).items():
-        if not fixtures:  # `tests/envtest/test_released.py` runs the others.
+        if not fixtures:  # `tests/test_manual.py` runs the others.
             test()
 
 

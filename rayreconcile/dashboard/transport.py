@@ -9,12 +9,13 @@ import aiohttp
 import anyio
 from yarl import URL
 
-from rayreconcile.dashboard.proxies import proxy_for
+from rayreconcile.dashboard.resolver import ServiceResolver, is_service_name
 from rayreconcile.dashboard.tokens import read_token
 from rayreconcile.endpoints import Call, Endpoint, Reply
 from rayreconcile.limits import LARGEST_REPLY
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.kube.client import USER_AGENT, Client
+from rayreconcile.runtime.kube.proxies import proxy_for
 
 PROXY_EXTRA_SECONDS = 5
 
@@ -24,23 +25,38 @@ Channel = Callable[[Call], Awaitable[Reply]]
 
 class Transport:
     def __init__(
-        self, client: Client, *, through_api_server: bool = False, environ: Mapping[str, str] = os.environ
+        self,
+        client: Client,
+        *,
+        through_api_server: bool = False,
+        environ: Mapping[str, str] = os.environ,
+        resolver: ServiceResolver | None = None,
     ) -> None:
         self._client = client
         self._through_api_server = through_api_server
         self._environ = environ
         # Not the client's pool, which hung dashboards would fill. A head's name moves with its pod, so
-        # no address is cached. Without compression, a reply is as large as it looks.
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, use_dns_cache=False),
+        # its address is not cached.
+        self._to_services = self._session(
+            aiohttp.TCPConnector(limit=0, use_dns_cache=False, resolver=resolver or ServiceResolver())
+        )
+        # A proxy or the API server is one name for all dashboards, which share its look-up by the system.
+        self._to_others = self._session(aiohttp.TCPConnector(limit=0))
+
+    def _session(self, connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
+        """Without compression, a reply is as large as it looks."""
+        return aiohttp.ClientSession(
+            connector=connector,
             headers={"User-Agent": USER_AGENT, "Accept-Encoding": "identity"},
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
+            trace_configs=[self._client.leadership.guard()],
         )
 
     async def aclose(self) -> None:
         with anyio.CancelScope(shield=True):
-            await self._session.close()
+            await self._to_services.close()
+            await self._to_others.close()
 
     def channel(self, endpoint: Endpoint) -> Channel:
         """It reads the token once, and again after a refusal."""
@@ -65,14 +81,13 @@ class Transport:
             with anyio.fail_after(seconds):
                 base, headers, options = await self._route(endpoint)
                 if token:  # `Authorization` stays free for the API server.
-                    headers["x-ray-authorization"] = f"Bearer {token}"
+                    headers.append(("x-ray-authorization", f"Bearer {token}"))
                 if call.body is not None:
-                    headers["Content-Type"] = "application/json"
+                    headers.append(("Content-Type", "application/json"))
                     options["data"] = json.dumps(call.body).encode()
-                if call.method != "GET":  # It may have waited long since its pass.
-                    await self._client.leadership.require()
                 url = URL(base + call.path, encoded=True)
-                async with self._session.request(
+                direct = not options["proxy"] and is_service_name(url.host or "")
+                async with (self._to_services if direct else self._to_others).request(
                     call.method, url, headers=headers, allow_redirects=False, **options
                 ) as response:
                     return Reply(response.status, await _bounded_body(response))
@@ -81,14 +96,13 @@ class Transport:
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise ApiError(f"no reply from {endpoint.address}: {error}") from error
 
-    async def _route(self, endpoint: Endpoint) -> tuple[str, dict[str, str], dict[str, Any]]:
+    async def _route(self, endpoint: Endpoint) -> tuple[str, list[tuple[str, str]], dict[str, Any]]:
         """The base URL, headers and connection options."""
         if not self._through_api_server:
-            return f"http://{endpoint.address}", {}, {"proxy": proxy_for(endpoint.address, self._environ)}
+            base = f"http://{endpoint.address}"
+            return base, [], {"proxy": proxy_for(base, self._environ)}
         access = await self._client.credentials.current()
-        headers = {"Authorization": access.authorization} if access.authorization else {}
-        options = {"ssl": access.tls, "server_hostname": access.server_name, "proxy": access.proxy}
-        return access.server + endpoint.proxy_path, headers, options
+        return access.server + endpoint.proxy_path, access.headers, access.connection
 
 
 async def _bounded_body(response: aiohttp.ClientResponse) -> bytes:

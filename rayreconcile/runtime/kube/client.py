@@ -78,7 +78,9 @@ class Client:
         self._limit = limit
         self._metrics = self.telemetry.requests
         resolver = self._metrics.resolver()
-        self._requests = _session(aiohttp.TCPConnector(limit=REQUESTS_IN_FLIGHT, resolver=resolver))
+        self._requests = _session(
+            aiohttp.TCPConnector(limit=REQUESTS_IN_FLIGHT, resolver=resolver), self.leadership.guard()
+        )
         # A watch never takes a pooled connection, which may have died the same silent death as its last.
         self._watches = _session(aiohttp.TCPConnector(limit=0, force_close=True, resolver=resolver))
 
@@ -146,8 +148,6 @@ class Client:
         timeout: aiohttp.ClientTimeout,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         async def attempt(access: Access) -> aiohttp.ClientResponse:
-            if request.method != "GET":
-                await self.leadership.require()
             body = None if request.body is None else to_json(request.body)
             self._metrics.addressed(access.server, request, len(body or b""))
             try:
@@ -174,9 +174,11 @@ class Client:
             raise ApiError(f"no answer from {access.server}: {str(error) or 'timed out'}") from error
 
 
-def _session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
+def _session(connector: aiohttp.TCPConnector, *hooks: aiohttp.TraceConfig) -> aiohttp.ClientSession:
     headers = {"User-Agent": USER_AGENT, "Accept": "application/json"}
-    return aiohttp.ClientSession(connector=connector, headers=headers, cookie_jar=aiohttp.DummyCookieJar())
+    return aiohttp.ClientSession(
+        connector=connector, headers=headers, cookie_jar=aiohttp.DummyCookieJar(), trace_configs=list(hooks)
+    )
 
 
 async def _open(
@@ -187,18 +189,13 @@ async def _open(
     query: Query | None,
     timeout: aiohttp.ClientTimeout,
 ) -> aiohttp.ClientResponse:
-    headers = {"Content-Type": request.content_type}
-    if access.authorization:
-        headers["Authorization"] = access.authorization
     return await session.request(
         request.method,
         access.server + request.path,
         params=query,
         data=body,
-        headers=headers,
+        headers=[("Content-Type", request.content_type), *access.headers],
         timeout=timeout,
-        ssl=access.tls,
-        server_hostname=access.server_name,
-        proxy=access.proxy,
         allow_redirects=False,
+        **access.connection,
     )

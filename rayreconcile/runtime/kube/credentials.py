@@ -38,7 +38,9 @@ class InCluster:
     async def load(self, *, rejected: bool) -> Access:
         host = f"[{self.host}]" if ":" in self.host else self.host
         authorization = checked_authorization(f"Bearer {(self.folder / 'token').read_text()}")
-        return Access(f"https://{host}:{self.port}", tls_context(str(self.folder / "ca.crt")), authorization)
+        if not (authority := (self.folder / "ca.crt").read_bytes()):
+            raise ValueError("ca.crt is empty")
+        return Access(f"https://{host}:{self.port}", tls_context(authority), authorization)
 
     def __str__(self) -> str:
         return f"the ServiceAccount in {self.folder}"
@@ -47,10 +49,10 @@ class InCluster:
 def locate(kubeconfig: str = "", environ: Mapping[str, str] = os.environ) -> Source:
     """The given file, else `KUBECONFIG`, else the pod's ServiceAccount, else the user's kubeconfig."""
     if paths := kubeconfig or environ.get("KUBECONFIG"):
-        return Kubeconfig([Path(path).expanduser() for path in paths.split(os.pathsep) if path])
+        return Kubeconfig([Path(path).expanduser() for path in paths.split(os.pathsep) if path], environ)
     if host := environ.get("KUBERNETES_SERVICE_HOST"):
         return InCluster(host, environ.get("KUBERNETES_SERVICE_PORT", "443"))
-    return Kubeconfig([Path.home() / ".kube" / "config"])
+    return Kubeconfig([Path.home() / ".kube" / "config"], environ)
 
 
 class Credentials:

@@ -3,7 +3,10 @@
 import math
 import time
 
+import aiohttp
 import anyio
+
+_Sending = aiohttp.TraceRequestHeadersSentParams | aiohttp.TraceRequestChunkSentParams
 
 
 class Leadership:
@@ -20,3 +23,19 @@ class Leadership:
         """Comes before every write, since a process that was paused may wake up as a former leader."""
         if self.remaining <= 0:
             await anyio.sleep_forever()  # The election is about to notice, and to cancel all work.
+
+    def guard(self) -> aiohttp.TraceConfig:
+        """Makes a session check each write when it has its connection, and nothing is left to wait for.
+
+        A request without a body leaves right after the first hook. One with a body leaves whole after the
+        second, which may run a turn of the event loop later.
+        """
+
+        async def check(_session: object, _context: object, sending: _Sending) -> None:
+            if sending.method != "GET":
+                await self.require()
+
+        hooks = aiohttp.TraceConfig()
+        hooks.on_request_headers_sent.append(check)
+        hooks.on_request_chunk_sent.append(check)
+        return hooks

@@ -7,6 +7,7 @@ import pytest
 
 from rayreconcile.runtime.requests import micro_time
 from rayreconcile.testing.waiting import consistently, eventually
+from tests.support.clusters import group
 from tests.support.monitoring import Ports
 
 LEASE = "ray-operator-leader"
@@ -59,24 +60,28 @@ def test_only_the_leader_writes_and_it_hands_over_on_sigterm(replica, lease, pon
 
 
 def test_a_silent_leader_is_replaced_when_its_lease_is_over_and_writes_no_more(replica, lease, pond, proxy):
-    """To its rival, a frozen process is as one that got SIGKILL. It is worse, because it wakes."""
+    """To its rival, a frozen process is as one that got SIGKILL. It is worse, because it wakes.
+
+    It is frozen in a burst of creates, of which only one can be between its last check and its socket.
+    """
     first, second = replica(f"--kubeconfig={proxy.kubeconfig}", wait=True), replica()
     eventually(lambda: second.logs("standing by"))
-    proxy.freeze_between_renewals(first)
+    pond.create(group(replicas=80, maxReplicas=80))
+    eventually(lambda: len(proxy.requests("POST", "pods")) > 16, interval=0.001)
+    first.process.send_signal(signal.SIGSTOP)
     last = lease()
-    pond.create()
 
     assert elected(second) == lease()["holderIdentity"]
     assert last["leaseDurationSeconds"] == 15
     assert stamp(lease(), "acquireTime") - stamp(last, "renewTime") >= timedelta(seconds=15)
     assert lease()["leaseTransitions"] == last["leaseTransitions"] + 1
-    pond.expect_workers(2)
+    pond.expect_workers(80)
 
     earlier = len(proxy.seen)
     first.process.send_signal(signal.SIGCONT)
     assert first.wait() == 1
     assert first.logs()[-1]["msg"].startswith("lost the ")
-    assert {each.method for each in proxy.seen[earlier:]} <= {"GET", "WATCH"}
+    assert sum(each.method not in ("GET", "WATCH") for each in proxy.seen[earlier:]) <= 1
 
 
 def test_a_holder_with_a_slow_clock_is_honoured_and_a_taken_lease_ends_us(

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from rayreconcile.dashboard.proxies import proxy_for
 from rayreconcile.endpoints import Endpoint, Reply
 from rayreconcile.reconcile.job.queries import MESSAGE_CHARACTERS, JobQuery, JobReport, SessionQuery
 from rayreconcile.reconcile.observation import Answered, Unknown, Unreachable, answer_from
+from rayreconcile.runtime.kube.proxies import proxy_for
 from tests.support.clusters import at
 
 ENDPOINT = Endpoint("head:8265", "")
@@ -91,5 +91,5 @@ def test_an_id_stays_one_segment_of_the_path():
 )
 def test_the_proxy_variables(address, exceptions, proxied):
     environ = {"HTTP_PROXY": "proxy:3128", "NO_PROXY": exceptions}
-    assert proxy_for(address, environ) == ("http://proxy:3128" if proxied else None)
-    assert proxy_for(address, {}) is None
+    assert proxy_for(f"http://{address}", environ) == ("http://proxy:3128" if proxied else None)
+    assert proxy_for(f"http://{address}", {}) is None

@@ -170,7 +170,7 @@ async def test_a_user_is_read_as_kubectl_reads_it(tmp_path, user, token):
         ({"auth-provider": {"name": "oidc", "config": {"refresh-token": "hunter2"}}}, "client-id"),
         (
             {"exec": {"apiVersion": "v1", "command": "true", "env": [{"name": "A", "value": "hunter2"}, {}]}},
-            "Expected key name",
+            "exec.env.1.name",
         ),
     ],
 )

@@ -6,18 +6,26 @@ from ipaddress import ip_address, ip_network
 from urllib.parse import urlsplit
 
 
-def proxy_for(address: str, environ: Mapping[str, str]) -> str | None:
-    """The proxy for plain HTTP to `host:port`, if any."""
-    proxy = environ.get("HTTP_PROXY") or environ.get("http_proxy")
+def proxy_for(url: str, environ: Mapping[str, str]) -> str | None:
+    """What `HTTP_PROXY` or `HTTPS_PROXY` names for the URL, unless `NO_PROXY` exempts it."""
+    variable = "HTTPS_PROXY" if url.lower().startswith("https:") else "HTTP_PROXY"
+    proxy = environ.get(variable) or environ.get(variable.lower())
     if not proxy:
         return None
-    target = urlsplit(f"//{address}")
-    host, port = target.hostname or "", target.port or 80
+    target = urlsplit(url)
+    host, port = target.hostname or "", target.port or (443 if target.scheme == "https" else 80)
     exceptions = (environ.get("NO_PROXY") or environ.get("no_proxy", "")).lower().split(",")
     entries = ["127.0.0.0/8", "::1", *filter(None, map(str.strip, exceptions))]
     if host == "localhost" or any(_matches(entry, host, port) for entry in entries):
         return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    return checked_proxy(proxy if "://" in proxy else f"http://{proxy}", variable)
+
+
+def checked_proxy(url: str, setting: str) -> str:
+    """aiohttp would speak HTTP to a SOCKS proxy too. The URL is not quoted, since it may hold a password."""
+    if not url.lower().startswith(("http://", "https://")):
+        raise ValueError(f"{setting} must begin with http:// or https://, and SOCKS is not supported")
+    return url
 
 
 def _matches(entry: str, host: str, port: int) -> bool:

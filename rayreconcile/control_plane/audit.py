@@ -45,12 +45,13 @@ class AuditLog:
         ]
 
     def writes(self, namespace: str | None = None) -> list[Write]:
-        """Every write so far, oldest first, with events and those that were refused or changed nothing."""
+        """Every write but dry runs, oldest first, with events, refusals and those that changed nothing."""
         with self._log.open("rb") as log:
             log.seek(self._offset)
             while (line := log.readline()).endswith(b"\n"):
                 self._offset += len(line)
-                self._writes.append(_parse(line))
+                if b"dryRun=" not in line:
+                    self._writes.append(_parse(line))
         return [write for write in self._writes if namespace in (None, write.namespace)]
 
 

@@ -17,8 +17,8 @@ from rayreconcile.reconcile.cluster.children import redis_cleanup
 from rayreconcile.reconcile.cluster.children.auth import needs_own_secret
 from rayreconcile.reconcile.cluster.children.ingress import ingress_name, route_name
 from rayreconcile.reconcile.cluster.children.services import service_names
-from rayreconcile.reconcile.cluster.members import members
-from rayreconcile.reconcile.cluster.pod import auth, autoscaler, fault_tolerance
+from rayreconcile.reconcile.cluster.members import is_head, members
+from rayreconcile.reconcile.cluster.pod import auth, autoscaler, fault_tolerance, sizes
 from rayreconcile.reconcile.cluster.spec import fixed_head_name
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
@@ -56,6 +56,10 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
     state = replace(state, pods=await reader.all(Pod, {keys.CLUSTER: cluster.name}))
     state = await with_storage_rivals(state, cluster, reader)
     if cluster.terminating:
+        if await _cleanup_is_due(cluster, reader, state):
+            state = replace(
+                state, trial_refusal=await reader.refusal(sizes.trial_pod(redis_cleanup.SIZE, cluster))
+            )
         return replace(state, cleanup_job=await reader.get(Job, redis_cleanup.job_name(cluster)))
 
     services = [await find(reader, Service, name) for name in service_names(cluster)]
@@ -87,3 +91,10 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
         tls_objects=await observe_tls(cluster, reader, settings),
         gang_objects=await observe_gang(cluster, reader, settings),
     )
+
+
+async def _cleanup_is_due(cluster: RayCluster, reader: Reader, state: ClusterState) -> bool:
+    wanted = fault_tolerance.CLEANUP_FINALIZER in cluster.metadata.finalizers and not any(
+        map(is_head, state.pods)
+    )
+    return wanted and await reader.get(Job, redis_cleanup.job_name(cluster)) is None

@@ -7,6 +7,7 @@ from rayreconcile.controllers import watches
 from rayreconcile.controllers.prerequisites import observe_gang
 from rayreconcile.dashboard import Dashboards
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.pod import sizes
 from rayreconcile.reconcile.cluster.spec import head_service_name
 from rayreconcile.reconcile.job import reconcile_job
 from rayreconcile.reconcile.job.attempt import Attempt
@@ -45,6 +46,9 @@ async def observe_job(job: RayJob, reader: Reader, settings: Settings, dashboard
     if session := session_question(attempt):
         state = replace(state, session=dashboards.answer(session, reader))
         state = replace(state, namesake=await find(reader, Job, job.name))
+        if state.cluster and not job.spec.submitter_pod_template:
+            trial = sizes.trial_pod(sizes.SUBMITTER_SIZE, state.cluster)
+            state = replace(state, trial_refusal=await reader.refusal(trial))
     if attempt.stage == Stage.RUNNING and attempt.own_cluster:
         state = replace(state, service=await find(reader, Service, service_name(job)))
     return state

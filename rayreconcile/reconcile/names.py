@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 from itertools import count
 
 HEAD_GROUP = "headgroup"
+AUTOSCALER_CONTAINER = "autoscaler"
+COLLECTOR_CONTAINER = "ray-history-collector"
 SUBMITTER_CONTAINER = "ray-job-submitter"
 
 _SUFFIX_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"

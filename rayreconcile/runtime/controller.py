@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any, Generic, Self, TypeVar
 
 from rayreconcile.actions import Action, Effect, Failure
+from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Object
 
 Desired = TypeVar("Desired", bound=Object)
@@ -81,6 +82,10 @@ class Reader(ABC):
     ) -> tuple[Child, ...]:
         """The cached objects with these labels, whoever owns them. The namespace "" stands for all."""
         return await self._labelled(model, self._scope(model, namespace), labels or {})
+
+    async def refusal(self, pod_template: Json) -> str:
+        """Why the server would refuse a pod made from it, if there is a server to ask. It is not public."""
+        return ""
 
     @abstractmethod
     def poll(self, poller: Poller[Key, Value], key: Key) -> Polled[Value]:

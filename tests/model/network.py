@@ -64,6 +64,9 @@ class Network(Client):
             self._world.events.append(request.body.get("note", ""))
             return b"{}"
 
+        if "dryRun" in (query or {}):  # No LimitRange stands in this world.
+            return b"{}"
+
         def arrive():
             return json.dumps(self._world.serve(request, query or {})).encode()
 

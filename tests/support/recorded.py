@@ -1,5 +1,8 @@
 """Inputs with the objects that KubeRay v1.7.0 made from them, and the means to compare ours."""
 
+import copy
+import json
+import re
 import runpy
 from difflib import unified_diff
 from functools import cache
@@ -7,6 +10,7 @@ from functools import cache
 import pytest
 import yaml
 
+from rayreconcile.reconcile.cluster.pod.probes import CHECK
 from rayreconcile.testing.waiting import eventually
 from tests.support.shared import SHARED, shared
 
@@ -15,6 +19,7 @@ KINDS = (
     *("Ingress", "NetworkPolicy", "Certificate", "Issuer", "Gateway", "HTTPRoute", "RayCluster"),
     *("PodGroup.scheduling.volcano.sh", "PodGroup.scheduling.x-k8s.io"),
 )
+_WGET = re.compile(r"wget --tries 1 -T (\d+) -q -O- http://localhost:(\d+)/(\S+) \| grep success")
 
 
 def case_names(*patterns: str) -> list:
@@ -36,11 +41,29 @@ def snapshot(api, manifest: dict) -> list[dict]:
 
 def expect_made(api, manifest: dict, made: list[dict]) -> None:
     def matches():
-        difference = unified_diff(_lines(made), _lines(snapshot(api, manifest)), "KubeRay", "ours")
+        difference = unified_diff(
+            _lines(with_our_departures(made)), _lines(snapshot(api, manifest)), "KubeRay", "ours"
+        )
         assert not (text := "".join(difference)), text
         return True
 
     eventually(matches, interval=0.3)
+
+
+def with_our_departures(made: list[dict]) -> list[dict]:
+    """KubeRay's objects with the two changes that docs/kuberay.md lists for every cluster."""
+    made = copy.deepcopy(made)
+    for pod in (each["spec"] for each in made if each["kind"] == "Pod"):
+        ray = pod["containers"][0]
+        for probe in (ray.get(kind, {}).get("exec") for kind in ("livenessProbe", "readinessProbe")):
+            if probe and _WGET.match(script := probe["command"][-1]):
+                probe["command"][-1] = f"{CHECK}; " + _WGET.sub(r"check \2 \3 \1", script)
+        for waiter in (each for each in pod.get("initContainers", ()) if each["name"] == "wait-gcs-ready"):
+            del waiter["resources"]
+            for side, amounts in ray.get("resources", {}).items():
+                if kept := {name: amount for name, amount in amounts.items() if "/" not in name}:
+                    waiter.setdefault("resources", {})[side] = kept
+    return sorted(made, key=lambda each: json.dumps([each["kind"], each], sort_keys=True))
 
 
 def _lines(objects: list[dict]) -> list[str]:

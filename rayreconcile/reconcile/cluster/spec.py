@@ -17,6 +17,7 @@ DEFAULT_DASHBOARD_PORT = 8265
 DEFAULT_SERVE_PORT = 8000
 DEFAULT_AGENT_PORT = 52365
 METRICS_PORT = 8080
+ALL_OF_IPV4 = "0.0.0.0"
 
 _VERSION = re.compile(r"v?(\d{1,9})\.(\d{1,9})", re.ASCII)
 PORT_PARAMETERS = {
@@ -61,6 +62,10 @@ def head_host(cluster: RayCluster, settings: Settings) -> str:
 
 def gcs_port(spec: RayClusterSpec) -> str:
     return spec.head_group_spec.ray_start_params.get("port", DEFAULT_GCS_PORT)
+
+
+def dashboard_host(spec: RayClusterSpec) -> str:
+    return spec.head_group_spec.ray_start_params.get("dashboard-host", ALL_OF_IPV4)
 
 
 def port_parameter(group: GroupSpec, name: str, default: int) -> int:

@@ -48,6 +48,8 @@ class ClusterState(Observation):
     """The heads of those."""
     ownerless_heads: tuple[Pod, ...] = ()
     """The heads in this namespace whose cluster, of another name, is gone."""
+    trial_refusal: str = ""
+    """Why a pod of the clean-up's size would be refused, while its Job is due."""
     policies: tuple[NetworkPolicy, ...] = ()
     """Also those that the cluster owns and no longer calls for."""
     tls_objects: tuple[Object, ...] = ()

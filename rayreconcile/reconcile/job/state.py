@@ -59,6 +59,8 @@ class JobState(Observation):
     """Those of that Job, until it has ended."""
     namesake: Job | None = None
     """Another's Job that has the name the submitter should get."""
+    trial_refusal: str = ""
+    """Why a pod of the built-in submitter's size would be refused, while its Job is due."""
     gang_objects: tuple[Object, ...] = ()
     """Those that the batch scheduler reads."""
     answer: Answer[JobReport] = field(default_factory=NotAsked)

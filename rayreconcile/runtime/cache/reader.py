@@ -9,9 +9,14 @@ from rayreconcile.runtime.cache.decoding import Decoder
 from rayreconcile.runtime.cache.informers import Cache
 from rayreconcile.runtime.cache.store import BY_NAME, BY_OWNER, EVERYTHING, Term, Unreadable
 from rayreconcile.runtime.controller import Child, Key, Polled, Poller, Reader, Value, Watch
-from rayreconcile.runtime.errors import UndecodableError
+from rayreconcile.runtime.errors import ApiError, UndecodableError
+from rayreconcile.runtime.requests import Request
 from rayreconcile.runtime.subscriptions import Follower
+from rayreconcile_api.base import Json
+from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object, Ref
+
+DRY_RUN_SECONDS = 5
 
 
 class CacheReader(Reader):
@@ -42,6 +47,16 @@ class CacheReader(Reader):
     def follow(self, topic: Hashable) -> None:
         self.topics.add(topic)
         self._cache.subscriptions.follow(self._follower, topic)
+
+    async def refusal(self, pod_template: Json) -> str:
+        """From a dry run, which stores nothing. An error that may pass is no refusal."""
+        pod = pod_template | {"metadata": pod_template.get("metadata", {}) | {"generateName": "dry-run-"}}
+        request = Request("POST", Pod.resource.path(self._desired.namespace), pod)
+        try:
+            await self._cache.client.send(request, {"dryRun": "All"}, timeout=DRY_RUN_SECONDS)
+        except ApiError as error:
+            return "" if error.transient else str(error)
+        return ""
 
     async def _get(self, model: type[Child], namespace: str, name: str) -> Child | None:
         found = await self._select(model, (namespace, BY_NAME, name))

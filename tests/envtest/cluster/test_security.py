@@ -1,6 +1,7 @@
 """Network policies and mutual TLS on a real API server. Nothing here enforces a policy."""
 
 import subprocess
+import sys
 
 import pytest
 import trustme
@@ -125,11 +126,12 @@ def test_a_pod_waits_until_the_certificate_lists_it(waiter, tmp_path, monkeypatc
     assert first_line.startswith("Waiting")
 
 
-def test_an_image_without_openssl_says_so(waiter):
-    result = subprocess.run(
-        ["/bin/sh", *waiter[1:]], env={"PATH": ""}, capture_output=True, text=True, timeout=60
+def test_the_wait_needs_only_python_under_either_name(waiter, tmp_path):
+    trustme.CA().issue_cert("10.0.0.1").cert_chain_pems[0].write_to_path(tmp_path / "tls.crt")
+    (tmp_path / "python3").symlink_to(sys.executable)
+    assert (
+        subprocess.run(waiter, env={"PATH": str(tmp_path), "POD_IP": "10.0.0.1"}, timeout=60).returncode == 0
     )
-    assert (result.returncode, "needs openssl" in result.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("name", ["50%", "a/b"])

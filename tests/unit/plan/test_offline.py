@@ -51,27 +51,26 @@ def named_account(name="mine"):
 
 SUBMITTER = {"spec": {"containers": [{"name": "a", "image": "a", "env": [{"name": "DAY", "value": "1"}]}]}}
 TPU = template(resources={"limits": {"cpu": 1, "google.com/tpu": 4}})
-# A worker's template asks for no memory, so it takes the 256Mi of the init container that it is given.
 SAYS = {
-    "hosts multiply pods": ([pond_manifest(group(numOfHosts=4, template=TPU))], "small 8 8 2Gi 0 32"),
+    "hosts multiply pods": ([pond_manifest(group(numOfHosts=4, template=TPU))], "small 8 8 0 0 32"),
     "the autoscaler counts": ([pond_manifest(enableInTreeAutoscaling=True)], "head 1 0.5 512Mi 0"),
-    "the most it may grow to": ([pond_manifest(enableInTreeAutoscaling=True)], "at most 5 4.5 1.5Gi 0"),
+    "the most it may grow to": ([pond_manifest(enableInTreeAutoscaling=True)], "at most 5 4.5 512Mi 0"),
     "growth without a bound": (
         [pond_manifest(group(maxReplicas=None), enableInTreeAutoscaling=True)],
         "may grow small without limit",
     ),
-    "an omitted size": ([pond_manifest(group(replicas=None, minReplicas=3))], "small 3 3 768Mi 0"),
+    "an omitted size": ([pond_manifest(group(replicas=None, minReplicas=3))], "small 3 3 0 0"),
     "a job's submitter": ([tally_manifest()], "submitter 1 0.5 200Mi 0"),
     "several resources": (
         [pond_manifest(), tally_manifest()],
-        "Together: 7 pods, 4.5 CPU, 1.2Gi memory, 0 GPU.",
+        "Together: 7 pods, 4.5 CPU, 200Mi memory, 0 GPU.",
     ),
     "a command of its own": (
         [pond_manifest(head={"template": template(command=["ray start --head"])})],
         "head (its own command) ray start --head",
     ),
     "suspension": ([tally_manifest(suspend=True)], "note: It is suspended"),
-    "what a suspended job gets": ([tally_manifest(suspend=True)], "total 4 2.5 712Mi 0"),
+    "what a suspended job gets": ([tally_manifest(suspend=True)], "total 4 2.5 200Mi 0"),
     "another manager": ([tally_manifest(managedBy="kueue.x-k8s.io/multikueue")], "Nothing is made"),
     "an interactive job": ([tally_manifest(submissionMode="InteractiveMode", jobId=None)], "waits for you"),
     "a missing cluster": ([tally_manifest(**SHARED)], "warning: RayCluster pond does not exist"),
@@ -150,7 +149,7 @@ def test_a_huge_cluster_is_counted_in_full_and_never_made(monkeypatch):
     made = {each["kind"]: each for each in reversed(plan(job, "-oyaml", "--batch-scheduler=volcano").objects)}
     assert stored.count("Pod") == 2  # The head and the submitter.
     assert made["PodGroup"]["spec"]["minMember"] == 50_001
-    assert "small 50,000 50,000 12.21Ti 0" in plan(job).lines
+    assert "small 50,000 50,000 0 0" in plan(job).lines
 
 
 def test_yaml_and_json_hold_the_same_objects_and_nothing_else():

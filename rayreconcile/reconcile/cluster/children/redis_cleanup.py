@@ -1,6 +1,5 @@
 """Erases a deleted cluster's data from Redis, and never keeps the cluster from going for long."""
 
-import shlex
 from datetime import datetime, timedelta
 
 from rayreconcile.actions import Action, Create, RecordEvent, WakeAt, WriteStatus
@@ -13,10 +12,11 @@ from rayreconcile.reconcile.cluster.members import is_head, members
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import CLEANUP_FINALIZER as FINALIZER
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend, cleanup_seconds
 from rayreconcile.reconcile.cluster.pod.manifests import head_template
+from rayreconcile.reconcile.cluster.pod.sizes import job_size
 from rayreconcile.reconcile.cluster.pod.tls import without_waiter
 from rayreconcile.reconcile.cluster.spec import ray_container
 from rayreconcile.reconcile.cluster.state import ClusterState
-from rayreconcile.reconcile.containers import append, fixed_size, literals, shell
+from rayreconcile.reconcile.containers import append, fixed_size, literals, python, shell
 from rayreconcile.reconcile.ownership import (
     add_finalizer,
     child_manifest,
@@ -32,6 +32,7 @@ from rayreconcile_api.v1 import RayCluster
 
 NODE_TYPE = "redis-cleanup"
 DEFAULT_SECONDS = 300
+SIZE = fixed_size(cpu="200m", memory="256Mi")
 
 _SCRIPT = """\
 import os, sys
@@ -100,7 +101,9 @@ def _start_job(
     deadline = (cluster.metadata.deletion_timestamp or observed.now) + _patience(cluster)
     if observed.now >= deadline:
         return _give_up(cluster, "ForceDeletedStuckCluster", f"the clean-up could not begin in time: {cause}")
-    create = Create(Job.resource, cleanup_job(cluster, settings), subject="RedisCleanupJob")
+    create = Create(
+        Job.resource, cleanup_job(cluster, settings, observed.trial_refusal), subject="RedisCleanupJob"
+    )
     work = Phases(
         retire=[] if collecting else retire(members(cluster, observed.pods).live, Reason.CLUSTER_DELETED),
         create=[] if hindrance else [create],
@@ -108,7 +111,7 @@ def _start_job(
     return (_wait(cluster, cause, deadline) + work).in_order()
 
 
-def cleanup_job(cluster: RayCluster, settings: Settings) -> Json:
+def cleanup_job(cluster: RayCluster, settings: Settings, trial_refusal: str = "") -> Json:
     head = head_template(cluster, settings)
     watched = {keys.CREATED_BY: keys.APP_LABELS[keys.CREATED_BY]}
     labels = head["metadata"]["labels"] | watched | {keys.NODE_TYPE: NODE_TYPE}
@@ -116,8 +119,8 @@ def cleanup_job(cluster: RayCluster, settings: Settings) -> Json:
     ray = {key: value for key, value in head["spec"]["containers"][0].items() if not key.endswith("Probe")}
     ray |= {
         "command": shell(settings),
-        "args": [f"python -c {shlex.quote(_SCRIPT)}"],
-        "resources": fixed_size(cpu="200m", memory="256Mi"),
+        "args": [python(_SCRIPT)],
+        "resources": job_size(SIZE, trial_refusal),
     }
     retries = literals(RAY_redis_db_connect_retries="120", RAY_redis_db_connect_wait_milliseconds="500")
     append(ray, "env", retries)

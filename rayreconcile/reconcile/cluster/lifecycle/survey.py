@@ -17,6 +17,7 @@ from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension, next
 from rayreconcile.reconcile.cluster.members import Members, members
 from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.cluster.pod.revision import revision
+from rayreconcile.reconcile.cluster.pod.sizes import bounds_to_note
 from rayreconcile.reconcile.cluster.spec import pod_count
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.cluster.validation import cluster_problem, size
@@ -82,6 +83,7 @@ def remember(found: Survey) -> tuple[Survey, list[Action]]:
     # The pods also bear their mode, so only the claim of a head must be written whatever it takes.
     optional = {
         keys.AUTH_MODE: auth.mode_to_record(cluster, mode, settings),
+        keys.LIMIT_RANGE: bounds_to_note(cluster, found.observed.failures),
         keys.TOLERATED_REVISIONS: revisions.to_tolerate(cluster, found.outdated, found.revisions),
     }
     claim = head_claim.claim_notes(cluster, found.pods, found.observed.failures)

@@ -5,13 +5,14 @@ from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.pod import tls
 from rayreconcile.reconcile.cluster.pod.auth import Authentication
+from rayreconcile.reconcile.cluster.pod.sizes import sidecar_size
 from rayreconcile.reconcile.cluster.spec import at_least
-from rayreconcile.reconcile.containers import append, fixed_size, from_fields, literals, shell
+from rayreconcile.reconcile.containers import append, confine, fixed_size, from_fields, literals, shell
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import AutoscalerOptions, RayCluster, RayClusterSpec
 
-CONTAINER = "autoscaler"
+CONTAINER = names.AUTOSCALER_CONTAINER
 V2_SWITCH = "RAY_enable_autoscaler_v2"
 START_VARIABLE = "KUBERAY_GEN_AUTOSCALER_START_CMD"
 TAKES_GCS_ADDRESS = (2, 61)
@@ -47,7 +48,7 @@ def add_sidecar(pod_spec: Json, cluster: RayCluster, settings: Settings) -> Json
         "imagePullPolicy": "IfNotPresent",
         "command": shell(settings),
         "args": [start],
-        "resources": fixed_size(cpu="500m", memory="512Mi"),
+        "resources": sidecar_size(fixed_size(cpu="500m", memory="512Mi"), cluster),
         "env": [
             *from_fields(**CLUSTER_IDENTITY, RAY_HEAD_POD_NAME="metadata.name"),
             *literals(KUBERAY_CRD_VER="v1", **{START_VARIABLE: start}),
@@ -59,6 +60,7 @@ def add_sidecar(pod_spec: Json, cluster: RayCluster, settings: Settings) -> Json
     sidecar |= {
         field: options[field] for field in _REPLACED_BY_OPTIONS if options.get(field, "") not in ("", [])
     }
+    confine(sidecar, ray.get("securityContext"))
     for field in ("env", "envFrom", "volumeMounts"):
         append(sidecar, field, options.get(field, ()))
     append(pod_spec, "containers", [sidecar])

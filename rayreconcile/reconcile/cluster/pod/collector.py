@@ -1,13 +1,15 @@
 """The sidecar that ships a node's logs and events to the history server."""
 
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.containers import append, from_fields, literals, offer
+from rayreconcile.reconcile.cluster.pod.sizes import sidecar_size
+from rayreconcile.reconcile.containers import append, confine, from_fields, literals, offer
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import CollectorOptions, RayCluster
 
-CONTAINER = "ray-history-collector"
+CONTAINER = names.COLLECTOR_CONTAINER
 EVENTS_PORT = 8084
 
 _DEFAULT_SIZE = {"requests": {"cpu": "50m", "memory": "64Mi"}, "limits": {"cpu": "200m", "memory": "256Mi"}}
@@ -34,13 +36,16 @@ def add_sidecar(
         "name": CONTAINER,
         "image": options.image,
         "imagePullPolicy": options.image_pull_policy or "IfNotPresent",
-        "resources": options.resources.to_wire() if options.resources else _DEFAULT_SIZE,
+        "resources": options.resources.to_wire()
+        if options.resources
+        else sidecar_size(_DEFAULT_SIZE, cluster),
         "env": [*from_fields(POD_IP="status.podIP"), *identity],
     }
     if is_head and all(each.name != "RAY_DASHBOARD_ADDRESS" for each in options.env):
         port = spec.listening_port(cluster.spec.head_group_spec, "dashboard")
         append(sidecar, "env", literals(RAY_DASHBOARD_ADDRESS=f"http://localhost:{port}"))
     append(sidecar, "env", (each.to_wire() for each in options.env))
+    confine(sidecar, pod_spec["containers"][0].get("securityContext"))
     append(pod_spec, "containers", [sidecar])
     return sidecar
 

@@ -10,7 +10,8 @@ from rayreconcile.reconcile.cluster.pod import autoscaler, collector, fault_tole
 from rayreconcile.reconcile.cluster.pod.auth import Authentication, auth_mode
 from rayreconcile.reconcile.cluster.pod.ray_container import head_location, run_ray
 from rayreconcile.reconcile.cluster.pod.revision import head_stamp, revision
-from rayreconcile.reconcile.containers import append, fixed_size, literals, mount, shell
+from rayreconcile.reconcile.cluster.pod.sizes import fit_submitter
+from rayreconcile.reconcile.containers import append, literals, mount, shell, size_for_init
 from rayreconcile.reconcile.ownership import child_manifest
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.base import Json
@@ -75,6 +76,7 @@ def head_template(cluster: RayCluster, settings: Settings) -> Json:
     if version := autoscaler.version(cluster.spec):
         append(ray, "env", literals(**{autoscaler.V2_SWITCH: str(version == "v2").lower()}))
     fault_tolerance.persist_head(pod["spec"], ray, cluster)
+    fit_submitter(pod["spec"], cluster)
     autoscaling = cluster.spec.enable_in_tree_autoscaling
     sidecars = [autoscaler.add_sidecar(pod["spec"], cluster, settings)] if autoscaling else []
     _finish(pod, cluster, group, sidecars, Authentication(cluster, settings), settings)
@@ -132,7 +134,7 @@ def _finish(
     for container in (ray, *waiters):
         auth.wire(pod_spec, container)
         tls.secure(pod_spec, container, cluster, is_head=is_head)
-    tls.await_certificate(pod_spec, cluster, is_head=is_head)
+    tls.await_certificate(pod_spec, cluster, settings, is_head=is_head)
     if (history := cluster.spec.history_server_options) and (options := history.collector_options):
         auth.wire(pod_spec, collector.add_sidecar(pod_spec, cluster, options, settings, is_head=is_head))
     configured = settings.head_sidecar_containers if is_head else settings.worker_sidecar_containers
@@ -158,7 +160,7 @@ def _wait_for_head(pod_spec: Json, cluster: RayCluster, settings: Settings) -> N
         **{field: ray[field] for field in inherited if field in ray},
         "command": shell(settings),
         "args": [_WAIT_FOR_HEAD.format(address=address)],
-        "resources": fixed_size(cpu="200m", memory="256Mi"),
+        "resources": size_for_init(ray),
     }
     append(pod_spec, "initContainers", [container])
 

@@ -37,7 +37,7 @@ def start_command(cluster: RayCluster, group: GroupSpec, settings: Settings) -> 
     }
     parameters |= _with_accelerator(parameters.get("resources"), size)
     if isinstance(group, HeadGroupSpec):
-        parameters = {"dashboard-host": "0.0.0.0", **parameters, **redis_parameters(cluster)}
+        parameters = {"dashboard-host": spec.ALL_OF_IPV4, **parameters, **redis_parameters(cluster)}
         parameters = inject_no_monitor(parameters, autoscaling=cluster.spec.enable_in_tree_autoscaling)
         return f"ray start --head {_flags(parameters)}"
     address = f"{spec.head_host(cluster, settings)}:{spec.gcs_port(cluster.spec)}"

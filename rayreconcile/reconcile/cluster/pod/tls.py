@@ -1,6 +1,15 @@
 """Makes a pod use the cluster's certificates."""
 
-from rayreconcile.reconcile.containers import fixed_size, from_fields, literals, mount, offer
+from rayreconcile.reconcile.containers import (
+    from_fields,
+    literals,
+    mount,
+    offer,
+    python,
+    shell,
+    size_for_init,
+)
+from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import RayCluster
 
@@ -14,17 +23,18 @@ VARIABLES = {
 }
 WAITER = "wait-for-tls-ip-san"
 
-# `-checkip` compares addresses, where a search of the text would trip over the spellings of IPv6.
+# Python's own library cannot parse a certificate, but DER has one way to write an address among its names:
+# the tag 0x87, the length, and the bytes. The first certificate of the chain is the pod's.
 _WAIT_FOR_ADDRESS = f"""\
-if ! command -v openssl >/dev/null; then
-  echo "tlsOptions needs openssl in the Ray image" >&2
-  exit 1
-fi
-until openssl x509 -in {DIRECTORY}/tls.crt -noout -checkip "$POD_IP" | grep -q "does match"; do
-  echo "Waiting for a certificate that lists $POD_IP"
-  sleep 5
-done
-echo "The certificate lists $POD_IP"
+import base64, ipaddress, os, pathlib, time
+
+address = ipaddress.ip_address(os.environ["POD_IP"])
+name = bytes([0x87, len(address.packed)]) + address.packed
+chain = pathlib.Path("{DIRECTORY}/tls.crt")
+while name not in base64.b64decode(chain.read_text().split("-----")[2]):
+    print("Waiting for a certificate that lists", address, flush=True)
+    time.sleep(2)
+print("The certificate lists", address)
 """
 
 
@@ -43,10 +53,10 @@ def secure(pod_spec: Json, container: Json, cluster: RayCluster, *, is_head: boo
         _mount_certificate(pod_spec, container, cluster, is_head=is_head)
 
 
-def await_certificate(pod_spec: Json, cluster: RayCluster, *, is_head: bool) -> None:
+def await_certificate(pod_spec: Json, cluster: RayCluster, settings: Settings, *, is_head: bool) -> None:
     inits = pod_spec.get("initContainers", [])
     if enabled(cluster) and all(each["name"] != WAITER for each in inits):
-        waiter = _waiter(pod_spec["containers"][0])
+        waiter = _waiter(pod_spec["containers"][0], settings)
         _mount_certificate(pod_spec, waiter, cluster, is_head=is_head)
         pod_spec["initContainers"] = [waiter, *inits]
 
@@ -63,13 +73,13 @@ def _mount_certificate(pod_spec: Json, container: Json, cluster: RayCluster, *, 
     mount(pod_spec, container, volume, DIRECTORY, readOnly=True)
 
 
-def _waiter(ray: Json) -> Json:
+def _waiter(ray: Json, settings: Settings) -> Json:
     """Nodes dial each other by address, and Ray keeps the certificate that it finds when it starts."""
     return {
         "name": WAITER,
         **{field: ray[field] for field in ("image", "imagePullPolicy", "securityContext") if field in ray},
-        "command": ["sh", "-c"],
-        "args": [_WAIT_FOR_ADDRESS],
+        "command": shell(settings),
+        "args": [python(_WAIT_FOR_ADDRESS)],
         "env": from_fields(POD_IP="status.podIP"),
-        "resources": fixed_size(cpu="50m", memory="64Mi"),
+        "resources": size_for_init(ray),
     }

@@ -8,6 +8,7 @@ from rayreconcile.reconcile.cluster.lifecycle.replicas import fill_in_replicas
 from rayreconcile.reconcile.cluster.lifecycle.scaling import stuck_head
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.pod import auth
+from rayreconcile.reconcile.cluster.spec import ALL_OF_IPV4, dashboard_host
 from rayreconcile.reconcile.cluster.status.conditions import STUCK_HEAD
 from rayreconcile.reconcile.cluster.validation.advice import advise_on_edit, queue_warnings
 
@@ -24,6 +25,12 @@ def warnings(found: Survey) -> Iterator[Action]:
         yield RecordEvent("Warning", "AutoscalerEnded", message)
     if stuck := stuck_head(found):
         yield RecordEvent("Warning", STUCK_HEAD, stuck)
+    if head and ":" in head.status.pod_ip and dashboard_host(cluster.spec) == ALL_OF_IPV4:
+        message = (
+            "The head has an IPv6 address, and its dashboard listens on IPv4 alone. Set dashboard-host to "
+            '"::" in its rayStartParams and replace the pod. Serve needs the same in http_options.host'
+        )
+        yield RecordEvent("Warning", "DashboardNotOnIPv6", message)
     stated, running = auth.stated_mode(cluster.spec, found.settings), auth.auth_mode(cluster, found.settings)
     if stated and stated != running:
         message = f"The authentication mode stays {running} until the head pod is replaced"

@@ -1,10 +1,10 @@
 """The script that a submitter runs."""
 
 import json
-import shlex
 from dataclasses import asdict, dataclass
 
 from rayreconcile.manifests import load_embedded_yaml
+from rayreconcile.reconcile.containers import python
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import RayJobSpec
@@ -107,7 +107,7 @@ def submit_script(spec: RayJobSpec, job_id: str, target: Target, settings: Setti
 
 def _run(task: str, target: Target, request: Json) -> str:
     plan = json.dumps(asdict(target) | {"job": request}).replace("$", "\\u0024")
-    return shlex.join(["python", "-c", _PROGRAM, task, plan])
+    return python(_PROGRAM, task, plan)
 
 
 def _command_line(spec: RayJobSpec, request: Json, target: Target) -> str:

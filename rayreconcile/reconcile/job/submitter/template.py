@@ -6,9 +6,9 @@ from rayreconcile.actions import Action, Create
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.children.auth import head_variables, token_source
-from rayreconcile.reconcile.cluster.pod import auth
-from rayreconcile.reconcile.cluster.spec import listening_port, ray_container
-from rayreconcile.reconcile.containers import append, literals, offer, shell
+from rayreconcile.reconcile.cluster.pod import auth, sizes
+from rayreconcile.reconcile.cluster.spec import dashboard_host, listening_port, ray_container
+from rayreconcile.reconcile.containers import append, confine, literals, offer, shell
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.submitter.progress import CONTAINER, retries
 from rayreconcile.reconcile.job.submitter.script import Target, submit_script
@@ -33,7 +33,11 @@ def create_submitter(attempt: Attempt, session: str) -> list[Action]:
 
 def base_template(attempt: Attempt, cluster: RayCluster) -> Json:
     custom = attempt.spec.submitter_pod_template
-    return custom.to_wire() if custom else {"spec": {"containers": [_built_in(cluster)]}}
+    return (
+        custom.to_wire()
+        if custom
+        else {"spec": {"containers": [_built_in(cluster, attempt.observed.trial_refusal)]}}
+    )
 
 
 def submitter_template(attempt: Attempt, session: str = "") -> Json:
@@ -48,6 +52,8 @@ def submitter_template(attempt: Attempt, session: str = "") -> Json:
     # Kueue fills in a copy of the built-in template, which needs the head's pull secrets just as much.
     if (container["name"], container.get("image")) == (CONTAINER, ray_container(head).image):
         offer(pod, "imagePullSecrets", (head.template.spec.model_extra or {}).get("imagePullSecrets", ()))
+        if not attempt.spec.submitter_pod_template or _as_built_in(pod):
+            sizes.confine_like_head(container, cluster)
     # The operator gives up on a silent Ray first, and so gives the reason.
     patience = (attempt.settings.job_status_check_timeout + timedelta(seconds=30)).total_seconds()
     _equip(
@@ -67,7 +73,10 @@ def add_sidecar(pod: Json, cluster: RayCluster, attempt: Attempt) -> None:
         container["restartPolicy"] = "OnFailure"
     head = cluster.spec.head_group_spec
     port = ray_container(head).port("dashboard") or listening_port(head, "dashboard")
-    _equip(pod, container, cluster, attempt, Target(f"127.0.0.1:{port}", exit_with_job=not restarts))
+    confine(container, pod["containers"][0].get("securityContext"))
+    # A dashboard that listens on `::` takes no IPv4 connection.
+    loopback = "[::1]" if ":" in dashboard_host(cluster.spec) else "127.0.0.1"
+    _equip(pod, container, cluster, attempt, Target(f"{loopback}:{port}", exit_with_job=not restarts))
     pod["restartPolicy"] = "Never"
     append(pod, "containers", [container])
 
@@ -76,14 +85,16 @@ def _labels(job: RayJob) -> dict[str, str]:
     return origin_labels(job) | {keys.CREATED_BY: keys.APP_LABELS[keys.CREATED_BY]}
 
 
-def _built_in(cluster: RayCluster) -> Json:
-    """Kueue counts on these requests."""
-    resources = {"requests": {"cpu": "500m", "memory": "200Mi"}, "limits": {"cpu": "1", "memory": "1Gi"}}
-    return {
-        "name": CONTAINER,
-        "image": ray_container(cluster.spec.head_group_spec).image,
-        "resources": resources,
-    }
+def _built_in(cluster: RayCluster, refusal: str = "") -> Json:
+    image = ray_container(cluster.spec.head_group_spec).image
+    return {"name": CONTAINER, "image": image, "resources": sizes.job_size(sizes.SUBMITTER_SIZE, refusal)}
+
+
+def _as_built_in(pod: Json) -> bool:
+    """Whether the template is no more than Kueue's copy of ours."""
+    container = pod["containers"][0]
+    stated = pod.get("securityContext") or container.get("command")
+    return not stated and container.get("resources") == sizes.SUBMITTER_SIZE
 
 
 def _equip(

@@ -92,7 +92,7 @@ def test_added_containers_count():
     gang = cluster_gang(pond(enableInTreeAutoscaling=True), settings)
     assert {each.name: as_text(each.resources) for each in gang.pod_sets} == {
         "headgroup": {"cpu": "500m", "memory": "512Mi"},
-        "small": {"cpu": "3", "memory": "256Mi"},
+        "small": {"cpu": "3"},
     }
 
 

@@ -1,5 +1,6 @@
 """Each option adds its own parts to a pod, and a pod without it has none of them."""
 
+import re
 import shlex
 
 import pytest
@@ -83,7 +84,8 @@ def test_the_users_own_shared_memory_stays_alone():
 
 
 def checked(pod, probe):
-    return [word for word in container(pod)[probe]["exec"]["command"][-1].split() if word.startswith("http")]
+    checks = re.findall(r"check (\d+) (\S+)", container(pod)[probe]["exec"]["command"][-1])
+    return [f"http://localhost:{port}/{path}" for port, path in checks]
 
 
 RAYLET, GCS = "http://localhost:52365/api/local_raylet_healthz", "http://localhost:8265/api/gcs_healthz"

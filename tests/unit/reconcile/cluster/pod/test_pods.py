@@ -178,7 +178,7 @@ def test_probes_follow_the_version(version, action):
 def test_a_services_worker_is_ready_only_with_its_proxy():
     pod = first_worker(pond(rayVersion="2.53.0", metadata={"labels": {keys.ORIGIN_KIND: "RayService"}}))
     probe = container(pod)["readinessProbe"]
-    assert "localhost:8000/-/healthz" in probe["exec"]["command"][2]
+    assert "check 8000 -/healthz" in probe["exec"]["command"][2]
     assert (probe["failureThreshold"], pod["metadata"]["labels"][keys.SERVE]) == (1, "true")
 
 

@@ -15,9 +15,10 @@ from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import reconcile_cluster
 from rayreconcile.reconcile.cluster.children import redis_cleanup
 from rayreconcile.reconcile.cluster.children.auth import needs_own_secret
+from rayreconcile.reconcile.cluster.children.exclusive_storage import may_write
 from rayreconcile.reconcile.cluster.children.ingress import ingress_name, route_name
 from rayreconcile.reconcile.cluster.children.services import service_names
-from rayreconcile.reconcile.cluster.members import is_head, members
+from rayreconcile.reconcile.cluster.members import members
 from rayreconcile.reconcile.cluster.pod import auth, autoscaler, fault_tolerance, sizes
 from rayreconcile.reconcile.cluster.spec import fixed_head_name
 from rayreconcile.reconcile.cluster.state import ClusterState
@@ -95,6 +96,6 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
 
 async def _cleanup_is_due(cluster: RayCluster, reader: Reader, state: ClusterState) -> bool:
     wanted = fault_tolerance.CLEANUP_FINALIZER in cluster.metadata.finalizers and not any(
-        map(is_head, state.pods)
+        map(may_write, state.pods)
     )
     return wanted and await reader.get(Job, redis_cleanup.job_name(cluster)) is None

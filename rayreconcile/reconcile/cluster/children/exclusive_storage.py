@@ -10,11 +10,10 @@ from urllib.parse import urlsplit
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.cluster.health import is_dead
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension
-from rayreconcile.reconcile.cluster.members import members
+from rayreconcile.reconcile.cluster.members import is_head, members
 from rayreconcile.reconcile.cluster.pod import fault_tolerance
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import (
     CLEANUP_FINALIZER,
@@ -68,6 +67,11 @@ def must_choose(cluster: RayCluster, pods: tuple[Pod, ...]) -> bool:
     if not stated or _running_head(cluster, pods):
         return False
     return _last_used(cluster, pods) not in (stated, own_storage(cluster))
+
+
+def may_write(pod: Pod) -> bool:
+    """Only the phase of a head tells: the container that has ended may be a mesh's proxy."""
+    return is_head(pod) and pod.status.phase not in ("Failed", "Succeeded")
 
 
 def same_place(cluster: RayCluster, other: RayCluster) -> bool:
@@ -178,13 +182,13 @@ def _has_state(cluster: RayCluster) -> bool:
 
 
 def _heads_of(rival: RayCluster, observed: ClusterState) -> tuple[Pod, ...]:
-    return tuple(pod for pod in observed.other_heads if rival.owns(pod) and not is_dead(pod))
+    return tuple(pod for pod in observed.other_heads if rival.owns(pod) and may_write(pod))
 
 
 def _strays(cluster: RayCluster, name: str, observed: ClusterState) -> Iterator[Pod]:
     """Heads that have outlasted their cluster, and may still write."""
     for pod in observed.ownerless_heads:
-        if not is_dead(pod) and _namespace_of(pod) == name:
+        if may_write(pod) and _namespace_of(pod) == name:
             yield pod
 
 

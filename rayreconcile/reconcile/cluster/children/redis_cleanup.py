@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from rayreconcile.actions import Action, Create, RecordEvent, WakeAt, WriteStatus
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
-from rayreconcile.reconcile.cluster.children.exclusive_storage import other_user
-from rayreconcile.reconcile.cluster.health import cause_of_death, is_dead, obstacle
+from rayreconcile.reconcile.cluster.children.exclusive_storage import may_write, other_user
+from rayreconcile.reconcile.cluster.health import cause_of_death, obstacle
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
-from rayreconcile.reconcile.cluster.members import is_head, members
+from rayreconcile.reconcile.cluster.members import members
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import CLEANUP_FINALIZER as FINALIZER
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend, cleanup_seconds
 from rayreconcile.reconcile.cluster.pod.manifests import head_template
@@ -70,7 +70,7 @@ def finalize(cluster: RayCluster, observed: ClusterState, settings: Settings) ->
     if not _wanted(cluster, settings) or not ray_container(cluster.spec.head_group_spec).name:
         return remove_finalizer(cluster, FINALIZER)
     # A head would write its state back.
-    head = next((pod for pod in observed.pods if is_head(pod) and not is_dead(pod)), None)
+    head = next(filter(may_write, observed.pods), None)
     # Not before the head is gone: two clusters that are deleted together would leave it to each other.
     if head is None and (user := other_user(cluster, observed)):
         message = f"The keys stay in Redis, because {user} uses the same storage namespace"

@@ -96,6 +96,13 @@ def test_a_head_that_has_ended_holds_nothing_up():
     assert len(created(decide(deleted(), head(status=ended(), ends_in=-9)), "Job")) == 1
 
 
+def test_a_head_whose_proxy_has_ended_may_still_write():
+    meshed = stored(
+        Pod, head().to_wire(), spec=eraser({}).spec.to_wire(), status=ended("proxy", phase="Running")
+    )
+    assert created(decide(deleted(), meshed), "Job") == []
+
+
 def test_pods_are_left_to_the_garbage_collector_that_is_to_orphan_them():
     assert pod_changes(decide(deleted(finalizers=["orphan"]), head(), worker("a"))) == []
 

@@ -1,6 +1,6 @@
 """What every model shares: spelling, immutability, and the description of a kind."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
@@ -59,7 +59,7 @@ class Resource:
     plural: str
     patchable: bool = True
     """False where the operator's role may `update` but not `patch`."""
-    namespaced: bool = True
+    namespaced: bool = field(default=True, kw_only=True)
     """False for a cluster-scoped kind, whose objects have an empty namespace."""
 
     def path(self, namespace: str | None = None) -> str:

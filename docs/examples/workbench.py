@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
+from pydantic import Field
+
 import rayreconcile as rr
 
 
@@ -28,7 +30,8 @@ class Reference(rr.Model):
 
 
 class WorkbenchSpec(rr.Model):
-    namespace_labels: dict[str, str]
+    namespace_labels: dict[str, str] = Field(min_length=1)
+    """Without any, it would select every namespace."""
     sizes: Reference
     """A ConfigMap with the replicas of the first worker group, by namespace or under `default`."""
     cluster: rr.RayClusterSpec

@@ -12,6 +12,7 @@ from rayreconcile.runtime.controller import Controller, Desired, Handler, Observ
 from rayreconcile_api.meta import Object
 
 Reconcile = Callable[[Desired, Observed], list[Action]]
+CleanUp = Callable[[Desired, Observed], Sequence[Action]]
 
 
 @overload
@@ -20,8 +21,8 @@ def controller(
     reconcile: Reconcile[Desired, Children],
     *,
     owns: Sequence[type[Object]] = (),
-    handlers: Mapping[type[Effect], Handler] | None = None,
-    finalizers: Mapping[str, Reconcile[Desired, Children]] | None = None,
+    handlers: Mapping[Any, Handler] | None = None,
+    finalizers: Mapping[str, CleanUp[Desired, Children]] | None = None,
 ) -> Controller[Desired, Children]: ...
 @overload
 def controller(
@@ -29,8 +30,8 @@ def controller(
     reconcile: Reconcile[Desired, Observed],
     *,
     observe: Callable[[Desired, Reader], Awaitable[Observed]],
-    handlers: Mapping[type[Effect], Handler] | None = None,
-    finalizers: Mapping[str, Reconcile[Desired, Observed]] | None = None,
+    handlers: Mapping[Any, Handler] | None = None,
+    finalizers: Mapping[str, CleanUp[Desired, Observed]] | None = None,
 ) -> Controller[Desired, Observed]: ...
 def controller(
     model: type[Desired],
@@ -38,8 +39,8 @@ def controller(
     *,
     owns: Sequence[type[Object]] = (),
     observe: Callable[[Desired, Reader], Awaitable[Any]] | None = None,
-    handlers: Mapping[type[Effect], Handler] | None = None,
-    finalizers: Mapping[str, Reconcile[Desired, Any]] | None = None,
+    handlers: Mapping[Any, Handler] | None = None,
+    finalizers: Mapping[str, CleanUp[Desired, Any]] | None = None,
 ) -> Controller[Desired, Any]:
     """Calls `reconcile` for an object of the model whenever it, or anything that its last pass read, changes.
 
@@ -71,7 +72,7 @@ async def _observe_children(owns: Sequence[type[Object]], desired: Object, reade
 
 def _with_finalizers(
     reconcile: Reconcile[Desired, Observed],
-    finalizers: Mapping[str, Reconcile[Desired, Observed]],
+    finalizers: Mapping[str, CleanUp[Desired, Observed]],
     desired: Desired,
     observed: Observed,
 ) -> list[Action]:

@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from typing import Any, TypedDict, Unpack, overload
 
 from rayreconcile.actions import Action, Command, Effect, Failure, RecordEvent
-from rayreconcile.controllers.snapshot import Snapshot, SnapshotReader, manifests_in
+from rayreconcile.controllers.given_objects import manifests_in
+from rayreconcile.controllers.snapshot import Snapshot, SnapshotReader
 from rayreconcile.controllers.stock import controller_for
 from rayreconcile.endpoints import Call, Endpoint, Query, Reply, TokenSource, Value
 from rayreconcile.reconcile.cluster.state import ClusterState

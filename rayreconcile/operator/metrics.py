@@ -35,13 +35,13 @@ class RaySeries:
         self._kuberay_series = kuberay_series
 
     def collect(self) -> Iterable[Metric]:
-        descendants = {name: Metric(name, text, "gauge") for name, text in _HELP.items()}
+        families = {name: Metric(name, text, "gauge") for name, text in _HELP.items()}
         for each in self._stored():
             identity = {"name": each.name, "namespace": each.namespace, "uid": each.uid}
             for name, labels, value in readings(each):
                 if self._kuberay_series or name == _STUCK:
-                    descendants[name].add_sample(name, identity | labels, value)
-        return [family for family in descendants.values() if family.samples]
+                    families[name].add_sample(name, identity | labels, value)
+        return [family for family in families.values() if family.samples]
 
 
 def readings(stored: Object) -> Iterable[Reading]:

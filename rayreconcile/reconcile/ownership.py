@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-from rayreconcile.actions import Action, Log, Patch
+from rayreconcile.actions import Action, Log, Patch, RecordEvent
 from rayreconcile.limits import ANNOTATION_BYTES
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.phases import Lane
+from rayreconcile.reconcile.phases import Lane, Prerequisite
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Object
 
@@ -107,3 +107,19 @@ def held_by_finalizers(target: Object) -> str:
     return f"the {target.resource.kind} {target.name} to go" + (
         holders and f", which it does once its finalizers are removed: {holders}"
     )
+
+
+def is_foreign(owner: Object, child: Object) -> bool:
+    """An object without any owner is not foreign: the user made or restored it for us to use."""
+    owners = {each.uid for each in child.metadata.owner_references}
+    return bool(owners) and owner.uid not in owners
+
+
+def name_taken(owner: Object, holder: Object, reason: str) -> Prerequisite:
+    """Waits for another's object to give up a name that we need. `reason` is that of the warning."""
+    what = f"{holder.resource.kind} {holder.name}"
+    other = next((f"{each.kind} {each.name}" for each in holder.metadata.owner_references), "someone else")
+    if other == f"{owner.resource.kind} {owner.name}":
+        return Prerequisite(waiting_for=f"Waiting for the {what} of a deleted {owner.resource.kind} to go")
+    message = f"The {what} belongs to {other}: delete it, or give this {owner.resource.kind} another name"
+    return Prerequisite([RecordEvent("Warning", reason, message)], message)

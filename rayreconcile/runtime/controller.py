@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, TypeVar, overload
 
 from rayreconcile.actions import Action, Effect, Failure
 from rayreconcile_api.base import Json
@@ -16,21 +16,38 @@ Child = TypeVar("Child", bound=Object)
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
+_HALF_A_MINUTE = timedelta(seconds=30)
+
 Handler = Callable[[Any], object]
 """Carries out an effect outside Kubernetes, and raises if that fails. It may be `async`."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Poller(Generic[Key, Value]):
     """A source outside Kubernetes. `ask` is called for each key that a pass reads, and may be `async`."""
 
-    ask: Callable[[Key], Awaitable[Value]] | Callable[[Key], Value]
-    every: timedelta = field(default=timedelta(seconds=30), kw_only=True)
-    timeout: timedelta = field(default=timedelta(seconds=30), kw_only=True)
+    ask: Callable[[Key], Any]
+    every: timedelta
+    timeout: timedelta
 
-    def __post_init__(self) -> None:
-        if min(self.every, self.timeout) <= timedelta(0):
+    @overload
+    def __init__(
+        self, ask: Callable[[Key], Awaitable[Value]], *, every: timedelta = ..., timeout: timedelta = ...
+    ) -> None: ...
+    @overload
+    def __init__(
+        self, ask: Callable[[Key], Value], *, every: timedelta = ..., timeout: timedelta = ...
+    ) -> None: ...
+    def __init__(
+        self,
+        ask: Callable[[Key], Any],
+        *,
+        every: timedelta = _HALF_A_MINUTE,
+        timeout: timedelta = _HALF_A_MINUTE,
+    ) -> None:
+        if min(every, timeout) <= timedelta(0):
             raise ValueError("a poller's `every` and `timeout` must be above zero")
+        vars(self).update(ask=ask, every=every, timeout=timeout)  # It is frozen.
 
 
 @dataclass(frozen=True)
@@ -43,9 +60,6 @@ class Polled(Generic[Value]):
     """False until the first answer, also after each restart."""
     error: str = ""
     """Why the latest call failed. Empty if it did not."""
-
-    def failed(self, error: Exception) -> Self:
-        return replace(self, error=str(error) or repr(error))
 
 
 class Reader(ABC):

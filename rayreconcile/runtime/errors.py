@@ -83,7 +83,9 @@ class UndecodableError(Exception):
     """A stored object does not fit its model."""
 
     @classmethod
-    def describing(cls, kind: str, name: str, error: ValidationError) -> "UndecodableError":
+    def describing(cls, kind: str, name: str, error: Exception) -> "UndecodableError":
+        if not isinstance(error, ValidationError):
+            return cls(f"cannot read {kind} {name}: a validator raised {error!r}")
         # Pydantic's own text quotes the input, which may hold a password.
         faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
         return cls(f"cannot read {kind} {name}: {'; '.join(faults)}")

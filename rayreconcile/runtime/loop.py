@@ -20,6 +20,7 @@ from rayreconcile.runtime.queue import Throttle, WorkQueue
 from rayreconcile.runtime.rules.passes import Memory, Result, run_pass
 from rayreconcile.runtime.subscriptions import Follower
 from rayreconcile.runtime.telemetry.passes import PassMeter
+from rayreconcile.runtime.user_code import stray_cancellation_as_error
 from rayreconcile_api.meta import Object, Ref
 
 PASS_SECONDS = 300
@@ -50,7 +51,7 @@ class ControlLoop:
         self._concurrency = concurrency
         self._resync = resync
         self._tracked: dict[Key, _Tracked] = {}
-        self._stirred = anyio.Event()
+        self._changed = anyio.Event()
         self._stopping = False
         self._telemetry = cache.client.telemetry
         self._meter = PassMeter(self._telemetry.passes, controller.name, self.queue, concurrency=concurrency)
@@ -63,16 +64,16 @@ class ControlLoop:
             self._meter.queued(key_of(stored), time.monotonic())
         async with anyio.create_task_group() as passes:
             while not self._stopping:
-                self._stirred = anyio.Event()
+                self._changed = anyio.Event()
                 while self._has_room() and (key := self.queue.take(time.monotonic())):
                     passes.start_soon(self._process, key, name=f"{self.controller.name} {key}")
                 idle = self.queue.next_due() - time.monotonic() if self._has_room() else math.inf
                 with anyio.move_on_after(idle):
-                    await self._stirred.wait()
+                    await self._changed.wait()
 
     def stop(self) -> None:
         self._stopping = True
-        self._stirred.set()
+        self._changed.set()
 
     def _has_room(self) -> bool:
         return len(self.queue.held) < self._concurrency
@@ -84,7 +85,7 @@ class ControlLoop:
         else:
             self.queue.add(key)
         self._meter.queued(key, now)
-        self._stirred.set()
+        self._changed.set()
 
     async def _process(self, key: Key) -> None:
         self._meter.began(key)
@@ -95,6 +96,8 @@ class ControlLoop:
                 assert desired is not None
                 result = await self._traced_pass(desired, tracked)
                 now = time.monotonic()
+                if result.handled:
+                    self._cache.answers.outdate(tracked.follower.topics)
                 if result.idle:
                     tracked.throttle.waited(self._cache.client.latency.at(now), now)
                 asked = (
@@ -106,7 +109,7 @@ class ControlLoop:
         finally:
             self._meter.ended(key, result.ending)
             self.queue.release(key)
-            self._stirred.set()
+            self._changed.set()
 
     def _track(self, key: Key, desired: Object | None) -> _Tracked | None:
         """Nothing is carried over from a deleted object, not even to a successor of the same name."""
@@ -131,7 +134,7 @@ class ControlLoop:
     async def _confined_pass(self, desired: Object, tracked: _Tracked) -> Result:
         memory = tracked.memory
         try:
-            with anyio.fail_after(PASS_SECONDS):
+            with anyio.fail_after(PASS_SECONDS), stray_cancellation_as_error():
                 decide = partial(self._decide, desired, tracked)
                 return await run_pass(desired, memory, decide, self._executor)
         except (ApiError, UndecodableError) as error:

@@ -2,10 +2,12 @@
 
 import asyncio
 import math
+import weakref
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property, partial
 from inspect import isawaitable
 from itertools import count
 from typing import Any
@@ -14,12 +16,11 @@ from rayreconcile.actions import Action, Effect, Failure, RecordEvent
 from rayreconcile.controllers.snapshot import SnapshotReader, without_loop
 from rayreconcile.runtime.controller import AnyController, Handler, Polled, Poller
 from rayreconcile.runtime.rules.passes import Memory, Perform, run_pass
+from rayreconcile.runtime.rules.polls import Question, poll_once
 from rayreconcile.runtime.rules.reporting import Note
 from rayreconcile.runtime.rules.sequencing import Outcome
 from rayreconcile.simulator.server import Server, ServerApi
 from rayreconcile_api.meta import Object, Ref
-
-Question = tuple[Poller[Any, Any], Hashable]
 
 
 @dataclass
@@ -90,7 +91,7 @@ class Operator:
             self.events.append(note)
 
     async def call(self, function: Callable[[Any], Any], argument: Any) -> Any:
-        return _call(function, argument)
+        return await self._call(function, argument, None)
 
     async def run_batch(self, batch: list[Effect], perform: Perform) -> list[Outcome]:
         return [await perform(effect) for effect in batch]
@@ -134,17 +135,21 @@ class Operator:
         self._answers = {question: each for question, each in self._answers.items() if question in followed}
         for (poller, key), (before, due) in self._answers.items():
             if due <= self.now():
-                try:
-                    answer = Polled(_call(poller.ask, key), answered=True)
-                except Exception as error:  # A user's function may raise anything.
-                    answer = before.failed(error)
+                ask = partial(self._call, poller.ask, key, poller.timeout.total_seconds())
+                answer, changed = without_loop(poll_once(before, ask))
                 self._answers[poller, key] = answer, self.now() + poller.every
-                self.news += answer != before
+                self.news += changed
 
+    async def _call(self, function: Callable[[Any], Any], argument: Any, seconds: float | None) -> Any:
+        """An `async` function runs on another thread, because the caller may have an event loop."""
+        if not isawaitable(result := function(argument)):
+            return result
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(self._loop.run_until_complete, asyncio.wait_for(result, seconds)).result()
 
-def _call(function: Callable[[Any], Any], argument: Any) -> Any:
-    """An `async` function gets an event loop of its own, on a thread because the caller may have one."""
-    if not isawaitable(result := function(argument)):
-        return result
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, asyncio.wait_for(result, None)).result()
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        """One for all calls, since an HTTP client belongs to the loop that first used it."""
+        loop = asyncio.new_event_loop()
+        weakref.finalize(self, loop.close)
+        return loop

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from rayreconcile.actions import Effect, RecordEvent
-from rayreconcile.controllers.snapshot import manifests_in
+from rayreconcile.controllers.given_objects import manifests_in
 from rayreconcile.controllers.standalone import RayRequest, ray_request
 from rayreconcile.controllers.stock import STOCK, Reconcilers, stock_controllers
 from rayreconcile.crds.admission import MODELS, conformed

@@ -77,8 +77,8 @@ class Operator:
     def passes(self):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(f"http://127.0.0.1:{self._port}/metrics") as reply:
-            descendants = text_string_to_metric_families(reply.read().decode())
-        samples = (sample for family in descendants for sample in family.samples)
+            families = text_string_to_metric_families(reply.read().decode())
+        samples = (sample for family in families for sample in family.samples)
         return int(sum(each.value for each in samples if each.name == "controller_runtime_reconcile_total"))
 
     def _working(self):

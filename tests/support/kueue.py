@@ -64,7 +64,7 @@ def kueue_site(folder: Path):
     with ExitStack() as stack:
         # With this gate, a watch that names no version, as MultiKueue's do, needs a newer etcd than ours.
         plane = stack.enter_context(ControlPlane(api_server_flags=["--feature-gates=WatchList=false"]))
-        site = Site(plane, folder)
+        site = KueueCluster(plane, folder)
         plane.install_crds([*definitions(), *site.kueue_definitions()])
         site.node = stack.enter_context(SimulatedNode(plane.api))
         site.dashboards = stack.enter_context(Dashboards(plane.api))
@@ -78,7 +78,7 @@ def kueue_site(folder: Path):
         yield site
 
 
-class Site:
+class KueueCluster:
     def __init__(self, plane, folder):
         self.plane, self.api, self.folder = plane, plane.api, folder
         self.log = folder / "kueue.log"

@@ -52,8 +52,8 @@ def reconcile_cluster(
 
 
 def _shed_bookkeeping(cluster: RayCluster, observed: ClusterState) -> list[Action]:
-    heirs = (cluster, observed.ingress, observed.route, *observed.gang_objects)
-    return [action for each in heirs if each for action in shed_bookkeeping(each)]
+    labelled = (cluster, observed.ingress, observed.route, *observed.gang_objects)
+    return [action for each in labelled if each for action in shed_bookkeeping(each)]
 
 
 def _decide(found: Survey) -> Phases:

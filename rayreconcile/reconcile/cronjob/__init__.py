@@ -37,11 +37,12 @@ def reconcile_cronjob(
     if desired.spec.suspend:
         return [RecordEvent("Normal", "SuspendedRayCronJob", "No jobs are started", "Suspend")]
     tick = due_tick(desired, observed)
+    upcoming = _schedule(desired, observed).first_after(tick or _followed_until(desired, observed))
+    wake: list[Action] = [WakeAt(upcoming)] if upcoming else []
     if tick is None:
-        upcoming = _schedule(desired, observed).first_after(_followed_until(desired, observed))
-        return [WakeAt(upcoming)] if upcoming else []
-    if observed.job is None:
-        return [Create(RayJob.resource, job_manifest(desired, tick), subject="RayJob")]
+        return wake
+    if observed.job is None:  # If it is refused, the back-off must not outlast the next tick.
+        return [Create(RayJob.resource, job_manifest(desired, tick), subject="RayJob"), *wake]
     status = {"lastScheduleTime": timestamp(tick)}
     return [WriteStatus(desired.ref, status, resource_version=desired.metadata.resource_version)]
 

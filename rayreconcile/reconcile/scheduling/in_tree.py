@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rayreconcile.actions import Action, Create, Delete
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.ownership import child_manifest, child_metadata, remove_finalizer
-from rayreconcile.reconcile.phases import Prerequisite, name_taken
+from rayreconcile.reconcile.ownership import child_manifest, child_metadata, name_taken, remove_finalizer
+from rayreconcile.reconcile.phases import Prerequisite
 from rayreconcile.reconcile.scheduling.gang import Gang, asks_for_gang
 from rayreconcile.reconcile.scheduling.protocol import Placement, Scheduler
 from rayreconcile_api.base import Json, Resource

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rayreconcile.actions import Create, RecordEvent
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.ownership import child_manifest, plain_owner
-from rayreconcile.reconcile.phases import Prerequisite, is_foreign, name_taken
+from rayreconcile.reconcile.ownership import child_manifest, is_foreign, name_taken, plain_owner
+from rayreconcile.reconcile.phases import Prerequisite
 from rayreconcile.reconcile.resources import total
 from rayreconcile.reconcile.scheduling.gang import Gang, as_text, asks_for_gang
 from rayreconcile.reconcile.scheduling.protocol import Placement, Scheduler

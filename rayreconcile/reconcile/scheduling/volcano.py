@@ -4,8 +4,14 @@ from collections.abc import Sequence
 
 from rayreconcile.actions import Action, Create, Patch, RecordEvent
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
-from rayreconcile.reconcile.phases import Prerequisite, is_foreign, name_taken
+from rayreconcile.reconcile.ownership import (
+    child_manifest,
+    child_metadata,
+    inheritable,
+    is_foreign,
+    name_taken,
+)
+from rayreconcile.reconcile.phases import Prerequisite
 from rayreconcile.reconcile.resources import Resources, total
 from rayreconcile.reconcile.scheduling.gang import Gang, as_text
 from rayreconcile.reconcile.scheduling.protocol import Placement, Scheduler, copied_labels

@@ -3,7 +3,7 @@
 import json
 from typing import Any, Generic, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from rayreconcile.runtime.cache.store import Unreadable
 from rayreconcile.runtime.errors import ApiError, UndecodableError
@@ -29,6 +29,8 @@ class Event(Projection, Generic[Item]):
 
 
 class Decoder:
+    """It expects any exception, since pydantic passes on most of those that a user's validator raises."""
+
     def __init__(self, model: type[Object]) -> None:
         self._model = model
         self._page: type[Page[Object]] = Page[model]  # type: ignore[valid-type]
@@ -37,14 +39,14 @@ class Decoder:
     def object(self, body: bytes) -> Object:
         try:
             return self._model.model_validate_json(body)
-        except ValidationError:
+        except Exception:
             return self._salvage(_parse(body))
 
     def page(self, body: bytes) -> tuple[list[Object], ListMeta]:
         try:
             page = self._page.model_validate_json(body)
             return page.items or [], page.metadata
-        except ValidationError:
+        except Exception:
             raw = _parse(body)
             return [self._salvage(item) for item in raw["items"]], ListMeta.model_validate(raw["metadata"])
 
@@ -54,7 +56,7 @@ class Decoder:
             event = self._event.model_validate_json(line)
             if event.type != "ERROR":
                 return event.type, event.object
-        except ValidationError:
+        except Exception:
             pass
         raw = _parse(line)
         if raw["type"] == "ERROR":
@@ -64,7 +66,7 @@ class Decoder:
     def _salvage(self, raw: Json) -> Object:
         try:
             return self._model.model_validate(raw)
-        except ValidationError as error:
+        except Exception as error:
             if usable := self._model.salvage(raw):
                 return usable
             metadata = ObjectMeta.model_validate({"namespace": ""} | raw["metadata"])

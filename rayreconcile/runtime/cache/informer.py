@@ -3,6 +3,7 @@
 import math
 import random
 import time
+from collections.abc import Callable
 from contextlib import aclosing
 
 import anyio
@@ -49,7 +50,14 @@ class Pauses:
 
 
 class Informer:
-    def __init__(self, client: Client, watch: Watch, namespace: str | None, listener: Listener) -> None:
+    def __init__(
+        self,
+        client: Client,
+        watch: Watch,
+        namespace: str | None,
+        listener: Listener,
+        on_synced: Callable[["Informer"], None],
+    ) -> None:
         self.watch = watch
         self.store = Store(listener)
         self.decoder = Decoder(watch.model)
@@ -59,6 +67,7 @@ class Informer:
         self.refused = False
         """Whether the last answer was that the objects are not, or no longer, ours to see."""
         self._client = client
+        self._on_synced = on_synced
         self._path = watch.model.resource.path(namespace)
         self._selector: Query = {"labelSelector": watch.selector} if watch.selector else {}
         self._must_list = True
@@ -110,7 +119,9 @@ class Informer:
                 break
             query = {**query, "continue": page.continuation}
         self.store.replace(listed, int(page.resource_version))
-        self.synced = True
+        if not self.synced:
+            self.synced = True
+            self._on_synced(self)
         self.heard_at = time.monotonic()
         self._tried.set()
 

@@ -9,10 +9,11 @@ from typing import Any
 from anyio.abc import TaskGroup
 
 from rayreconcile.runtime.cache.informer import Informer
-from rayreconcile.runtime.cache.pollers import Answers, Question
+from rayreconcile.runtime.cache.pollers import Answers
 from rayreconcile.runtime.cache.store import BY_NAME, Key, key_of
 from rayreconcile.runtime.controller import Polled, Watch
 from rayreconcile.runtime.kube.client import Client
+from rayreconcile.runtime.rules.polls import Question
 from rayreconcile.runtime.subscriptions import Subscriptions
 from rayreconcile_api.meta import Object, Ref
 
@@ -31,7 +32,7 @@ class Cache:
         self.informers: dict[tuple[Watch, str | None], Informer] = {}
         self._tasks = tasks
         self._context = copy_context()
-        self._answers = Answers(subscriptions)
+        self.answers = Answers(subscriptions)
         self._namespaces = tuple(namespaces)
         self._listeners: dict[Watch, list[Callable[[Key], None]]] = {}
 
@@ -39,7 +40,8 @@ class Cache:
         """With a list of namespaces each has its own watch, so that Roles are enough."""
         scope = namespace if self._namespaces and watch.model.resource.namespaced else None
         if (informer := self.informers.get((watch, scope))) is None:
-            informer = Informer(self.client, watch, scope, partial(self._changed, watch, scope))
+            changed = partial(self._changed, watch, scope)
+            informer = Informer(self.client, watch, scope, changed, self.subscriptions.announce)
             self.informers[watch, scope] = informer
             self._start(informer.run, f"watch {watch.model.resource.plural}")
         return informer
@@ -49,10 +51,10 @@ class Cache:
         return list(dict.fromkeys(self.informer(watch, namespace) for namespace in self._namespaces or ("",)))
 
     def answer(self, question: Question) -> Polled[Any]:
-        if question not in self._answers.latest:
-            self._answers.latest[question] = Polled()
-            self._start(partial(self._answers.keep_asking, question), f"poll {question[1]}")
-        return self._answers.latest[question]
+        if question not in self.answers.latest:
+            self.answers.latest[question] = Polled()
+            self._start(partial(self.answers.keep_asking, question), f"poll {question[1]}")
+        return self.answers.latest[question]
 
     def stored(self, model: type[Object], key: Key) -> Object | None:
         return self.informer(Watch(model), key[0]).store.get(key)

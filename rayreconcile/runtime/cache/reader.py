@@ -82,7 +82,11 @@ class CacheReader(Reader):
         watch, namespace = self._watches.get(model) or Watch(model), term[0]
         found: list[Object] = []
         for informer in [self._cache.informer(watch, namespace)] if namespace else self._cache.start(watch):
-            await informer.ready()
+            try:
+                await informer.ready()
+            except ApiError:
+                self.follow(informer)  # The permission or the CRD may come later.
+                raise
             self.follow((informer, term))
             found += informer.store.select(term)
         return found

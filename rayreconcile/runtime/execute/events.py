@@ -78,6 +78,8 @@ class EventRecorder:
                 except ApiError as error:
                     report_loss = log.debug if "NamespaceTerminating" in error.causes else log.warning
                     report_loss("event dropped", reason=report.event.reason, error=str(error))
+                except Exception as error:  # A user's event may hold anything.
+                    log.error("event dropped", reason=report.event.reason, error=repr(error))
 
     def close(self) -> None:
         """Lets `run` return once the backlog is sent."""

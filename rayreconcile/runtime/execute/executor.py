@@ -11,13 +11,13 @@ import structlog
 
 from rayreconcile.actions import Command, Effect, Failure, RecordEvent
 from rayreconcile.runtime.cache.informers import Cache
-from rayreconcile.runtime.cache.pollers import call_anywhere
 from rayreconcile.runtime.controller import Handler
 from rayreconcile.runtime.execute.events import EventRecorder
 from rayreconcile.runtime.execute.writer import Writer
 from rayreconcile.runtime.rules.passes import Perform
 from rayreconcile.runtime.rules.reporting import Note
 from rayreconcile.runtime.rules.sequencing import Outcome
+from rayreconcile.runtime.user_code import call_anywhere
 from rayreconcile_api.meta import Ref
 
 SHORTEST_HOLD_SECONDS = 1.0

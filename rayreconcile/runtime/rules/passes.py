@@ -61,9 +61,12 @@ class Backoff:
     def __init__(self) -> None:
         self._pause = self._retry_at = 0.0
 
+    def is_due(self, now: float) -> bool:
+        return now >= self._retry_at
+
     def failed(self, now: float) -> float:
         """Returns the time of the retry."""
-        if now >= self._retry_at:
+        if self.is_due(now):
             self._pause = min(2 * self._pause or FIRST_BACKOFF_SECONDS, LONGEST_BACKOFF_SECONDS)
             self._retry_at = now + self._pause
         return self._retry_at
@@ -105,6 +108,11 @@ class Result:
     """Whether it had no effect to carry out."""
 
     @property
+    def handled(self) -> bool:
+        """Whether a handler has changed something outside Kubernetes."""
+        return not all(isinstance(each, Write) for each in self.applied)
+
+    @property
     def ending(self) -> Ending:
         if self.succeeded:
             return "requeue_after" if self.wake_at or self.retry_in < math.inf else "success"
@@ -131,13 +139,14 @@ async def run_pass(desired: Object, memory: Memory, decide: Decide, driver: Driv
         driver.say(note, memory.target)
 
     earlier = memory.failures if memory.generation == desired.metadata.generation else ()
-    memory.failures = tuple(_in_earlier_words(each, earlier) for each in sequence.failures)
+    early = not memory.backoff.is_due(driver.monotonic())
+    memory.failures = tuple(_in_earlier_words(each, earlier, early=early) for each in sequence.failures)
     memory.generation = desired.metadata.generation
     if not _uncertain_creates(memory.failures):
         memory.seed = None
     return Result(
         sequence.succeeded,
-        wake_at=min((each.time for each in actions if isinstance(each, WakeAt)), default=None),
+        wake_at=_earliest_wake(actions),
         retry_in=min(hold, _back_off(memory.backoff, sequence, driver.monotonic())),
         fault=f"{len(memory.failures)} of its actions failed" if memory.failures else "",
         applied=tuple(sequence.applied),
@@ -151,21 +160,35 @@ def _uncertain_creates(failures: tuple[Failure, ...]) -> list[Ref]:
     return [action.target for action in unanswered if isinstance(action, Create)]
 
 
-def _in_earlier_words(failure: Failure, earlier: tuple[Failure, ...]) -> Failure:
-    """A message that changed with each try would change the status, which wakes the object at once."""
+def _earliest_wake(actions: list[Action]) -> datetime | None:
+    times = [each.time for each in actions if isinstance(each, WakeAt)]
+    for time in times:
+        if not getattr(time, "tzinfo", None):
+            raise TypeError(f"WakeAt takes a datetime with a time zone, not {time!r}")
+    return min(times, default=None)
+
+
+def _in_earlier_words(failure: Failure, earlier: tuple[Failure, ...], *, early: bool) -> Failure:
+    """A message that changed with each try would change the status, which wakes the object at once.
+
+    So other words are taken only if they say something else, and only from a try that waited its turn.
+    """
     action = failure.action
     for before in earlier:
-        if (type(before.action), before.action.lane, before.code) == (
-            type(action),
-            action.lane,
-            failure.code,
-        ):
+        if (_aim(before.action), before.code) == (_aim(action), failure.code):
             message = before.message
             if isinstance(action, Create) and isinstance(before.action, Create):
                 message = message.replace(before.action.target.name, action.target.name)
-            if same_complaint(message, failure.message):
+            if early or same_complaint(message, failure.message):
                 return replace(failure, message=message)
     return failure
+
+
+def _aim(effect: Effect) -> object:
+    """What two tries of an effect have in common. A create may draw a new name for each."""
+    if isinstance(effect, Create):
+        return effect.resource, effect.target.namespace, effect.lane
+    return (type(effect), effect.target) if isinstance(effect, Write) else effect
 
 
 def _hold_routine_status(effects: list[Effect], memory: Memory, driver: Driver) -> tuple[list[Effect], float]:

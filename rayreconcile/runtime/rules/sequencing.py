@@ -74,10 +74,10 @@ class Sequence:
 def _runs(effects: Iterable[Effect]) -> Iterator[list[Effect]]:
     """Neighbouring creates of pods in one lane form a run, and so do deletes. All else stands alone."""
 
-    def kinship(numbered: tuple[int, Effect]) -> object:
+    def batch_key(numbered: tuple[int, Effect]) -> object:
         position, effect = numbered
         if isinstance(effect, Create | Delete) and effect.target.resource == Pod.resource:
             return type(effect), effect.lane
         return position
 
-    return ([effect for _, effect in run] for _, run in groupby(enumerate(effects), kinship))
+    return ([effect for _, effect in run] for _, run in groupby(enumerate(effects), batch_key))

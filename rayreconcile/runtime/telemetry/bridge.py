@@ -13,9 +13,9 @@ _CUMULATIVE = otel.AggregationTemporality.CUMULATIVE
 
 
 def as_metrics_data(
-    descendants: Iterable[Metric], resource: Resource, *, since: int, now: int
+    families: Iterable[Metric], resource: Resource, *, since: int, now: int
 ) -> otel.MetricsData:
-    metrics = [_metric(family, since, now) for family in descendants if family.samples]
+    metrics = [_metric(family, since, now) for family in families if family.samples]
     scope = otel.ScopeMetrics(InstrumentationScope("rayreconcile"), metrics, "")
     return otel.MetricsData([otel.ResourceMetrics(resource, [scope], "")])
 

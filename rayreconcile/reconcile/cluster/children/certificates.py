@@ -9,8 +9,15 @@ from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.children.authority import LIFETIME, RENEWED_BEFORE, Link, chain_of_trust
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.pod import tls
-from rayreconcile.reconcile.ownership import child_manifest, child_metadata, patch_metadata, plain_owner
-from rayreconcile.reconcile.phases import Lane, Prerequisite, combined, is_foreign, name_taken
+from rayreconcile.reconcile.ownership import (
+    child_manifest,
+    child_metadata,
+    is_foreign,
+    name_taken,
+    patch_metadata,
+    plain_owner,
+)
+from rayreconcile.reconcile.phases import Lane, Prerequisite, combined
 from rayreconcile_api.base import timestamp
 from rayreconcile_api.meta import find_condition
 from rayreconcile_api.security import Certificate, TlsSecret

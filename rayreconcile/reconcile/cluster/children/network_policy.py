@@ -9,8 +9,8 @@ from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.members import group_of
-from rayreconcile.reconcile.ownership import child_manifest, child_metadata
-from rayreconcile.reconcile.phases import Lane, Prerequisite, combined, name_taken
+from rayreconcile.reconcile.ownership import child_manifest, child_metadata, name_taken
+from rayreconcile.reconcile.phases import Lane, Prerequisite, combined
 from rayreconcile_api.base import Json
 from rayreconcile_api.security import NetworkPolicy
 from rayreconcile_api.v1 import NetworkPolicyOptions, RayCluster

@@ -33,11 +33,11 @@ def tick_of(job):
 
 # It is midnight in UTC. Each row ends with the ticks that get a job, and the wakes, in seconds from now.
 CASES = {
-    "a tick is due": (nightly(), [0], []),
+    "a tick is due": (nightly(), [0], [DAY]),
     "the next is waited for": (nightly(last=0), [], [DAY]),
     "none from before its creation": (nightly("30 23 * * *"), [], [DAY - 1800]),
-    "an outage gives the latest alone": (nightly("30 * * * *", last=-400 * DAY), [-1800], []),
-    "also for an interval": (nightly("@every 1h", last=-10 * HOUR - 5), [-5], []),
+    "an outage gives the latest alone": (nightly("30 * * * *", last=-400 * DAY), [-1800], [1800]),
+    "also for an interval": (nightly("@every 1h", last=-10 * HOUR - 5), [-5], [HOUR - 5]),
     "a zone": (nightly(timeZone="Asia/Tokyo"), [], [15 * HOUR]),
     "a clock that was set back repeats nothing": (nightly(last=DAY), [], [2 * DAY]),
     "suspended": (nightly(suspend=True), [], []),

@@ -1,6 +1,7 @@
 """The rules of a pass, through the simulator's driver. The model tests run them through the real one."""
 
 from datetime import UTC, datetime, timedelta
+from string import ascii_letters
 
 import pytest
 
@@ -62,3 +63,41 @@ def test_mere_progress_is_held_back_for_a_bounded_time(routine, seconds):
     for second in range(5):
         world.run_until(START + timedelta(seconds=second))
     assert written[0] == START + timedelta(seconds=seconds)
+
+
+def test_a_refusal_that_is_worded_anew_each_time_is_written_once_for_each_retry_at_most():
+    words = (f"denied, ticket {first}{second}" for first in ascii_letters for second in ascii_letters)
+
+    def reconcile(cluster, seen):
+        status = {"reason": "".join(each.message for each in seen.failures)}
+        write = rr.WriteStatus(cluster.ref, status, resource_version=cluster.metadata.resource_version)
+        changed = status["reason"] != cluster.status.reason
+        return [rr.create_child(cluster, rr.Service, "s"), *([write] if changed else [])]
+
+    world = world_with(reconcile)
+    answer = world.server.answer
+
+    def refuse(target, request):
+        if target.resource == rr.Service.resource:
+            raise ApiError(next(words), code=403)
+        return answer(target, request)
+
+    world.server.answer = refuse
+    world.run_until(START + timedelta(seconds=30))
+    assert 1 <= len(world.operator.effects) <= 13  # 5 ms, doubled each time, adds up to 41 s.
+
+
+def test_a_failure_is_never_put_in_the_words_of_another_objects():
+    failures = []
+
+    def reconcile(cluster, seen):
+        failures[:] = [each.message for each in seen.failures]
+        return [rr.Delete(rr.Ref(rr.Pod.resource, "default", f"worker-{n}", "uid"), lane="a") for n in (1, 2)]
+
+    def refuse(target, _request):
+        raise ApiError(f"{target.name} is protected", code=403)
+
+    world = world_with(reconcile)
+    world.server.answer = refuse
+    world.run_until(START + timedelta(seconds=1))
+    assert failures == ["worker-1 is protected", "worker-2 is protected"]

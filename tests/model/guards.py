@@ -93,7 +93,7 @@ BREAKAGES = {
         "rayreconcile.endpoints.Reply.denies_job", property(lambda reply: reply.code == 404)
     ),
     "a lost node gets a minute": lambda: patch(
-        "rayreconcile.reconcile.job.head.LOST_NODE_PATIENCE", timedelta(0)
+        "rayreconcile.reconcile.job.head.SILENCE_PATIENCE", timedelta(0)
     ),
     "managedBy is obeyed": lambda: patch("rayreconcile.reconcile.ownership.OUR_MANAGER", MULTIKUEUE),
     "a status is compared before it is written": lambda: altered(

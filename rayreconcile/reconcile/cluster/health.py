@@ -104,8 +104,11 @@ def obstacle(pod: Pod) -> tuple[str, str] | None:
     scheduled = pod.status.condition("PodScheduled")
     if scheduled and scheduled.status == "False":
         return scheduled.reason or "Unschedulable", scheduled.message
-    own = pod.status.container_statuses
-    return next(filter(None, (stoppage(each, ends_count=each in own) for each in _statuses(pod))), None)
+    for status in _statuses(pod):
+        if found := stoppage(status, ends_count=status in pod.status.container_statuses):
+            lasting = ". It is not restarted, so delete the pod if it cannot work without that container"
+            return found[0], found[1] + (lasting if has_ended(pod, status.name) else "")
+    return None
 
 
 def stoppage(status: ContainerStatus, *, ends_count: bool = True) -> tuple[str, str] | None:

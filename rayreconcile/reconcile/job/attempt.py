@@ -17,11 +17,11 @@ from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster, RayJob, RayJobSpec, RayJobStatus
 
-_NOTE = "\nNote: "
+NOTE = "Note from the operator: "
 
 
 def without_notes(message: str) -> str:
-    return f"\n{message}".partition(_NOTE)[0][1:]
+    return f"\n{message}".partition(f"\n{NOTE}")[0][1:]
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Step:
         """Adds what the operator has to say to the message, which may be Ray's or the cause of a failure."""
         message = self.status.message
         return (
-            self.having(message=f"{message}{_NOTE}{note}".lstrip()) if note and note not in message else self
+            self.having(message=f"{message}\n{NOTE}{note}".lstrip()) if note and note not in message else self
         )
 
 
@@ -130,7 +130,7 @@ class Attempt:
     def stay(self, *remarks: Action, **fields: object) -> Step:
         step, message = Step(self.status, Phases(remarks=remarks)), self.status.message
         # A note lasts for one pass, which must repeat it.
-        return step.having(**{"message": without_notes(message)} | fields if _NOTE[1:] in message else fields)
+        return step.having(**{"message": without_notes(message)} | fields if NOTE in message else fields)
 
     def enter(self, stage: Stage, **fields: object) -> Step:
         return self.stay(job_deployment_status=stage, **fields)

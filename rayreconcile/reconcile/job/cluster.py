@@ -1,5 +1,8 @@
 """The cluster that is made for a job, and the Service that follows it from attempt to attempt."""
 
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
 from rayreconcile.actions import Action, Create, Patch
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
@@ -9,6 +12,7 @@ from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import recorded_streaks
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
 from rayreconcile.reconcile.cluster.pod import auth
+from rayreconcile.reconcile.cluster.status.holdup import holdup
 from rayreconcile.reconcile.job import head
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.state import Mode
@@ -16,10 +20,11 @@ from rayreconcile.reconcile.job.submitter.template import add_sidecar, origin_la
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, held_by_finalizers, inheritable
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile_api.base import Json
-from rayreconcile_api.kubernetes import Service
+from rayreconcile_api.kubernetes import Pod, Service
 from rayreconcile_api.meta import is_true
 from rayreconcile_api.v1 import RayCluster, RayJob
 
+USUAL_START = timedelta(minutes=2)
 NO_DASHBOARD_PORT = "The head's Service has no port named dashboard"
 
 
@@ -73,13 +78,29 @@ def obstacle(attempt: Attempt) -> str:
         return f"RayCluster {cluster.name} is suspended"
     if cluster.status.state == "ready":
         return head.unreadiness(attempt) or ("" if attempt.endpoint else NO_DASHBOARD_PORT)
-    for group, streak in recorded_streaks(cluster).items():
-        return f"Pods of {group} are failing: {streak.cause}"
-    for pod in sorted(attempt.pods.live, key=lambda pod: pod.name):
-        if found := health.obstacle(pod):
-            return f"Pod {pod.name} is held up ({found[0]}): {found[1]}"
-    refused = (each.message for each in cluster.status.conditions if each.type == "ReplicaFailure")
-    return cluster.status.reason or next(refused, "")
+    slow = (pod.name for pod, since in _starting(attempt) if attempt.now >= since + USUAL_START)
+    name = min(slow, default="")
+    return holdup(cluster, attempt.pods.live) or (
+        name and f"Pod {name} has not started. If that lasts, kubectl describe pod {name} says why"
+    )
+
+
+def watch_the_start(attempt: Attempt) -> list[Action]:
+    """A pod that waits for a volume or a Secret shows no cause, and does not change."""
+    return attempt.wake_at(*sorted(since + USUAL_START for _, since in _starting(attempt)))[:1]
+
+
+def _starting(attempt: Attempt) -> Iterator[tuple[Pod, datetime]]:
+    pending = (pod for pod in attempt.pods.live if pod.status.phase == "Pending")
+    return ((pod, since) for pod in pending if (since := pod.metadata.creation_timestamp))
+
+
+def lost_its_owner(attempt: Attempt) -> bool:
+    """Whether the attempt's cluster was stored without it, as by a webhook or a restore."""
+    cluster = attempt.cluster
+    if cluster is None or attempt.selected_name or cluster.metadata.owner_references:
+        return False
+    return origin_labels(attempt.job).items() <= cluster.labels.items()
 
 
 def may_yet_be_ready(attempt: Attempt) -> bool:

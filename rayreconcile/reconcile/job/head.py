@@ -13,8 +13,8 @@ from rayreconcile.reconcile.job.state import Mode
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import find_condition
 
-LOST_NODE_PATIENCE = timedelta(minutes=1)
-"""Kubernetes gives a node up after 40 or 50 s. A shorter partition than this must not cost the attempt."""
+SILENCE_PATIENCE = timedelta(minutes=1)
+"""For a head that looks lost. A shorter partition than this must not cost the attempt."""
 
 
 def job_dies_with_head(attempt: Attempt) -> bool:

@@ -11,7 +11,11 @@ from rayreconcile.reconcile.job.submitter.progress import lingers, submitter_pro
 
 def job_question(attempt: Attempt) -> JobQuery | None:
     job_id = attempt.spec.job_id if attempt.stage == Stage.WAITING else attempt.status.job_id
-    if not (job_id and attempt.endpoint and _should_ask(attempt)) or attempt.status.job_status in TERMINAL:
+    if not (job_id and attempt.endpoint and _should_ask(attempt)):
+        return None
+    if attempt.status.job_status in TERMINAL and not (
+        given_up_in_silence(attempt) and stopping_until(attempt)
+    ):
         return None
     # Each of these may end the attempt, which no answer from before it can justify.
     freshness_key = (
@@ -46,14 +50,17 @@ def id_may_be_taken(attempt: Attempt) -> bool:
     return bool(chosen) and attempt.observed.submitter is None
 
 
-def stopping_until(attempt: Attempt) -> datetime | None:
-    """How long we go on trying to stop a job that has missed a deadline. None if we do not."""
+def given_up_in_silence(attempt: Attempt) -> bool:
+    """Its `FAILED` is then our word and not Ray's, whose head may only have been cut off."""
     status = attempt.status
-    overdue = attempt.stage == Stage.FAILED and status.reason in (
-        Reason.DEADLINE,
-        Reason.PRE_RUNNING_DEADLINE,
-    )
-    if not (overdue and status.dashboard_url and status.end_time):
+    return status.reason == Reason.APP_FAILED and status.job_status_check_failure_start_time is not None
+
+
+def stopping_until(attempt: Attempt) -> datetime | None:
+    """How long we go on trying to stop a job that we have failed. None if we do not."""
+    status = attempt.status
+    may_run = status.reason in (Reason.DEADLINE, Reason.PRE_RUNNING_DEADLINE) or given_up_in_silence(attempt)
+    if not (attempt.stage == Stage.FAILED and may_run and status.dashboard_url and status.end_time):
         return None
     until = status.end_time + attempt.settings.job_status_check_timeout
     return until if attempt.now < until else None

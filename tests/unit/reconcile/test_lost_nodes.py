@@ -2,11 +2,11 @@
 
 import pytest
 
-from rayreconcile import Job, RayCluster, SubmitJob
+from rayreconcile import Job, RayCluster, StopJob, SubmitJob
 from tests.support.clusters import group, pond_manifest, template
 from tests.support.hostile import MODES, REDIS, World, running_job
 from tests.support.jobs import SHARED, tally_manifest
-from tests.support.services import greeter_manifest
+from tests.support.services import greeter_manifest, image
 
 HOLD = {"metadata": {"finalizers": ["example.com/hold"]}}
 STICKING = {
@@ -34,7 +34,7 @@ def test_a_stuck_pod_holds_a_retry_up_until_its_deadline_and_no_longer(role, sti
         world.delete(stuck)
     world.wait(29)
     assert world.stage == ("Retrying", 1)
-    assert "\nNote: Waiting for the " in world.job.status.message
+    assert "\nNote from the operator: Waiting for the " in world.job.status.message
     assert "Note" not in world.says(world.job, "Retried")
 
     assert world.wait(1).stage == ("Running", 1)
@@ -270,3 +270,60 @@ def test_no_two_pods_that_may_run_have_one_index(hosts, leave):
     world.patch(world.cluster, [{"op": "add", "path": "/spec/workerGroupSpecs/0/replicas", "value": 3}])
     world.settle()
     assert indices() == sorted([0, 1, 2] * hosts)
+
+
+def test_a_job_that_the_sidecar_saw_succeed_is_not_run_again_for_an_evicted_head():
+    world = running_job("SidecarMode", backoffLimit=1)
+    world.fail_pod(world.pod("head"), container="ray-job-submitter", exit_code=0)
+    world.hold_pods(stopping=True)
+    world.evict_pod(world.pod("head"))
+    assert world.wait(1).stage == ("Complete", 0)
+
+
+def test_a_failed_sidecar_beside_a_silent_ray_fails_the_attempt_after_a_minute():
+    world = running_job("SidecarMode", backoffLimit=1)
+    world.answer_for_ray(lambda _: (503, b"no healthy upstream"))
+    world.fail_pod(world.pod("head"), container="ray-job-submitter", exit_code=1)
+    assert world.wait(59).stage == ("Running", 0)
+    assert "It is not restarted, so delete the pod" in world.job.status.message
+    assert "exit code 1 (Error), and Ray does not answer" in world.wait(5).says(world.job, "Retried")
+
+
+def test_a_job_that_was_given_up_is_stopped_when_its_head_comes_back():
+    world = World().start(pond_manifest()).start(tally_manifest(**SHARED, shutdownAfterJobFinishes=None))
+    node = world.lose_node(world.pod("head"))
+    verdict = world.wait(70).job.status
+    assert world.stage == ("Failed", 1)
+    world.restore_node(node)
+    assert world.wait(60).job.status == verdict
+    assert len([each for each in world.effects if isinstance(each, StopJob)]) == 1
+
+
+def test_a_pod_that_never_starts_is_named():
+    world = World()
+    world.hold_pods(starting=True)
+    assert world.start(tally_manifest()).wait(119).job.status.message == ""
+    assert f"kubectl describe pod {world.pod('head').name}" in world.wait(1).job.status.message
+
+
+def test_an_interactive_job_says_that_its_head_is_cut_off():
+    world = World().start(tally_manifest(submissionMode="InteractiveMode", jobId=None, entrypoint=None))
+    world.lose_node(world.pod("head"))
+    assert "is cut off" in world.wait(60).job.status.message
+
+
+def test_a_service_says_why_it_has_no_pods():
+    world = World()
+    world.admit_with(lambda _, manifest: "exceeded quota" if manifest["kind"] == "Pod" else None)
+    assert "exceeded quota" in world.start(greeter_manifest()).says(world.service, "Ready")
+
+
+def test_and_why_its_applications_do_not_start():
+    world = World().start(greeter_manifest())
+    serving, deploying = world.cluster.name, b'{"applications": {"hello": {"status": "DEPLOYING"}}}'
+    world.leave_unschedulable(no_room("worker"))
+    world.answer_for_ray(
+        lambda request: (200, deploying) if request.method == "GET" and serving not in repr(request) else None
+    )
+    world.patch(world.service, {"spec": image("2")})
+    assert "0/3 nodes fit" in world.wait(100).says(world.service, "UpgradeInProgress")

@@ -126,3 +126,16 @@ def test_a_submitter_that_could_not_be_found_again_is_undone_too():
     world = rewriting("Job", lambda metadata: metadata["labels"].pop("app.kubernetes.io/created-by"))
     assert "app.kubernetes.io/created-by was removed" in world.start(tally_manifest()).job.status.message
     assert world.all(Job) == []
+
+
+def test_a_webhook_that_drops_the_owner_of_a_jobs_cluster_leaks_no_further_one():
+    def disown(_operation, manifest):
+        if manifest["kind"] != "RayCluster":
+            return None
+        return manifest | {"metadata": manifest["metadata"] | {"ownerReferences": []}}
+
+    world = World()
+    world.admit_with(disown)
+    world.start(tally_manifest()).wait(600)
+    assert len(world.created("RayCluster")) == 1
+    assert "has lost its owner reference" in world.job.status.message

@@ -5,7 +5,7 @@ from datetime import timedelta
 from rayreconcile.actions import Action, Delete, Patch, StopJob
 from rayreconcile.reconcile.job.attempt import Attempt, Step
 from rayreconcile.reconcile.job.queries import TERMINAL
-from rayreconcile.reconcile.job.questions import job_question, stopping_until
+from rayreconcile.reconcile.job.questions import given_up_in_silence, job_question, stopping_until
 from rayreconcile.reconcile.job.stages.running import with_report
 from rayreconcile.reconcile.job.stages.teardown import delete_cluster
 from rayreconcile.reconcile.job.state import Stage
@@ -15,7 +15,7 @@ from rayreconcile_api.v1.job import DeletionCondition
 
 
 def clean_up(attempt: Attempt) -> Step:
-    return _stop_overdue(attempt).also(retire=[*end_submitter(attempt), *apply_policies(attempt)])
+    return _stop_in_ray(attempt).also(retire=[*end_submitter(attempt), *apply_policies(attempt)])
 
 
 def apply_policies(attempt: Attempt) -> list[Action]:
@@ -71,11 +71,16 @@ def _suspend_workers(attempt: Attempt) -> list[Action]:
     )
 
 
-def _stop_overdue(attempt: Attempt) -> Step:
+def _stop_in_ray(attempt: Attempt) -> Step:
     until, query, answer = stopping_until(attempt), job_question(attempt), attempt.observed.answer
     if not (until and query):
         return attempt.stay()
     if not isinstance(answer, Answered):
         return attempt.stay(*attempt.wake_at(until))
-    step = with_report(attempt, answer.value).stay(message=attempt.status.message)
-    return step if answer.value.status in TERMINAL else step.also(retire=[StopJob(query)])
+    report = answer.value
+    stop = [] if report.status in TERMINAL else [StopJob(query)]
+    if not given_up_in_silence(attempt):
+        return with_report(attempt, report).stay(message=attempt.status.message).also(retire=stop)
+    # On a later head the id may be another job's.
+    ours = attempt.status.ray_job_info.start_time in (None, report.start_time)
+    return attempt.stay(*attempt.wake_at(until)).also(retire=stop if ours else [])

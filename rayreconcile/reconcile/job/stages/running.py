@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from rayreconcile.actions import StopJob
 from rayreconcile.reconcile.job import cluster, head
-from rayreconcile.reconcile.job.attempt import Attempt, Step
+from rayreconcile.reconcile.job.attempt import NOTE, Attempt, Step
 from rayreconcile.reconcile.job.queries import TERMINAL, JobReport
 from rayreconcile.reconcile.job.questions import job_question
 from rayreconcile.reconcile.job.stages import outcomes
@@ -13,8 +13,8 @@ from rayreconcile.reconcile.job.stages.submission import submit, submitted_to_an
 from rayreconcile.reconcile.job.state import Mode, Reason, Stage
 from rayreconcile.reconcile.job.submitter.ending import end_failed_pods
 from rayreconcile.reconcile.job.submitter.progress import (
-    SubmitterProgress,
     lingers,
+    sidecar_saw_success,
     submitter_obstacle,
     submitter_progress,
 )
@@ -23,6 +23,7 @@ from rayreconcile_api.v1.job import RayJobInfo
 
 STOP_PATIENCE = timedelta(seconds=10)
 SIDECAR_PATIENCE = timedelta(seconds=10)
+NOT_SUBMITTED = "submit it under that id. A head that was replaced has forgotten its jobs"
 READY_PATIENCE = timedelta(minutes=1)
 """How long a sidecar's job that has ended waits for its cluster to be ready, as clients expect it to be."""
 
@@ -42,7 +43,7 @@ def with_report(attempt: Attempt, report: JobReport) -> Attempt:
     end = report.end_time or (attempt.now if report.status in TERMINAL else None)
     status = attempt.stay(
         job_status=report.status,
-        message=report.message,
+        message=report.message.replace(NOTE, NOTE.lower()),  # Or it would be cut off there.
         ray_job_info=RayJobInfo(start_time=report.start_time, end_time=end),
         job_status_check_failure_start_time=None,
     ).status
@@ -53,7 +54,7 @@ def _decide(attempt: Attempt) -> Step:
     if attempt.status.job_status in TERMINAL:
         return _conclude(attempt)
     if attempt.cluster is None or (attempt.mode == Mode.SIDECAR and attempt.head is None):
-        return _interruption(attempt) or outcomes.lose(attempt, head.loss(attempt))
+        return _interruption(attempt) or _lose(attempt, head.loss(attempt))
     if attempt.endpoint is None:
         return _interruption(attempt) or outcomes.endure_silence(attempt, cluster.NO_DASHBOARD_PORT)
     match attempt.observed.answer:
@@ -86,7 +87,7 @@ def _known(attempt: Attempt) -> Step:
     if state in TERMINAL:
         return _conclude(attempt)
     if head.job_dies_with_head(attempt) and (gone := head.departure(attempt)):
-        return _interruption(attempt) or outcomes.lose(attempt, gone)
+        return _interruption(attempt) or _lose(attempt, gone)
     if overdue and not attempt.suspending and (query := job_question(attempt)):
         patience = attempt.wake_at(attempt.deadlines[overdue] + STOP_PATIENCE)
         step = attempt.stay(*patience) if patience else outcomes.miss_deadline(attempt, overdue)
@@ -128,7 +129,7 @@ def _unknown(attempt: Attempt) -> Step:
     if attempt.status.job_status or submitted_to_another_head(attempt):
         forgotten = f"Ray no longer knows the job {job_id}"
         gone = head.loss(attempt)
-        return outcomes.lose(
+        return _lose(
             attempt, f"{gone}. {forgotten}" if gone else f"{forgotten}, as after the loss of its head"
         )
     if attempt.mode == Mode.HTTP:
@@ -137,7 +138,7 @@ def _unknown(attempt: Attempt) -> Step:
         return outcomes.fail(attempt, Reason.SUBMISSION_FAILED, submitter.failure)
     if submitter.ended:
         return outcomes.fail(attempt, Reason.APP_FAILED, f"The submitter ended without submitting {job_id}")
-    cause = submitter_obstacle(attempt)
+    cause = NOT_SUBMITTED if attempt.mode == Mode.INTERACTIVE else submitter_obstacle(attempt)
     return attempt.stay(
         message=f"Ray does not know the job {job_id} yet" + (cause and f": {cause}"),
         job_status_check_failure_start_time=None,
@@ -150,17 +151,17 @@ def _unreachable(attempt: Attempt, answer: Unreachable) -> Step:
         return attempt.stay(message=unready, job_status_check_failure_start_time=None)
     at_risk = head.job_dies_with_head(attempt)
     if at_risk and (gone := head.loss(attempt)):
-        return outcomes.lose(attempt, gone)
+        return _lose(attempt, gone)
     message = f"Cannot ask Ray about the job: {answer.message}" + (unready and f". {unready}")
     if answer.token_missing:
         return attempt.stay(message=message)
 
     since = attempt.status.job_status_check_failure_start_time or attempt.now
     times = [since + SIDECAR_PATIENCE] if attempt.mode == Mode.SIDECAR else []
-    if at_risk and (cut_off := head.on_lost_node(attempt)):
-        times.append(since + min(head.LOST_NODE_PATIENCE, attempt.settings.job_status_check_timeout))
+    if at_risk and (cause := head.on_lost_node(attempt) or _failed_sidecar(attempt)):
+        times.append(since + min(head.SILENCE_PATIENCE, attempt.settings.job_status_check_timeout))
         if attempt.now >= times[-1]:
-            return outcomes.lose(attempt, cut_off)
+            return _lose(attempt, cause)
     return outcomes.endure_silence(attempt, message).also(*attempt.wake_at(*times))
 
 
@@ -170,9 +171,20 @@ def _vouched_for(attempt: Attempt) -> Step | None:
     waited = (
         attempt.suspending or attempt.missed_deadline or (since and attempt.now >= since + SIDECAR_PATIENCE)
     )
-    if attempt.mode != Mode.SIDECAR or not waited or attempt.settings.gates.sidecar_submitter_restart:
-        return None
-    if submitter_progress(attempt) != SubmitterProgress(ended=True):
+    return _seen_to_succeed(attempt) if waited else None
+
+
+def _failed_sidecar(attempt: Attempt) -> str:
+    failure = submitter_progress(attempt).failure if attempt.mode == Mode.SIDECAR else ""
+    return failure and f"{failure}, and Ray does not answer"
+
+
+def _lose(attempt: Attempt, what_happened: str) -> Step:
+    return _seen_to_succeed(attempt) or outcomes.lose(attempt, what_happened)
+
+
+def _seen_to_succeed(attempt: Attempt) -> Step | None:
+    if not sidecar_saw_success(attempt):
         return None
     report = JobReport(
         "SUCCEEDED", "The submitter saw the job succeed", attempt.status.ray_job_info.start_time

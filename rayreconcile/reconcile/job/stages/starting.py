@@ -13,7 +13,7 @@ from rayreconcile.reconcile.job.submitter.progress import submitter_progress
 from rayreconcile.reconcile.job.submitter.template import create_submitter
 from rayreconcile.reconcile.names import fresh_names
 from rayreconcile.reconcile.observation import Answered, NotAsked, Unknown, Unreachable
-from rayreconcile.reconcile.ownership import left_by_predecessor
+from rayreconcile.reconcile.ownership import left_by_predecessor, patch_metadata
 
 SESSION_PATIENCE = timedelta(seconds=10)
 
@@ -55,7 +55,7 @@ def initialize(attempt: Attempt) -> Step:
     if interrupted := _interruption(attempt, obstacle):
         return interrupted
     step = _prepare(attempt, obstacle)
-    return step.also(*attempt.wake_at(*attempt.deadlines.values()))
+    return step.also(*attempt.wake_at(*attempt.deadlines.values()), *cluster.watch_the_start(attempt))
 
 
 def await_user(attempt: Attempt) -> Step:
@@ -70,7 +70,8 @@ def await_user(attempt: Attempt) -> Step:
         return attempt.enter(
             Stage.RETRYING, message="The cluster is gone, or the submission mode has changed"
         )
-    return attempt.stay(*attempt.wake_at(*attempt.deadlines.values()), message=cause if job_id else "")
+    message = head.unreadiness(attempt) or (cause if job_id else "")
+    return attempt.stay(*attempt.wake_at(*attempt.deadlines.values()), message=message)
 
 
 def _interruption(attempt: Attempt, cause: str) -> Step | None:
@@ -101,6 +102,12 @@ def _prepare(attempt: Attempt, obstacle: str) -> Step:
             return outcomes.fail(attempt, Reason.SUBMISSION_FAILED, obstacle, final=True)
     if attempt.problem:
         return attempt.stay(message=attempt.problem.message) if attempt.observed.cluster else begin(attempt)
+    if attempt.cluster and cluster.lost_its_owner(attempt):  # Another name would fare no better.
+        adopt = patch_metadata(attempt.cluster, {"ownerReferences": [attempt.job.as_owner()]})
+        message = (
+            f"RayCluster {attempt.cluster.name} has lost its owner reference. No webhook may remove that"
+        )
+        return attempt.stay(message=message).also(prerequisites=[adopt])
     if _misnamed(attempt):
         return attempt.enter(Stage.RETRYING, message="The job is to run on another cluster")
     if attempt.observed.cluster is None and attempt.selected_name:

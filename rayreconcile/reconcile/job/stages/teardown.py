@@ -57,6 +57,7 @@ def dismantle(attempt: Attempt) -> Step | None:
         own if own and own.terminating else submitter if submitter and not own and awaited is None else None
     )
     waiting = held_by_finalizers(held) if held else "the attempt's pods to end, or their deletion deadline"
+    waiting += f". {own.status.reason}" if own and own.terminating and own.status.reason else ""
     deletes = [*delete_cluster(attempt), *delete_submitter(attempt), *_release_submitter(attempt)]
     return attempt.stay(*awaited or ()).also(retire=deletes).noting(f"Waiting for {waiting}")
 

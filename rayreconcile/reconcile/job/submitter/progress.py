@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.health import has_ended, is_over, obstacle
+from rayreconcile.reconcile.cluster.members import is_head
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.state import Mode
 from rayreconcile_api.kubernetes import Job, Pod
@@ -54,6 +55,14 @@ def lingers(attempt: Attempt) -> bool:
     return any(
         not is_over(pod) and exit_code(attempt, pod) is not None for pod in attempt.observed.submitter_pods
     )
+
+
+def sidecar_saw_success(attempt: Attempt) -> bool:
+    """One that is never restarted exits as the job does. That still shows in a head on its way out."""
+    if attempt.mode != Mode.SIDECAR or attempt.settings.gates.sidecar_submitter_restart:
+        return False
+    heads = [attempt.head] if attempt.head else filter(is_head, attempt.pods.leaving)
+    return any(_of_sidecar(head, retries(attempt)) == SubmitterProgress(ended=True) for head in heads)
 
 
 def submitter_obstacle(attempt: Attempt) -> str:

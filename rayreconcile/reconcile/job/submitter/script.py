@@ -21,6 +21,8 @@ from ray.job_submission import JobSubmissionClient
 task, plan = sys.argv[1], json.loads(sys.argv[2])
 job_id = plan["job"]["submission_id"]
 in_url, shown = quote(job_id, safe=""), 0
+# For refusals, which may last, but may also be those of a proxy or of a Ray that is still starting.
+A_WHILE = 70
 
 def patiently(ask):
     since = time.monotonic()
@@ -28,7 +30,7 @@ def patiently(ask):
         try:
             return ask()
         except Exception as error:
-            if "Authentication" in type(error).__name__:
+            if "Authentication" in type(error).__name__ and time.monotonic() - since > A_WHILE:
                 raise
             if plan["patience"] and time.monotonic() - since > plan["patience"]:
                 sys.exit("Gave up on Ray at %s: %s" % (plan["address"], error))
@@ -63,12 +65,19 @@ async def copy_logs():
 client = patiently(lambda: JobSubmissionClient("http://" + plan["address"]))
 if task == "check":
     sys.exit(0 if is_due() else 1)
-if task == "submit" and is_due():
+first_try = time.monotonic()
+while task == "submit" and is_due():
     try:
         client.submit_job(**plan["job"])
-    except Exception:
-        if not status():
+        break
+    except Exception as error:
+        if status():
+            break
+        invalid = isinstance(error, (TypeError, ValueError)) or "status code 400" in str(error)
+        if invalid or time.monotonic() - first_try > A_WHILE:
             raise
+        print("Cannot submit yet: %s" % error)
+        time.sleep(2)
 while True:
     try:
         asyncio.run(copy_logs())

@@ -8,6 +8,7 @@ from functools import lru_cache
 from rayreconcile.actions import Action, ApplyServeConfig, RecordEvent, WakeAt
 from rayreconcile.manifests import ManifestError, load_embedded_yaml
 from rayreconcile.reconcile.cluster.status.conditions import HEAD_READY
+from rayreconcile.reconcile.cluster.status.holdup import holdup
 from rayreconcile.reconcile.observation import NotAsked, Unreachable
 from rayreconcile.reconcile.service.queries import DEFAULT_APPLICATION, ApplicationReport, ServeReport
 from rayreconcile.reconcile.service.serve.applied import AppliedConfig, config_id, digest, recorded
@@ -108,7 +109,9 @@ def _apply(
     command = ApplyServeConfig(view.query, _body(chosen, capacity), chosen, capacity, time=now)
     if known and (known.digest, known.capacity) == (digest(chosen), capacity):
         if _bears_out(report, known, command.body):
-            return Progress(APPLIED, _not_running(view.name, report))
+            waiting = _not_running(view.name, report)
+            cause = waiting and holdup(view.cluster, view.members.live)
+            return Progress(APPLIED, waiting + (cause and f". {cause}"))
         if isinstance(sent := view.serve.accepted, ApplyServeConfig) and now < sent.time + RESEND_PAUSE:
             return replace(_applying(view), actions=(WakeAt(sent.time + RESEND_PAUSE),))
     return _send(view, replace(command, in_place_of=text if refused else ""), again=again)
@@ -155,7 +158,7 @@ def _silence(view: ClusterView) -> Progress:
         return Progress("RayClusterSuspended", f"{view.name} is suspended")
     if head is None or not head.ready:
         stated = find_condition(view.cluster.status.conditions, HEAD_READY)
-        cause = view.cluster.status.reason or (stated.message if stated else "")
+        cause = holdup(view.cluster, ()) or (stated.message if stated else "")
         return Progress(
             "HeadNotReady", f"the head of {view.name} is not ready{f': {cause}' if cause else ''}"
         )

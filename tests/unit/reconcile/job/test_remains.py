@@ -44,7 +44,9 @@ def test_a_job_that_outlives_its_submitter_says_so_until_it_ends(mode, role):
     world = running_job(mode)
     world.fail_pod(world.pod(role), container="ray-job-submitter", exit_code=0)
     assert world.wait(600).stage == ("Running", 0)
-    assert world.job.status.message.startswith("Note: The submitter has ended while Ray runs the job on")
+    assert world.job.status.message.startswith(
+        "Note from the operator: The submitter has ended while Ray runs the job on"
+    )
 
     world.finish_job(world.job, message="done")
     assert (world.wait(1).stage, world.job.status.message) == (("Complete", 0), "done")
@@ -86,3 +88,10 @@ def test_and_not_at_all_where_it_cannot_be(change):
     world = sidecar_ahead_of_its_workers()
     change(world)
     assert world.wait(1).stage == ("Complete", 0)
+
+
+@pytest.mark.parametrize("line", ["Note: using the CPU", "Note from the operator: quoted by the job"])
+def test_no_line_of_a_jobs_log_cuts_its_message_short(line):
+    world = running_job("HTTPMode")
+    world.finish_job(world.job, "FAILED", f"last logs:\n{line}\nKeyError: 'x'")
+    assert world.wait(20).job.status.message.lower() == f"last logs:\n{line}\nKeyError: 'x'".lower()

@@ -47,7 +47,8 @@ SIDECAR = {"submissionMode": "SidecarMode"}
 NO_DASHBOARD = {"cluster_service": stored(Service, {"metadata": {"name": "a"}})}
 UNREADY_HEAD = {"pods": (clusters.head(STARTING, status={"phase": "Running"}),)}
 NO_TOKEN = Unreachable("no Secret", token_missing=True)
-THEIRS = cluster_of(tally("Initializing"), metadata={"ownerReferences": []})
+OWNERLESS = cluster_of(tally("Initializing"), metadata={"ownerReferences": []})
+THEIRS = cluster_of(tally("Initializing"), metadata={"ownerReferences": [clusters.pond().as_owner()]})
 SUBMITTED = {"containerStatuses": [{"name": "ray-job-submitter", "state": {"terminated": {"exitCode": 0}}}]}
 SUSPEND = {"suspend": True}
 
@@ -101,6 +102,11 @@ INITIALIZING = {
     ),
     "an edited selector starts afresh": (SHARED | {"status": {"rayClusterName": "lake"}}, {}, ["Retrying"]),
     "so does a name that is another's": ({}, {"cluster": THEIRS}, ["Retrying"]),
+    "a cluster that has lost its owner is adopted": (
+        {},
+        {"cluster": OWNERLESS},
+        ["Initializing", "Patch RayCluster"],
+    ),
     "HTTPMode waits for a ready cluster": (
         HTTP,
         {"cluster": cluster_of(tally("Running", **HTTP), state="")},

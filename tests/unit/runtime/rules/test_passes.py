@@ -92,7 +92,8 @@ def test_a_failure_is_never_put_in_the_words_of_another_objects():
 
     def reconcile(cluster, seen):
         failures[:] = [each.message for each in seen.failures]
-        return [rr.Delete(rr.Ref(rr.Pod.resource, "default", f"worker-{n}", "uid"), lane="a") for n in (1, 2)]
+        name = "worker-1" if seen.now == START else "worker-2"
+        return [rr.Delete(rr.Ref(rr.Pod.resource, "default", name, "uid"))]
 
     def refuse(target, _request):
         raise ApiError(f"{target.name} is protected", code=403)
@@ -100,4 +101,4 @@ def test_a_failure_is_never_put_in_the_words_of_another_objects():
     world = world_with(reconcile)
     world.server.answer = refuse
     world.run_until(START + timedelta(seconds=1))
-    assert failures == ["worker-1 is protected", "worker-2 is protected"]
+    assert failures == ["worker-2 is protected"]

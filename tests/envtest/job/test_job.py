@@ -133,7 +133,8 @@ def test_a_deadline_and_a_deletion_stop_jobs_on_a_shared_cluster(api, namespace,
     late.submitter_pod()
     late.patch(preRunningDeadlineSeconds=1)
     late.expect("Failed", reason="PreRunningDeadlineExceeded")
-    eventually(lambda: late.pods() == pods)  # Or its submitter could still start the job.
+    # Or its submitter could still start the job.
+    eventually(lambda: [pod for pod in late.pods() if pod["status"]["phase"] != "Failed"] == pods)
 
 
 @pytest.mark.usefixtures("process")

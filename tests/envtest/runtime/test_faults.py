@@ -92,7 +92,8 @@ def test_a_watch_that_goes_silent_is_resumed_without_a_list(proxied, proxy, pond
     job_pair.create()
     eventually(lambda: len(pond.pods("worker")) == 2, timeout=120, interval=0.5)
     job_pair.finish_once()
-    assert len(proxy.requests("GET", "pods")) == 1
+    selectors = [each.query["labelSelector"] for each in proxy.requests("GET", "pods")]
+    assert len(selectors) == len(set(selectors)) == 2  # Ray's pods and the submitters'.
     assert pod_writes(writes) == (4, 0)
 
 

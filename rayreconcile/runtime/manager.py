@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 
 import anyio
 import structlog
+from tenacity import AsyncRetrying, retry_if_exception, wait_fixed
 
 from rayreconcile.actions import Effect
 from rayreconcile.runtime.cache.informer import Informer
 from rayreconcile.runtime.cache.informers import Cache
 from rayreconcile.runtime.controller import AnyController, Handler, Watch
-from rayreconcile.runtime.errors import ApiError, FatalError
+from rayreconcile.runtime.errors import ApiError, FatalError, is_transient
 from rayreconcile.runtime.execute.events import EventRecorder
 from rayreconcile.runtime.execute.executor import Executor
 from rayreconcile.runtime.kube.client import Client
@@ -90,17 +91,25 @@ class Manager:
 
 
 async def _synced(informers: Sequence[Informer], stop: anyio.Event) -> bool:
-    deadline = anyio.current_time() + SYNC_SECONDS
-    for informer in informers:
+    async def await_list(informer: Informer) -> None:
         while not informer.synced and not stop.is_set():
-            try:
-                with anyio.move_on_after(0.1):
-                    await informer.ready()
-            except ApiError as error:
-                # A server that has just started answers 429 until its caches are filled.
-                if not error.transient or anyio.current_time() > deadline:
-                    raise cannot_start(error, informer.watch.model.resource) from error
-                await anyio.sleep(0.1)
+            with anyio.move_on_after(0.1):
+                await informer.ready()
+
+    deadline = anyio.current_time() + SYNC_SECONDS
+    # A server that has just started answers 429 until its caches are filled.
+    retrying = AsyncRetrying(
+        retry=retry_if_exception(is_transient),
+        stop=lambda _: anyio.current_time() > deadline,
+        wait=wait_fixed(0.1),
+        sleep=anyio.sleep,
+        reraise=True,
+    )
+    for informer in informers:
+        try:
+            await retrying(await_list, informer)
+        except ApiError as error:
+            raise cannot_start(error, informer.watch.model.resource) from error
     return not stop.is_set()
 
 

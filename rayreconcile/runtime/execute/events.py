@@ -12,7 +12,7 @@ import structlog
 
 from rayreconcile.actions import RecordEvent
 from rayreconcile.runtime.errors import ApiError
-from rayreconcile.runtime.execute.writer import send_patiently
+from rayreconcile.runtime.execute.writer import send_with_retries
 from rayreconcile.runtime.kube.client import Client, TokenBucket
 from rayreconcile.runtime.requests import (
     EVENTS,
@@ -92,14 +92,14 @@ class EventRecorder:
             try:
                 path = path_of(Ref(EVENTS, event_namespace(report.regarding), series.name))
                 repeat = {"series": {"count": series.count, "lastObservedTime": micro_time(report.when)}}
-                await send_patiently(self._client, Request("PATCH", path, repeat, MERGE_PATCH))
+                await send_with_retries(self._client, Request("PATCH", path, repeat, MERGE_PATCH))
                 return
             except ApiError as error:
                 if error.code != 404:  # Events expire, and the series then begins anew.
                     raise
                 series.count = 1
         request = event_request(report.reporter, report.regarding, report.event, report.when, series.name)
-        await send_patiently(self._client, request)
+        await send_with_retries(self._client, request)
 
 
 def _recent(cache: OrderedDict[Key, Value], key: Key, make: Callable[[], Value]) -> Value:

@@ -35,10 +35,10 @@ class Writer:
         self._client = cache.client
 
     async def send(self, target: Ref, request: Request, wanted: Wanted = lambda: True) -> Object:
-        return self._cache.written(target, await send_patiently(self._client, request, wanted))
+        return self._cache.written(target, await send_with_retries(self._client, request, wanted))
 
     async def delete(self, target: Ref, request: Request) -> None:
-        reply = await send_patiently(self._client, request)
+        reply = await send_with_retries(self._client, request)
         if target.resource == Pod.resource:  # The reply tells when its grace period ends.
             self._cache.written(target, reply)
 
@@ -51,7 +51,7 @@ class Writer:
         return None if body is None else json.loads(body)
 
 
-async def send_patiently(client: Client, request: Request, wanted: Wanted = lambda: True) -> bytes:
+async def send_with_retries(client: Client, request: Request, wanted: Wanted = lambda: True) -> bytes:
     """Repeating is safe: every create has a name, and every other write a UID or a version."""
     try:
         return await client.send(request)

@@ -4,7 +4,7 @@ import anyio
 import pytest
 
 from rayreconcile.runtime.errors import ApiError
-from rayreconcile.runtime.execute.writer import send_patiently
+from rayreconcile.runtime.execute.writer import send_with_retries
 from rayreconcile.runtime.requests import Request
 
 CASES = {
@@ -33,7 +33,7 @@ async def attempt(monkeypatch, errors, wanted=True):
     metrics = SimpleNamespace(retried=lambda _, code: retried.append(code))
     client = SimpleNamespace(send=send, telemetry=SimpleNamespace(requests=metrics))
     try:
-        outcome = await send_patiently(client, Request("POST", "/"), lambda: wanted)
+        outcome = await send_with_retries(client, Request("POST", "/"), lambda: wanted)
     except ApiError as error:
         outcome = error.code
     return outcome, len(sent), retried, pauses

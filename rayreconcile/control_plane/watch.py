@@ -39,7 +39,8 @@ class Watch:
 
     def _run(self) -> None:
         while not self._stopped.is_set():
-            with suppress(ApiError, json.JSONDecodeError, *UNREACHABLE):
+            # A line may be cut short, and after `stop` it may even be undecrypted.
+            with suppress(ApiError, json.JSONDecodeError, UnicodeDecodeError, *UNREACHABLE):
                 self._follow(self._list())
             self._stopped.wait(0.2)
 

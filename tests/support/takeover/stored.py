@@ -33,11 +33,22 @@ def load_stored(name: str, fleet) -> None:
         uids[each["metadata"]["uid"]] = made["metadata"]["uid"]
         if each["kind"].startswith("Ray"):
             fleet.patch_status(each["kind"], made["metadata"]["name"], _status(each))
+        elif each["kind"] == "Job" and each["status"].get("succeeded"):
+            _complete(fleet, made["metadata"]["name"])
     for cluster, held in ray.items():
         head = eventually(lambda cluster=cluster: fleet.dashboards.head(fleet.namespace, cluster))
         head.jobs, serve_of(head).config = held["jobs"], held["serve"]
         serve_of(head).status = held["serveStatus"]
     fleet.accept_routes()
+
+
+def _complete(fleet, job):
+    def pods():
+        listed = fleet.api.list("Pod", fleet.namespace, f"job-name={job}")
+        return [pod for pod in listed if pod["status"]["phase"] == "Running"]
+
+    fleet.node.finish(*eventually(pods))
+    eventually(lambda: fleet.api.get("Job", job, fleet.namespace)["status"].get("completionTime"))
 
 
 def _unallocated(manifest):

@@ -99,6 +99,20 @@ def test_a_submission_whose_reply_is_lost_counts(submit, head):
     assert (submit()[0], len(head.submissions)) == (0, 1)
 
 
+def test_it_outlasts_a_proxys_refusal_and_a_ray_that_cannot_take_the_job_yet(submit, head):
+    refusals = {
+        "GET": web.Response(status=403, text="RBAC: access denied"),
+        "POST": web.Response(status=500, text="No available agent to submit job, please try again later."),
+    }
+    head.override = lambda request: refusals.pop(request.method, None)
+    assert (submit()[0], list(head.jobs), refusals) == (0, ["tally-1"], {})
+
+
+def test_a_job_that_ray_finds_invalid_is_sent_once(submit, head):
+    head.override = lambda request: web.Response(status=400) if request.method == "POST" else None
+    assert (submit()[0], len(head.submissions)) == (1, 1)
+
+
 def test_a_later_head_does_not_get_the_job(submit, head):
     code, output = submit(session="session_earlier")
     assert (code, head.submissions) == (1, [])

@@ -39,8 +39,12 @@ def write_status(api: Api, pod: Object, status: Object) -> Object:
     """Conditions of other types, such as DisruptionTarget, stay."""
     name, namespace, uid = _identity(pod)
     conditions = [{"reason": None, "message": None} | each for each in status.get("conditions", [])]
+    # These would be merged too, and a pod may not have two addresses of one family.
+    addresses = {
+        key: [*status[key], {"$patch": "replace"}] for key in ("podIPs", "hostIPs") if status.get(key)
+    }
     # The UID keeps a late write away from a newer pod of the same name.
-    patch = {"metadata": {"uid": uid}, "status": status | {"conditions": conditions}}
+    patch = {"metadata": {"uid": uid}, "status": status | addresses | {"conditions": conditions}}
     path = api.path("Pod", name, namespace, "status")
     written: Object = api.request("PATCH", path, patch, content_type="application/strategic-merge-patch+json")
     return written

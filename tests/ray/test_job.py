@@ -3,6 +3,7 @@
 import inspect
 import json
 import shlex
+from datetime import UTC, datetime
 
 import pytest
 
@@ -177,7 +178,10 @@ def test_a_running_job_is_suspended_and_resumes_with_its_new_spec(api, start):
     first = job.expect("Running", jobStatus="RUNNING")["rayClusterName"]
     job.patch(suspend=True)
     job.expect("Suspended")
-    assert (job.pods(), job.clusters()) == ([], [])
+    # Ray may use all of its grace period, and is then killed only as the wait for it ends.
+    deadlines = [datetime.fromisoformat(each["metadata"]["deletionTimestamp"]) for each in job.pods()]
+    assert ([each for each in deadlines if each > datetime.now(UTC)], job.clusters()) == ([], [])
+    eventually(lambda: not job.pods())
 
     job.patch(suspend=False, entrypoint="echo second run | tr a-z A-Z")
     status = job.expect("Complete", jobStatus="SUCCEEDED", succeeded=1, failed=0, reason=None)

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from contextvars import copy_context
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 import anyio
@@ -99,6 +100,7 @@ class _Poller:
         self._setbacks = 0
         self._freshness_keys = {query.freshness_key}
         self._young_since = time.monotonic()
+        self._asking_since = datetime.now(UTC)
         self._round = anyio.CancelScope()
 
     def enqueue(self, command: Command) -> None:
@@ -154,12 +156,10 @@ class _Poller:
 
     def _publish(self, answer: Answer[Any]) -> None:
         answer = replace(answer, failure=self.answer.failure, accepted=self.answer.accepted)
-        if (
-            isinstance(answer, Unreachable)
-            and isinstance(self.answer, Unreachable)
-            and same_complaint(self.answer.message, answer.message)
-        ):
-            answer = replace(answer, message=self.answer.message)  # A proxy's request id is no news.
+        if isinstance(answer, Unreachable):
+            answer = replace(answer, asking_since=self._asking_since)
+            if isinstance(self.answer, Unreachable) and same_complaint(self.answer.message, answer.message):
+                answer = replace(answer, message=self.answer.message)  # A proxy's request id is no news.
         if answer == self.answer:
             return
         if isinstance(answer, Answered) and not isinstance(self.answer, Answered):

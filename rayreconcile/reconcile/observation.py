@@ -63,6 +63,8 @@ class Unreachable(_Polled):
     message: str
     token_missing: bool = False
     """Ray was not even asked, so this says nothing of its health."""
+    asking_since: datetime | None = field(default=None, kw_only=True, compare=False)
+    """When this process began to ask. What Ray would have said before that is not known."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from unittest.mock import patch
 START = datetime(2030, 1, 1, tzinfo=UTC)
 _TURN_SECONDS = 1e-5
 _READERS_OF_THE_DATE = (
+    "rayreconcile.dashboard.pollers",
     "rayreconcile.runtime.cache.informers",
     "rayreconcile.runtime.cache.reader",
     "rayreconcile.runtime.execute.executor",

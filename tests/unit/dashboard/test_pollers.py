@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from contextlib import asynccontextmanager
+from datetime import UTC, datetime
 
 import anyio
 import pytest
@@ -179,3 +180,9 @@ async def test_a_poller_ends_with_its_last_reader_but_still_sends_its_command():
         bench.subscriptions.keep_only(bench.follower, set())
         await until(lambda: "poll head" not in [task.name for task in anyio.get_running_tasks()])
         assert bench.calls["head"][-1] == "POST"
+
+
+async def test_silence_tells_since_when_this_process_has_asked():
+    began = datetime.now(UTC)
+    async with running(GET=ConnectionError("refused")) as bench:
+        assert began <= (await bench.next_answer(query())).asking_since <= datetime.now(UTC)

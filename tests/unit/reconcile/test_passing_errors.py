@@ -6,10 +6,12 @@ from itertools import count
 import pytest
 
 from rayreconcile import ApplyServeConfig, Delete, Pod, RayCluster, WriteStatus
+from rayreconcile.reconcile.observation import Unreachable
 from rayreconcile.runtime.errors import ApiError, same_complaint
-from tests.support.clusters import group, pond_manifest
+from rayreconcile_api.base import timestamp
+from tests.support.clusters import at, group, pond_manifest, wakes
 from tests.support.hostile import MODES, World, running_job
-from tests.support.jobs import tally_manifest
+from tests.support.jobs import decide, outcome, tally, tally_manifest
 from tests.support.services import greeter_manifest
 
 PROXIES = [
@@ -140,3 +142,15 @@ def test_a_sidecars_refused_head_is_backed_off_from_too():
 )
 def test_which_messages_say_the_same(earlier, later, same):
     assert same_complaint(earlier, later) is same
+
+
+@pytest.mark.parametrize(
+    ("asking_for", "expected", "later"),
+    [(0, ["Running"], [60]), (59, ["Running"], [1]), (60, ["Failed/JobStatusCheckTimeoutExceeded"], [])],
+)
+def test_a_failure_clock_from_before_a_restart_is_no_verdict_on_the_first_poll(asking_for, expected, later):
+    job = tally(
+        "Running", status={"jobStatus": "RUNNING", "jobStatusCheckFailureStartTime": timestamp(at(-400))}
+    )
+    answer = Unreachable("the proxy is still starting", asking_since=at(-asking_for))
+    assert (outcome(job, answer=answer), wakes(decide(job, answer=answer))) == (expected, later)

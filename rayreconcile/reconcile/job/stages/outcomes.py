@@ -1,7 +1,11 @@
 """The ways in which an attempt ends."""
 
+from datetime import datetime, timedelta
+
+from rayreconcile.reconcile.job import head
 from rayreconcile.reconcile.job.attempt import Attempt, Step
 from rayreconcile.reconcile.job.state import Reason, Stage
+from rayreconcile.reconcile.observation import Unreachable
 from rayreconcile_api.v1 import RayJobStatus
 
 # After a check timeout the job may still be running, so another attempt could run it twice at once.
@@ -41,11 +45,16 @@ def endure_silence(attempt: Attempt, message: str) -> Step:
     """Starts the failure clock, or fails the job once that has run out."""
     since = attempt.status.job_status_check_failure_start_time or attempt.now
     patience = attempt.settings.job_status_check_timeout
-    if attempt.now >= since + patience:
+    if attempt.now >= (end := end_of_patience(attempt, patience)):
         return fail(attempt, Reason.CHECK_TIMEOUT, f"For {patience.total_seconds():g} s: {message}")
-    return attempt.stay(
-        *attempt.wake_at(since + patience), job_status_check_failure_start_time=since, message=message
-    )
+    return attempt.stay(*attempt.wake_at(end), job_status_check_failure_start_time=since, message=message)
+
+
+def end_of_patience(attempt: Attempt, patience: timedelta) -> datetime:
+    """Ray may have been well while the operator was down, so this process must hear some silence itself."""
+    since, answer = attempt.status.job_status_check_failure_start_time or attempt.now, attempt.observed.answer
+    asking_since = (isinstance(answer, Unreachable) and answer.asking_since) or since
+    return max(since + patience, asking_since + min(patience, head.SILENCE_PATIENCE))
 
 
 def afresh(attempt: Attempt, stage: Stage, **fields: object) -> Step:

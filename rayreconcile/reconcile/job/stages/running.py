@@ -159,7 +159,8 @@ def _unreachable(attempt: Attempt, answer: Unreachable) -> Step:
     since = attempt.status.job_status_check_failure_start_time or attempt.now
     times = [since + SIDECAR_PATIENCE] if attempt.mode == Mode.SIDECAR else []
     if at_risk and (cause := head.on_lost_node(attempt) or _failed_sidecar(attempt)):
-        times.append(since + min(head.SILENCE_PATIENCE, attempt.settings.job_status_check_timeout))
+        patience = min(head.SILENCE_PATIENCE, attempt.settings.job_status_check_timeout)
+        times.append(outcomes.end_of_patience(attempt, patience))
         if attempt.now >= times[-1]:
             return _lose(attempt, cause)
     return outcomes.endure_silence(attempt, message).also(*attempt.wake_at(*times))

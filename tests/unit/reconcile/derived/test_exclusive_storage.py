@@ -407,3 +407,9 @@ def test_where_a_name_means_the_same(ours, theirs, same):
 def test_a_cluster_is_no_rival_of_itself_nor_is_one_that_runs_elsewhere():
     elsewhere = located("a", "redis", "uid-rival", managedBy="kueue.x-k8s.io/multikueue")
     assert not any(same_place(located("a", "redis"), each) for each in (located("a", "redis"), elsewhere))
+
+
+def test_a_cluster_whose_fault_tolerance_is_switched_off_keeps_the_note_of_its_storage():
+    note = {keys.STORAGE: "default/pond:redis:shop-default-pond"}
+    cluster = pond(metadata={"annotations": note})
+    assert note.items() <= after(cluster, decide(cluster, head(cluster))).annotations.items()

@@ -11,6 +11,7 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.validation import validate_cluster
 from rayreconcile.reconcile.cronjob.validation import validate_cronjob
 from rayreconcile.reconcile.job.validation import validate_job
+from rayreconcile.reconcile.problems import Problem
 from rayreconcile.reconcile.service.validation import validate_service
 from tests.support.clusters import (
     decide,
@@ -176,3 +177,20 @@ def test_a_service_that_serves_goes_on_when_such_a_group_grows_but_starts_no_clu
 def test_a_host_that_no_ingress_can_have_is_only_warned_of(host, enabled, warned):
     actions = decide(pond(head={"enableIngress": enabled, "ingressOptions": {"host": host}}))
     assert ("InvalidName" in warnings(actions), "+headgroup" in pod_changes(actions)) == (warned, True)
+
+
+def test_an_edit_that_adds_a_bad_group_to_a_running_cluster_is_warned_of_once():
+    cluster = pond(group(), BAD, metadata={"generation": 2}, status={"observedGeneration": 1})
+    assert warnings(decide(cluster, head())).count("InvalidName") == 1
+
+
+@pytest.mark.parametrize("options", [None, {"path": "/ray"}], ids=["no options", "no host"])
+def test_an_ingress_without_a_host_is_not_warned_of(options):
+    assert "InvalidName" not in warnings(
+        decide(pond(head={"enableIngress": True, "ingressOptions": options}))
+    )
+
+
+@pytest.mark.parametrize(("length", "whole"), [(400, True), (401, False)])
+def test_a_fault_is_quoted_whole_up_to_400_characters(length, whole):
+    assert ("..." not in Problem("Invalid", ("x" * length,)).message) is whole

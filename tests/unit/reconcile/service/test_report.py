@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from rayreconcile.actions import ApplyServeConfig, Delete, Failure, WriteStatus
+from rayreconcile.actions import ApplyServeConfig, Delete, Failure, Patch, WriteStatus
 from rayreconcile.endpoints import Endpoint
 from rayreconcile.reconcile.observation import Answered
 from rayreconcile.reconcile.service import reconcile_service
@@ -318,3 +318,10 @@ def test_without_a_note_the_capacity_in_the_status_counts():
 def test_a_first_cluster_in_steps_gets_the_head_service_only_once_it_serves():
     made = created(decide(stored_as("", "old", **in_steps()), STEPPED[0]), "Service")
     assert [each["metadata"]["name"] for each in made] == ["old-serve-svc"]
+
+
+@pytest.mark.parametrize(("views", "generation"), [((), 1), ((OLD,), 0)], ids=["new", "taken over"])
+def test_a_refused_finalizer_marks_the_spec_as_seen_only_if_no_cluster_awaits_takeover(views, generation):
+    service = greeter()
+    status = passed(service, *views, **refused(Patch(service.ref, {}))).status
+    assert (status.observed_generation, status.conditions[0].reason) == (generation, "WriteFailed")

@@ -244,3 +244,28 @@ SPLITS = {
 @pytest.mark.parametrize(("before", "expected"), SPLITS.values(), ids=SPLITS)
 def test_one_number_changes_at_a_time(before, expected):
     assert next_split(before, greeter(**in_steps()).spec.upgrade_strategy.cluster_upgrade_options) == expected
+
+
+def test_an_invalid_spec_leaves_both_clusters_at_their_capacity():
+    world = upgrading(50, 100, 75).run()
+    world.edit(rayClusterDeletionDelaySeconds=-1).run(600)
+    capacities = [world.serve(each).config.get("target_capacity") for each in (world.active, world.pending)]
+    assert (world.says("Ready"), capacities) == ("False/ValidationFailed", [50, 100])
+
+
+def test_a_status_without_the_time_of_the_last_step_does_not_stall_the_upgrade():
+    world = upgrading(100, 50, 25).run()
+    new, untimed = world.pending, {"pendingServiceStatus": {"lastTrafficMigratedTime": None}}
+    world.change("RayService", "greeter", {"status": untimed})
+    assert world.run(600).weights() == {new: 100}
+
+
+def test_a_rollback_shrinks_the_new_cluster_only_once_a_restarted_old_head_has_its_config():
+    world = upgrading(50, 100, 75).edit(**image("one"), serveConfigV2=CONFIG)
+    old, new = world.active, world.serve(world.pending)
+    world.run(600, until=lambda: world.weights()[old] == 50)
+    world.lose_head(old)
+    world.step()
+    assert (sent(world.serve(old)), new.config["target_capacity"]) == ([], 100)
+    world.run(600, until=lambda: new.config["target_capacity"] < 100)
+    assert (sent(world.serve(old)), new.config["target_capacity"]) == ([("hello:app", 50)], 50)

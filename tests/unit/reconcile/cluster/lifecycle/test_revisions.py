@@ -137,3 +137,25 @@ def test_a_stamp_is_written_once_and_not_on_a_pod_of_a_removed_group():
 def test_an_invalid_spec_still_shows_which_pods_predate_it():
     cluster = pond(NEW_IMAGE, group("headgroup"))
     assert conditions(after(cluster, decide(cluster, *PODS)))["PodsUpToDate"].status == "False"
+
+
+def with_options(autoscaler=None, storage=None):
+    options = {"backend": "rocksdb", "storage": {"size": "1Gi"} | (storage or {})}
+    return pond(
+        enableInTreeAutoscaling=True, autoscalerOptions=autoscaler or {}, gcsFaultToleranceOptions=options
+    )
+
+
+OPTIONS = {
+    "the idle timeout": (with_options({"idleTimeoutSeconds": 5}), False),
+    "the upscaling mode": (with_options({"upscalingMode": "Conservative"}), False),
+    "the autoscaler's image": (with_options({"image": "scaler"}), True),
+    "the size of the claim": (with_options(storage={"size": "2Gi"}), False),
+    "the folder in the claim": (with_options(storage={"subPath": "other"}), True),
+}
+
+
+@pytest.mark.parametrize(("edited", "outdates"), OPTIONS.values(), ids=OPTIONS)
+def test_only_options_that_shape_the_head_pod_outdate_it(edited, outdates):
+    before, now = (revision(each, each.spec.head_group_spec) for each in (with_options(), edited))
+    assert (before != now) is outdates

@@ -413,3 +413,27 @@ def test_a_cluster_whose_fault_tolerance_is_switched_off_keeps_the_note_of_its_s
     note = {keys.STORAGE: "default/pond:redis:shop-default-pond"}
     cluster = pond(metadata={"annotations": note})
     assert note.items() <= after(cluster, decide(cluster, head(cluster))).annotations.items()
+
+
+@pytest.mark.parametrize("fields", [SHOP, by_annotation("shop")], ids=["the option", "the annotation"])
+def test_a_fault_tolerant_head_says_so_in_its_annotation(fields):
+    assert created(decide(pond(**fields)), "Pod")[0]["metadata"]["annotations"][keys.FAULT_TOLERANT] == "true"
+
+
+def test_a_cluster_does_not_wait_for_a_leaving_holder_while_another_stays():
+    staying = head(rival(), name="orphan", ownerReferences=None)
+    actions = decide(pond(**SHOP), storage_rivals=(LEAVING,), ownerless_heads=(staying,))
+    assert env(created(actions, "Pod")[0])[VARIABLE] == OWN
+
+
+def test_a_leaving_clusters_worker_does_not_keep_its_keys():
+    observed = ClusterState(now=NOW, storage_rivals=(LEAVING,), other_heads=(worker("a", cluster=LEAVING),))
+    assert other_user(pond(**SHOP), observed) == ""
+
+
+def test_the_warning_calls_a_claim_a_claim():
+    rocks = {"gcsFaultToleranceOptions": {"backend": "rocksdb", "storage": {"claimName": "mine"}}}
+    settings = Settings(gates=FeatureGates(gcs_fault_tolerance_embedded_storage=True))
+    world = settled(named("first", rocks), named("second", rocks), settings=settings)
+    [warning] = (each.message for each in world.events if each.reason == "StorageInUse")
+    assert "claim mine" in warning

@@ -191,6 +191,14 @@ CONFINED = {
     "a class that the cloud filled in": (service(**LIMITS), service(), []),
     "another class": (service(), service(**LIMITS), ["deleted"]),
     "on its way out": (merged(service(), DELETED), service(**LIMITS), []),
+    "the stated class": (service(**LIMITS), service(**LIMITS), []),
+    "a class on what is no load balancer": (service("NodePort"), service("NodePort", **LIMITS), []),
+    "only an annotation missing": (
+        service(),
+        service(annotations=INTERNAL | HOST_NAME),
+        [{"metadata": {"annotations": INTERNAL}}],
+    ),
+    "only the ranges missing": (service(), service(**RANGES), [{"spec": RANGES}]),
 }
 
 

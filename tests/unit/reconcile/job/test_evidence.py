@@ -5,6 +5,7 @@ import pytest
 from rayreconcile import FeatureGates, Settings
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.job.attempt import Attempt
+from rayreconcile.reconcile.job.cluster import lost_its_owner
 from rayreconcile.reconcile.job.head import loss, unreadiness
 from rayreconcile.reconcile.observation import NotAsked, Unknown, Unreachable
 from rayreconcile.reconcile.settings import DEFAULTS
@@ -204,3 +205,54 @@ def test_a_running_pod_is_ended_once_its_submitter_has_failed_for_good(fields, c
     pod = submitting(ended(container, phase="Running"), spec={"restartPolicy": policy})
     actions = decide(tally("Running", **fields), answer=Unknown(), submitter_pods=(pod,))
     assert patches(actions, "Pod") == expected
+
+
+OWNERS = {
+    "its owner reference is gone": ({"ownerReferences": []}, True),
+    "it still has it": ({}, False),
+    "it was never made for this job": (
+        {"ownerReferences": [], "labels": {"ray.io/originated-from-cr-name": "other"}},
+        False,
+    ),
+}
+
+
+@pytest.mark.parametrize(("metadata", "disowned"), OWNERS.values(), ids=OWNERS)
+def test_only_a_cluster_made_for_the_job_is_said_to_have_lost_its_owner(metadata, disowned):
+    job = tally("Initializing")
+    assert lost_its_owner(attempt(job, cluster=cluster_of(job, metadata=metadata))) is disowned
+
+
+def held_up_by(*ages, status):
+    job = tally("Initializing")
+    cluster = cluster_of(job, state="")
+    pods = tuple(worker(f"aged-{age}", cluster=cluster, status=status, age=age) for age in ages)
+    actions = decide(job, cluster=cluster, pods=pods)
+    return after(job, actions).status.message, wakes(actions)
+
+
+def test_a_slow_pod_is_named_after_two_minutes_and_the_job_wakes_for_the_next():
+    message, due = held_up_by(10, 100, 120, status={"phase": "Pending"})
+    assert (message.startswith("Pod aged-120 has not started"), due) == (True, [20])
+
+
+def test_a_pod_that_runs_is_never_called_slow():
+    assert held_up_by(100, 120, status=READY) == ("", [])
+
+
+def test_the_start_names_a_cluster_that_is_suspended():
+    job = tally("Initializing")
+    actions = decide(job, cluster=cluster_of(job, state="suspended", spec={"suspend": True}), pods=())
+    assert after(job, actions).status.message == "RayCluster tally-abcde is suspended"
+
+
+def test_a_running_job_names_it_too():
+    job = tally("Running")
+    suspended = attempt(job, cluster=cluster_of(job, spec={"suspend": True}), pods=())
+    assert unreadiness(suspended) == "RayCluster tally-abcde is suspended"
+
+
+def test_a_worker_with_a_container_named_as_the_submitter_proves_no_success():
+    job = given_to("head", **SIDECAR)
+    pods = (worker("a", cluster=cluster_of(job), status=SUCCEEDED, ends_in=5),)
+    assert outcome(job, pods=pods)[0].startswith("Failed")

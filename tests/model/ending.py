@@ -35,6 +35,8 @@ def _of_subject(world, subject, shared):
         )
     if terminating(subject):
         return "it cannot be deleted"
+    if holds(subject, "Suspending"):  # Even if its spec has changed since: a suspension is carried through.
+        return "it is still being suspended"
     stage = subject.get("status", {}).get("jobDeploymentStatus")
     if stage in ("Complete", "Failed"):
         return "its cluster remains" if _clusters(world, subject) else ""

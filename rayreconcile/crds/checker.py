@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rayreconcile.crds.embedded import QUANTITY, WRITTEN_OUT
-from rayreconcile.crds.spelling import near_miss, suggesting
+from rayreconcile.spelling import near_miss, suggesting
 from rayreconcile_api.base import Json
 from rayreconcile_api.quantity import Quantity
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rayreconcile.crds.admission import MODELS, OLD_VERSION
-from rayreconcile.crds.spelling import near_miss, suggesting
 from rayreconcile.manifests import ManifestError, read_documents
 from rayreconcile.manifests.files import read_stream
 from rayreconcile.plan.results import Plan
+from rayreconcile.spelling import near_miss, suggesting
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import RayCronJob
 from rayreconcile_api.v1.common import API_VERSION, RayObject

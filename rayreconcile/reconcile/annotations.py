@@ -66,6 +66,26 @@ GANG_SCHEDULING = "ray.io/gang-scheduling-enabled"
 PRIORITY_CLASS = "ray.io/priority-class-name"
 """A label that gives the priority of Volcano's PodGroup."""
 
+# Our options, which users set as annotations. `policy.py` reads them.
+
+POLICY_PREFIX = "policy.rayreconcile/"
+ROLLING_UPDATE = "policy.rayreconcile/rolling-update"
+"""How many replicas of a group may be unavailable while its outdated workers are replaced."""
+DISRUPTION_BUDGET = "policy.rayreconcile/disruption-budget"
+"""How many replicas of a group may be evicted at once."""
+PROTECT_HEAD = "policy.rayreconcile/protect-head"
+"""`true` keeps node drains and node autoscalers off the head."""
+IDLE_TIMEOUT = "policy.rayreconcile/idle-timeout"
+"""How long a cluster may be idle before it expires."""
+MAX_AGE = "policy.rayreconcile/max-age"
+"""How long a cluster may run before it expires."""
+ON_EXPIRY = "policy.rayreconcile/on-expiry"
+"""`suspend` or `delete`: what becomes of a cluster that has expired."""
+KEEP_LOG_LINES = "policy.rayreconcile/keep-log-lines"
+"""How many lines of each attempt's output outlast a job's cluster."""
+SILENCE_WARNINGS = "policy.rayreconcile/silence-warnings"
+"""The names of the warnings that `plan` is not to give, with commas between them."""
+
 # KubeRay's own annotations. We write them too, so that KubeRay can take over again.
 
 OPERATOR_VERSION = "ray.io/kuberay-version"

@@ -1,4 +1,4 @@
-"""A digest of a spec that ignores key order, defaults and the spelling of quantities.
+"""A digest of a spec that ignores key order, defaults, our own options and the spelling of quantities.
 
 Fingerprints are stored, and a changed one restarts pods, so these rules are fixed for good.
 """
@@ -7,11 +7,12 @@ import hashlib
 import json
 from typing import Any
 
+from rayreconcile.reconcile.policy import without_options
 from rayreconcile_api.quantity import Quantity
 
 _QUANTITY_MAPS = frozenset({"limits", "requests", "overhead"})
 _QUANTITY_FIELDS = frozenset({"sizeLimit", "divisor", "size"})
-_TEXT_MAPS = frozenset({"labels", "annotations", "nodeSelector", "matchLabels", "rayStartParams"})
+_TEXT_MAPS = frozenset({"labels", "nodeSelector", "matchLabels", "rayStartParams"})
 # An empty selector matches everything, and an absent one nothing.
 _SIGNIFICANT_WHEN_EMPTY = frozenset({"labelSelector", "namespaceSelector", "podSelector"})
 _DEFAULTS: dict[str, object] = {
@@ -43,6 +44,8 @@ def _normal(node: Any, field: str = "") -> Any:
         return _amount(node) if field in _QUANTITY_FIELDS else node
     if field in _QUANTITY_MAPS:
         return {name: _amount(amount) for name, amount in node.items()}
+    if field == "annotations":  # Our options say how pods are treated, and not what they are.
+        return without_options(node)
     if field in _TEXT_MAPS:
         return node
     defaults = _POD_DEFAULTS if "containers" in node else _DEFAULTS

@@ -1,28 +1,15 @@
 """Facts about a service that follow from its manifest alone."""
 
-import re
 from datetime import timedelta
 
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.durations import parse_duration
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.v1 import RayService
 
 NEW_CLUSTER = "NewCluster"
 INCREMENTAL = "NewClusterWithIncrementalUpgrade"
 STRATEGIES = (NEW_CLUSTER, INCREMENTAL, "None")
-
-_UNIT_SECONDS = {
-    "ns": 1e-9,
-    "us": 1e-6,
-    "\u00b5s": 1e-6,
-    "\u03bcs": 1e-6,
-    "ms": 1e-3,
-    "s": 1,
-    "m": 60,
-    "h": 3600,
-}
-_TERM = re.compile(rf"([0-9]+(?:\.[0-9]*)?|\.[0-9]+)({'|'.join(_UNIT_SECONDS)})")
-_LONGEST_SECONDS = 2**63 / 1e9
 
 
 def strategy(service: RayService) -> str:
@@ -42,11 +29,7 @@ def may_replace(service: RayService, settings: Settings) -> bool:
 def initializing_timeout(service: RayService) -> timedelta | None:
     """Seconds, or a duration as Go writes it. None unless it is well formed and positive."""
     text = service.annotations.get(keys.INITIALIZING_TIMEOUT, "").removeprefix("+")
-    text, seconds, position = f"{text}s" if text.isdecimal() else text, 0.0, 0
-    while term := _TERM.match(text, position):
-        seconds, position = seconds + float(term[1]) * _UNIT_SECONDS[term[2]], term.end()
-    valid = position == len(text) and 0 < seconds <= _LONGEST_SECONDS
-    return timedelta(seconds=seconds) if valid else None
+    return parse_duration(f"{text}s" if text.isdecimal() else text)
 
 
 def origin_labels(name: str) -> dict[str, str]:

@@ -61,8 +61,9 @@ class _Rules(Generic[Kind]):
 
 
 def _field(fault: str, raw: Json) -> str:
-    if fault.startswith("metadata.name"):
-        return "metadata.name"
+    for field in ("metadata.name", "metadata.labels", "metadata.annotations"):
+        if fault.startswith(field):
+            return field
     if fault.startswith("ray.io/"):
         return "metadata.annotations"
     seen = set()

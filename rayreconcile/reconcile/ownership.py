@@ -68,11 +68,14 @@ def remove_finalizer(target: Object, finalizer: str) -> list[Action]:
 
 
 def inheritable(marks: Mapping[str, str]) -> dict[str, str]:
-    """The labels or annotations that a child gets from its owner: all but notes about the owner itself."""
+    """The labels or annotations that a child gets from its owner: all but notes about the owner itself.
+
+    Our options go only to Ray resources, which add them with `policy.options_among`.
+    """
     return {
         key: value
         for key, value in marks.items()
-        if not (key.startswith(keys.OUR_PREFIX) or _is_bookkeeping(key, value))
+        if not (key.startswith((keys.OUR_PREFIX, keys.POLICY_PREFIX)) or _is_bookkeeping(key, value))
     }
 
 

@@ -13,6 +13,7 @@ from rayreconcile.reconcile.phases import Lane as Lane
 from rayreconcile.reconcile.phases import Phases as Phases
 from rayreconcile.reconcile.phases import Prerequisite as Prerequisite
 from rayreconcile.reconcile.phases import combined as combined
+from rayreconcile.reconcile.policy import options_among
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.v1 import RayCronJob, RayJob
@@ -61,7 +62,8 @@ def job_name(cronjob: RayCronJob, tick: datetime) -> str:
 
 def job_manifest(cronjob: RayCronJob, tick: datetime) -> Json:
     labels = inheritable(cronjob.labels) | {keys.CRONJOB_NAME: cronjob.name}
-    metadata = child_metadata(cronjob, job_name(cronjob, tick), labels, {keys.SCHEDULED_AT: timestamp(tick)})
+    annotations = options_among(cronjob.annotations) | {keys.SCHEDULED_AT: timestamp(tick)}
+    metadata = child_metadata(cronjob, job_name(cronjob, tick), labels, annotations)
     return child_manifest(RayJob, metadata, spec=cronjob.spec.job_template.to_wire())
 
 

@@ -5,6 +5,7 @@ from datetime import UTC
 
 from rayreconcile.reconcile.cronjob.schedule import parse_schedule, time_zone
 from rayreconcile.reconcile.job.validation import spec_faults
+from rayreconcile.reconcile.policy import option_faults
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.meta import ObjectMeta
@@ -23,6 +24,7 @@ def validate_cronjob(cronjob: RayCronJob, settings: Settings = DEFAULTS) -> Prob
 
 def _faults(cronjob: RayCronJob, settings: Settings) -> Iterator[str]:
     yield from name_faults(cronjob.name, longest=LONGEST_NAME)
+    yield from option_faults(cronjob)
     try:
         parse_schedule(cronjob.spec.schedule, UTC)
     except ValueError as error:

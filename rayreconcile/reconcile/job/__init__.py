@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from rayreconcile.actions import Action
+from rayreconcile.actions import Action, Delete, Patch
 from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
 from rayreconcile.reconcile.job.attempt import Attempt, Step
+from rayreconcile.reconcile.job.cluster import update_options
 from rayreconcile.reconcile.job.gang import schedule
 from rayreconcile.reconcile.job.stages import finished, running, starting, teardown
 from rayreconcile.reconcile.job.stages.deletion import FINALIZER, finalize
@@ -46,6 +47,8 @@ def reconcile_job(desired: RayJob, observed: JobState, settings: Settings = DEFA
     attempt = Attempt(desired, observed, settings, validate_job(desired, settings))
     step = schedule(attempt, STAGES.get(attempt.stage, starting.revalidate)(attempt))
     step = step.noting(observed.refused_write())
+    if not any(isinstance(each, Delete | Patch) for each in step.phases.retire):  # It may be the cluster's.
+        step = step.also(prerequisites=update_options(attempt))
     own: list[Action] = [attempt.problem.event] if attempt.problem else []
     if step.status.job_deployment_status not in (*ENDED, Stage.VALIDATION_FAILED):
         own += add_finalizer(desired, FINALIZER)

@@ -9,16 +9,18 @@ from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import health
 from rayreconcile.reconcile.cluster.children import exposure
 from rayreconcile.reconcile.cluster.children.services import head_service
+from rayreconcile.reconcile.cluster.inherited_options import pass_on_options
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import recorded_streaks
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
 from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.cluster.status.holdup import holdup
 from rayreconcile.reconcile.job import head
 from rayreconcile.reconcile.job.attempt import Attempt
-from rayreconcile.reconcile.job.state import Mode
+from rayreconcile.reconcile.job.state import ENDED, Mode
 from rayreconcile.reconcile.job.submitter.template import add_sidecar, origin_labels
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, held_by_finalizers, inheritable
 from rayreconcile.reconcile.phases import Lane
+from rayreconcile.reconcile.policy import options_among
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod, Service
 from rayreconcile_api.meta import is_true
@@ -37,7 +39,7 @@ def cluster_manifest(attempt: Attempt) -> Json:
     job, cluster_spec = attempt.job, attempt.spec.ray_cluster_spec
     assert cluster_spec
     labels = inheritable(job.labels) | origin_labels(job) | {keys.SUBMISSION_MODE: str(attempt.mode)}
-    annotations = inheritable(job.annotations)
+    annotations = inheritable(job.annotations) | options_among(job.annotations)
     if attempt.mode == Mode.SIDECAR:
         annotations[keys.NO_HEAD_RESTART] = "true"
     if attempt.mode == Mode.INTERACTIVE and job.spec.job_id:
@@ -51,6 +53,18 @@ def cluster_manifest(attempt: Attempt) -> Json:
             manifest["spec"].setdefault("authOptions", {})["mode"] = "token"
         add_sidecar(manifest["spec"]["headGroupSpec"]["template"]["spec"], planned, attempt)
     return manifest
+
+
+def update_options(attempt: Attempt) -> list[Action]:
+    """Nothing invalid is passed on. The cluster of a finished job holds up no node drain."""
+    cluster, cluster_spec = attempt.own_cluster, attempt.spec.ray_cluster_spec
+    if cluster and attempt.stage in ENDED:
+        return pass_on_options(
+            cluster, cluster.spec, cluster, without=(keys.DISRUPTION_BUDGET, keys.PROTECT_HEAD)
+        )
+    if cluster and cluster_spec and not (attempt.problem or attempt.selected_name):
+        return pass_on_options(attempt.job, cluster_spec, cluster)
+    return []
 
 
 def predates_cluster(attempt: Attempt, job_id: str) -> bool:

@@ -15,6 +15,7 @@ from rayreconcile.reconcile.cluster.spec import ray_container, release
 from rayreconcile.reconcile.cluster.validation.naming import label_faults
 from rayreconcile.reconcile.job.state import Mode
 from rayreconcile.reconcile.job.submitter.progress import CONTAINER
+from rayreconcile.reconcile.policy import option_faults, template_option_faults
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.meta import ObjectMeta
@@ -30,7 +31,8 @@ _VARIABLE = re.compile(r"\$[{(]?([A-Za-z_]\w*)", re.ASCII)
 
 
 def validate_job(job: RayJob, settings: Settings = DEFAULTS) -> Problem | None:
-    return problem(job, metadata=name_faults(job.name, longest=LONGEST_NAME), spec=spec_faults(job, settings))
+    metadata = (*name_faults(job.name, longest=LONGEST_NAME), *option_faults(job))
+    return problem(job, metadata=metadata, spec=spec_faults(job, settings))
 
 
 def spec_faults(job: RayJob, settings: Settings) -> Iterator[str]:
@@ -124,6 +126,8 @@ def _mode_faults(spec: RayJobSpec, settings: Settings) -> Iterator[str]:
         yield "submitterPodTemplate.spec.containers is empty, and the submitter needs one"
     if mode == Mode.JOB and template:
         yield from label_faults("submitterPodTemplate.metadata.labels", template.metadata.labels)
+    if template:
+        yield from template_option_faults("submitterPodTemplate", template.metadata, of_worker=False)
     if mode == Mode.SIDECAR:
         yield from _sidecar_faults(spec, settings)
     version = release(spec.ray_cluster_spec.ray_version) if spec.ray_cluster_spec else None

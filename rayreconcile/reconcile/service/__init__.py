@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
+from rayreconcile.reconcile.cluster.inherited_options import pass_on_options
 from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
 from rayreconcile.reconcile.ownership import add_finalizer, skip_if_managed_elsewhere
 from rayreconcile.reconcile.phases import Lane as Lane
@@ -96,7 +97,11 @@ def _record(found: Survey) -> Iterator[Action]:
     for view in found.observed.clusters:  # Also the one that its last step has just left without a role.
         yield from config.announce(view, found.known(view))
     for view in found.roles.clusters:
-        yield from update_cluster(found.service, view.cluster, only_suspension=not found.follows_spec(view))
+        service, cluster = found.service, view.cluster
+        if edits := update_cluster(service, cluster, only_suspension=not found.follows_spec(view)):
+            yield from edits
+        elif not found.problem:
+            yield from pass_on_options(service, service.spec.ray_cluster_config, cluster)
         yield from applied.remember(view, found.known(view))
 
 

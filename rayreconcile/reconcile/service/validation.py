@@ -8,6 +8,7 @@ from rayreconcile.reconcile.cluster.spec import serve_ports
 from rayreconcile.reconcile.cluster.validation import spec_faults
 from rayreconcile.reconcile.cluster.validation.ignored import ignored_in_service
 from rayreconcile.reconcile.cluster.validation.naming import service_faults
+from rayreconcile.reconcile.policy import option_faults
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
 from rayreconcile.reconcile.service import spec
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
@@ -63,6 +64,7 @@ def _http_port(serve_config: str) -> int:
 
 def metadata_faults(service: RayService) -> Iterator[str]:
     yield from name_faults(service.name, longest=LONGEST_NAME)
+    yield from option_faults(service)
     written = service.annotations.get(keys.INITIALIZING_TIMEOUT)
     if written and spec.initializing_timeout(service) is None:
         yield f"{keys.INITIALIZING_TIMEOUT} is {written[:50]!r}, not a positive duration such as 90 or 1h30m"

@@ -13,6 +13,7 @@ from rayreconcile.reconcile.cluster.pod.revision import head_stamp, revision
 from rayreconcile.reconcile.cluster.pod.sizes import fit_submitter
 from rayreconcile.reconcile.containers import append, literals, mount, shell, size_for_init
 from rayreconcile.reconcile.ownership import child_manifest
+from rayreconcile.reconcile.policy import without_options
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod
@@ -110,7 +111,7 @@ def may_add_sidecars(cluster: RayCluster, settings: Settings) -> bool:
 
 def _begin(cluster: RayCluster, group: GroupSpec, group_name: str, settings: Settings) -> Json:
     template = group.template.to_wire()
-    annotations = {**settings.default_pod_annotations, **group.template.metadata.annotations}
+    annotations = {**settings.default_pod_annotations, **without_options(group.template.metadata.annotations)}
     if cluster.annotations.get(keys.OVERWRITE_COMMAND, "").lower() == "true":
         annotations[keys.OVERWRITE_COMMAND] = "true"
     labels = pod_labels(cluster, group, group_name, settings)

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rayreconcile.limits import MOST_HOSTS
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.pod import autoscaler
 from rayreconcile.reconcile.cluster.spec import at_least, pod_count, replica_target
 from rayreconcile.reconcile.cluster.validation import features, naming, size
+from rayreconcile.reconcile.policy import option_faults, policy_of, template_option_faults
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.v1 import RayCluster, RayClusterSpec, WorkerGroupSpec
@@ -23,7 +25,7 @@ def validate_cluster(cluster: RayCluster, settings: Settings = DEFAULTS) -> Prob
 
 def cluster_problem(cluster: RayCluster, settings: Settings, *, running: bool) -> Problem | None:
     """A name that fails one group does not stop the upkeep of a cluster that is `running`."""
-    metadata = name_faults(cluster.name, longest=LONGEST_NAME)
+    metadata = (*name_faults(cluster.name, longest=LONGEST_NAME), *option_faults(cluster))
     return problem(cluster, metadata=metadata, spec=spec_faults(cluster, settings, names_matter=not running))
 
 
@@ -47,6 +49,12 @@ def spec_faults(cluster: RayCluster, settings: Settings, *, names_matter: bool) 
     strategy = cluster.spec.upgrade_strategy
     if strategy and strategy.type and spec.origin(cluster) != "RayCluster":
         yield f"upgradeStrategy is not allowed in the cluster of a {spec.origin(cluster)}"
+    elif strategy and strategy.type == "Recreate" and _rolls(cluster):
+        yield f"upgradeStrategy.type Recreate cannot be used with {keys.ROLLING_UPDATE}"
+
+
+def _rolls(cluster: RayCluster) -> bool:
+    return any(policy_of(cluster, each).rolling_update for each in (None, *cluster.spec.worker_group_specs))
 
 
 def _group_faults(where: str, group: GroupSpec) -> Iterator[str]:
@@ -59,6 +67,8 @@ def _group_faults(where: str, group: GroupSpec) -> Iterator[str]:
     if "labels" in group.ray_start_params:
         yield f"{where}.rayStartParams.labels is not allowed: use the group's own labels field"
     yield from naming.label_faults(f"{where}.labels", group.labels)
+    of_worker = isinstance(group, WorkerGroupSpec)
+    yield from template_option_faults(f"{where}.template", group.template.metadata, of_worker=of_worker)
 
 
 def _size_faults(where: str, group: WorkerGroupSpec) -> Iterator[str]:

@@ -11,6 +11,7 @@ from rayreconcile.reconcile.cluster.spec import groups
 from rayreconcile.reconcile.fingerprint import fingerprint
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
 from rayreconcile.reconcile.phases import Lane
+from rayreconcile.reconcile.policy import options_among
 from rayreconcile.reconcile.service import spec
 from rayreconcile.reconcile.service.clusters import revisions
 from rayreconcile.reconcile.service.clusters.revisions import PLACEMENT_FIELDS, Relation
@@ -29,7 +30,8 @@ def create_cluster(service: RayService, name: str, *, grown_by_autoscaler: bool)
         group.pop("replicas", None)
     notes = revisions.stamp(config) | {keys.PASSED_ON: as_note(digests(config))}
     labels = _labels(service)
-    metadata = child_metadata(service, name, labels, inheritable(service.annotations) | notes)
+    annotations = inheritable(service.annotations) | options_among(service.annotations) | notes
+    metadata = child_metadata(service, name, labels, annotations)
     manifest = child_manifest(RayCluster, metadata, spec=wire)
     return Create(RayCluster.resource, manifest, subject="RayCluster", lane=Lane.of_object(name))
 

@@ -16,7 +16,9 @@ from rayreconcile.reconcile.cluster.status.conditions import (
     all_ready,
     cluster_conditions,
 )
+from rayreconcile.reconcile.cluster.status.verdict import cluster_health
 from rayreconcile.reconcile.conditions import merge_conditions
+from rayreconcile.reconcile.kstatus import with_health
 from rayreconcile.reconcile.resources import TPU, Resources, gpus, requested, total
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.kubernetes import Pod as Pod
@@ -77,12 +79,14 @@ def _summary(found: Survey, waiting_for: str) -> Json:
     stored, now = found.cluster.status, found.observed.now
     state = _state(found)
     times = stored.state_transition_times | ({state: now} if state and state != stored.state else {})
+    reason = found.problem.message if found.problem else _reason(found, waiting_for)
     conditions = merge_conditions(stored.conditions, cluster_conditions(found), now, drop=[REPLICA_FAILURE])
+    conditions = with_health(conditions, cluster_health(found, conditions, reason), now)
     if not found.settings.gates.ray_cluster_status_conditions:
         conditions = ()
     return {
         "state": state,
-        "reason": found.problem.message if found.problem else _reason(found, waiting_for),
+        "reason": reason,
         "stateTransitionTimes": {name: timestamp(time) for name, time in times.items()},
         "observedGeneration": found.cluster.metadata.generation,
         "conditions": [each.to_wire() for each in conditions],

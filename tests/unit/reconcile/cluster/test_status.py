@@ -49,7 +49,8 @@ def test_a_ready_cluster():
     assert (status.state, status.ready_worker_replicas, status.desired_cpu) == ("ready", 2, "2")
     assert (status.head.pod_name, status.endpoints["dashboard"]) == ("head", "8265")
     true = {each.type for each in status.conditions if each.status == "True"}
-    assert true == {"HeadPodReady", "RayClusterProvisioned", "SpecValid", "WorkersReady", "PodsUpToDate"}
+    details = {"HeadPodReady", "RayClusterProvisioned", "SpecValid", "WorkersReady", "PodsUpToDate"}
+    assert true == {"Ready", *details}
 
 
 def test_a_settled_cluster_needs_nothing():

@@ -1,11 +1,13 @@
 """Warnings that need no dry run: about a valid resource that will hardly do what its author wants."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from rayreconcile.plan import risks
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.spec import groups
 from rayreconcile.reconcile.job.validation import entrypoint_warnings
+from rayreconcile.reconcile.policy import policy_of
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.templates import Container
 from rayreconcile_api.v1 import RayCluster, RayClusterSpec, RayCronJob, RayJob, RayJobSpec, RayService
@@ -43,6 +45,22 @@ def advise(resource: RayObject, settings: Settings) -> Iterator[str]:
         yield from entrypoint_warnings(job, settings)
     if spec := cluster_spec(resource):
         yield from _on_groups(spec)
+    yield from unsilenced(resource, _risks(resource, settings))
+
+
+def unsilenced(resource: RayObject, found: Iterable[risks.Risk]) -> list[str]:
+    silenced = policy_of(resource).silence_warnings
+    return [f"{message} [{name}]" for name, message in found if name not in silenced]
+
+
+def _risks(resource: RayObject, settings: Settings) -> Iterator[risks.Risk]:
+    if job := job_spec(resource):
+        yield from risks.of_job(job, settings)
+    if spec := cluster_spec(resource):
+        cluster = RayCluster(metadata=resource.metadata, spec=spec)
+        yield from risks.of_cluster(cluster, settings)
+        if isinstance(resource, RayService):
+            yield from risks.of_service(cluster)
 
 
 def _on_groups(spec: RayClusterSpec) -> Iterator[str]:

@@ -44,6 +44,11 @@ def start_command(cluster: RayCluster, group: GroupSpec, settings: Settings) -> 
     return f"ray start {_flags({'address': address, **parameters})}"
 
 
+def takes_tasks(group: GroupSpec) -> bool:
+    """Unless it is told to offer none, Ray offers the CPUs of the container or the machine."""
+    return (group.ray_start_params | _from_group(group)).get("num-cpus", "").strip("'\" ") != "0"
+
+
 def _flags(parameters: Parameters) -> str:
     """Values are shell text: manifests quote them, and refer to variables in them."""
     flags = []

@@ -44,7 +44,7 @@ from rayreconcile.reconcile.settings import FeatureGates, Settings
 from rayreconcile.runtime.controller import Controller, Polled, Poller, Reader
 from rayreconcile.runtime.requests import Request
 from rayreconcile_api.base import Model, Resource
-from rayreconcile_api.kubernetes import Job, Pod, Service
+from rayreconcile_api.kubernetes import ConfigMap, Job, Pod, Service
 from rayreconcile_api.meta import Object, Ref
 from rayreconcile_api.quantity import Quantity
 from rayreconcile_api.templates import Container, EnvVar
@@ -67,6 +67,7 @@ __all__ = [
     "Children",
     "ClusterState",
     "Command",
+    "ConfigMap",
     "Container",
     "Controller",
     "Create",

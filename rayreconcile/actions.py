@@ -39,6 +39,8 @@ class Create(Effect):
     """Keys of a Secret that get a random token when the request is made, so that no action holds one."""
     identifying_labels: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """The labels by which the object is found again. If admission changes one, the create has failed."""
+    patience: timedelta | None = field(default=None, compare=False, repr=False)
+    """For what must not hold the pass up: after this long, retries included, the create has failed."""
 
     @property
     def target(self) -> Ref:

@@ -35,6 +35,8 @@ class Call:
     body: Json | None = None
     seconds: float = 5
     """How long to wait for the whole reply."""
+    last_bytes: int = 0
+    """If given, the reply is a job's output: it may be of any size, and only its end is wanted."""
 
 
 @dataclass(frozen=True)

@@ -30,3 +30,5 @@ LARGEST_FAILURE_NOTE = 32 * 2**10
 
 LARGEST_REPLY = 8 * 2**20
 """Bytes in a reply from Ray."""
+LARGEST_KEPT_LOG = 128 * 2**10
+"""Bytes of an attempt's output in its ConfigMap."""

@@ -127,6 +127,11 @@ class Job(Object):
     status: ConditionList = ConditionList()
 
 
+class ConfigMap(Object):
+    resource = Resource("v1", "ConfigMap", "configmaps")
+    data: dict[str, str] = Field(default_factory=dict)
+
+
 class Secret(Object):
     """Metadata only, so that no reconciler ever holds a secret value."""
 

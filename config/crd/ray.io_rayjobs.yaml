@@ -13262,7 +13262,8 @@ spec:
                     type: object
                 type: object
               suspend:
-                description: Delete the cluster and hold the job. It starts afresh when this is false again.
+                description: Delete the job's cluster, or stop the job on a selected one. It starts afresh when
+                  this is cleared.
                 type: boolean
               ttlSecondsAfterFinished:
                 default: 0
@@ -25583,7 +25584,8 @@ spec:
                     type: object
                 type: object
               suspend:
-                description: Delete the cluster and hold the job. It starts afresh when this is false again.
+                description: Delete the job's cluster, or stop the job on a selected one. It starts afresh when
+                  this is cleared.
                 type: boolean
               ttlSecondsAfterFinished:
                 default: 0

@@ -1,4 +1,4 @@
-# A subset of KubeRay's role, so that copies of that one work too. The Helm chart reads this file.
+# Copies of KubeRay's role work too, without what it is noted to lack. The Helm chart reads this file.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -32,6 +32,11 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, create, update, delete]
+
+  # The last lines of a job's attempts. KubeRay's role lacks this, and then none are kept.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, create]
 
   # The autoscaler's account. We can grant it only what we hold, hence pods/resize.
   - apiGroups: [""]

@@ -12,13 +12,15 @@ from rayreconcile.reconcile.cluster.spec import head_service_name
 from rayreconcile.reconcile.job import reconcile_job
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.cluster import service_name
+from rayreconcile.reconcile.job.kept_log import kept_log_name, log_question
 from rayreconcile.reconcile.job.questions import job_question, session_question
 from rayreconcile.reconcile.job.state import JobState, Stage
 from rayreconcile.reconcile.job.submitter.progress import job_has_ended
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import Controller, Reader, find
-from rayreconcile_api.kubernetes import Job, Pod, Service, SubmitterPod
+from rayreconcile.runtime.errors import ApiError
+from rayreconcile_api.kubernetes import ConfigMap, Job, Pod, Service, SubmitterPod
 from rayreconcile_api.v1 import RayCluster, RayJob
 
 
@@ -51,7 +53,17 @@ async def observe_job(job: RayJob, reader: Reader, settings: Settings, dashboard
             state = replace(state, trial_refusal=await reader.refusal(trial))
     if attempt.stage == Stage.RUNNING and attempt.own_cluster:
         state = replace(state, service=await find(reader, Service, service_name(job)))
+    if (log := log_question(attempt)) and await _log_is_due(job, reader):
+        state = replace(state, log=dashboards.answer(log, reader))
     return state
+
+
+async def _log_is_due(job: RayJob, reader: Reader) -> bool:
+    """ConfigMaps are read by name and never cached. KubeRay's role forbids them, and then we do without."""
+    try:
+        return await reader.fetch(ConfigMap, kept_log_name(job.status.ray_cluster_name)) is None
+    except ApiError as error:  # No other error may stop the pass either: it has a cluster to delete.
+        return error.code != 403
 
 
 async def _children(job: RayJob, reader: Reader, state: JobState) -> JobState:

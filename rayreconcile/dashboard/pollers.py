@@ -53,7 +53,7 @@ class Pollers:
         reader.follow(query)
         poller = self._poller(query)
         poller.meet(query.freshness_key)
-        return poller.answer
+        return replace(poller.answer, asking_since=poller.asking_since)
 
     async def send(self, command: Command) -> None:
         self._poller(command.query).enqueue(command)
@@ -90,6 +90,7 @@ class _Poller:
         self, query: Query[Any], channel: Channel, subscriptions: Subscriptions, rate: TokenBucket
     ) -> None:
         self.answer: Answer[Any] = NotAsked()
+        self.asking_since = datetime.now(UTC)
         self._query = query
         self._channel = channel
         self._subscriptions = subscriptions
@@ -100,7 +101,6 @@ class _Poller:
         self._setbacks = 0
         self._freshness_keys = {query.freshness_key}
         self._young_since = time.monotonic()
-        self._asking_since = datetime.now(UTC)
         self._round = anyio.CancelScope()
 
     def enqueue(self, command: Command) -> None:
@@ -156,10 +156,12 @@ class _Poller:
 
     def _publish(self, answer: Answer[Any]) -> None:
         answer = replace(answer, failure=self.answer.failure, accepted=self.answer.accepted)
-        if isinstance(answer, Unreachable):
-            answer = replace(answer, asking_since=self._asking_since)
-            if isinstance(self.answer, Unreachable) and same_complaint(self.answer.message, answer.message):
-                answer = replace(answer, message=self.answer.message)  # A proxy's request id is no news.
+        if (
+            isinstance(answer, Unreachable)
+            and isinstance(self.answer, Unreachable)
+            and same_complaint(self.answer.message, answer.message)
+        ):
+            answer = replace(answer, message=self.answer.message)  # A proxy's request id is no news.
         if answer == self.answer:
             return
         if isinstance(answer, Answered) and not isinstance(self.answer, Answered):

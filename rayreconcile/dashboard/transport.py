@@ -67,7 +67,8 @@ class Transport:
             if endpoint.token and not token:
                 token = await read_token(self._client, endpoint.token)
             reply = await self._exchange(endpoint, call, token)
-            if token and reply.code >= 400:  # An error page may quote the request's headers.
+            # An error page may quote the request's headers, and a job may print its environment.
+            if token and (reply.code >= 400 or call.last_bytes):
                 reply = Reply(reply.code, reply.body.replace(token.encode(), b"[redacted]"))
             if reply.code in (401, 403):
                 token = ""
@@ -90,7 +91,7 @@ class Transport:
                 async with (self._to_services if direct else self._to_others).request(
                     call.method, url, headers=headers, allow_redirects=False, **options
                 ) as response:
-                    return Reply(response.status, await _bounded_body(response))
+                    return Reply(response.status, await _bounded_body(response, call.last_bytes))
         except TimeoutError as error:
             raise ApiError(f"no reply from {endpoint.address} within {seconds:g} s") from error
         except (aiohttp.ClientError, OSError, ValueError) as error:
@@ -105,10 +106,12 @@ class Transport:
         return access.server + endpoint.proxy_path, access.headers, access.connection
 
 
-async def _bounded_body(response: aiohttp.ClientResponse) -> bytes:
+async def _bounded_body(response: aiohttp.ClientResponse, last_bytes: int) -> bytes:
     body = bytearray()
     async for chunk in response.content.iter_any():
         body += chunk
+        if last_bytes:
+            del body[:-last_bytes]
         if len(body) > LARGEST_REPLY:
             response.close()
             raise ApiError(f"the reply is larger than {LARGEST_REPLY // 2**20} MiB")

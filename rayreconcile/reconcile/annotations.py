@@ -40,7 +40,7 @@ APP_NAME = "app.kubernetes.io/name"
 CREATED_BY = "app.kubernetes.io/created-by"
 """`kuberay-operator`. Jobs are watched by it."""
 COMPONENT = "app.kubernetes.io/component"
-"""Which part of a cluster's chain of trust an Issuer or a Certificate is."""
+"""Which part of a cluster's chain of trust an Issuer or a Certificate is. `job-log` on a kept log."""
 APP_LABELS = {APP_NAME: "kuberay", CREATED_BY: "kuberay-operator"}
 
 # KubeRay's options, which users set. They are annotations unless it says otherwise.
@@ -132,6 +132,10 @@ SUBMITTED_TO = "rayreconcile/submitted-to"
 """On a job in `HTTPMode`: the head that it was submitted to, so that no later head gets it again."""
 JOB_ID_AT_CREATION = "rayreconcile/job-id-at-creation"
 """On an interactive job's cluster: a `jobId` that is older than the cluster."""
+STOPPED_JOB = "rayreconcile/stopped-job"
+"""On a job with `clusterSelector`: its UID, and the id in Ray that its last suspension stopped."""
+OUTCOME = "rayreconcile/outcome"
+"""On the ConfigMap with an attempt's last lines: `Failed`, `Complete` or `Suspended`."""
 
 # Our annotations for services.
 

@@ -40,6 +40,8 @@ class _Polled:
     """How the latest command about the query's subject failed, until a command succeeds."""
     accepted: Command | None = field(default=None, kw_only=True)
     """The latest command that succeeded. A restart forgets it."""
+    asking_since: datetime | None = field(default=None, kw_only=True, compare=False)
+    """When this process began to ask. What Ray would have said before that is not known."""
 
     def after(self, command: Command, failure: Failure | None) -> "NotAsked":
         """A command outdates the answer."""
@@ -63,8 +65,6 @@ class Unreachable(_Polled):
     message: str
     token_missing: bool = False
     """Ray was not even asked, so this says nothing of its health."""
-    asking_since: datetime | None = field(default=None, kw_only=True, compare=False)
-    """When this process began to ask. What Ray would have said before that is not known."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from urllib.parse import unquote
+from io import BytesIO
+from urllib.parse import parse_qsl, unquote
 
 from rayreconcile.actions import Command, Failure
 from rayreconcile.endpoints import Call, Endpoint, Query, Reply, Value
@@ -29,6 +30,8 @@ class Head:
     clock: Callable[[], datetime]
     session: str = ""
     jobs: dict[str, Json] = field(default_factory=dict)
+    outputs: dict[str, str] = field(default_factory=dict)
+    """What each job has printed."""
     serve_config: Json | None = None
     changes: int = 0
     serve_status: str = "RUNNING"
@@ -66,6 +69,8 @@ class Head:
                 return Reply(200)
             case "GET", ["api", "serve", "applications"]:
                 return _json(self._serve_report())
+            case "GET", ["api", "v0", "logs", "file"]:
+                return self._last_lines(dict(parse_qsl(call.path.partition("?")[2])))
             case "GET", ["api", "version"]:
                 return _json({"session_name": self.session})
             case "GET", ["-", "healthz"]:
@@ -75,6 +80,12 @@ class Head:
                     else Reply(503, b"Route table is not populated yet.")
                 )
         return Reply(404, b"404: Not Found")
+
+    def _last_lines(self, options: dict[str, str]) -> Reply:
+        if options["submission_id"] not in self.jobs:
+            return Reply(500, b"Could not find a log file.")
+        lines = BytesIO(self.outputs.get(options["submission_id"], "").encode()).readlines()
+        return Reply(200, b"".join(lines[-int(options["lines"]) :]))
 
     def _serve_report(self) -> Json:
         if (config := self.serve_config) is None:

@@ -16,6 +16,7 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile.runtime.controller import AnyController, Child
 from rayreconcile.simulator import kubelet
+from rayreconcile.simulator.ray import Head
 from rayreconcile.simulator.server import Admission
 from rayreconcile.simulator.world import World
 from rayreconcile_api.base import Json
@@ -156,15 +157,13 @@ class Simulator:
         """Ends the job in Ray. An interactive job is submitted first, as its user would have done."""
         if status not in ("SUCCEEDED", "FAILED", "STOPPED"):
             raise ValueError(f"a job ends as SUCCEEDED, FAILED or STOPPED, not as {status!r}")
-        job = self.get(RayJob, job.name, job.namespace)
-        head = self._ray.head_of(job.namespace, {keys.CLUSTER: job.status.ray_cluster_name})
-        job_id = job.status.job_id or job.spec.job_id
-        if head and job_id and job_id not in head.jobs and job.spec.submission_mode == "InteractiveMode":
-            head.submit(job_id)
-        if head is None or job_id not in head.jobs:
-            state = job.status.job_deployment_status or "new; call settle() first"
-            raise LookupError(f"{job.ref} is not running in Ray: it is {state}")
+        head, job_id = self._in_ray(job)
         head.end(job_id, status, message)
+
+    def print_in_job(self, job: RayJob, text: str) -> None:
+        """Adds to the job's output in Ray, which is empty otherwise."""
+        head, job_id = self._in_ray(job)
+        head.outputs[job_id] = head.outputs.get(job_id, "") + text
 
     def get(self, model: type[Child], name: str, namespace: str = "default") -> Child:
         """Raises `LookupError` if there is no such object."""
@@ -184,6 +183,17 @@ class Simulator:
         if not target.resource.namespaced:
             del manifest["metadata"]["namespace"]
         return manifest
+
+    def _in_ray(self, job: RayJob) -> tuple[Head, str]:
+        job = self.get(RayJob, job.name, job.namespace)
+        head = self._ray.head_of(job.namespace, {keys.CLUSTER: job.status.ray_cluster_name})
+        job_id = job.status.job_id or job.spec.job_id
+        if head and job_id and job_id not in head.jobs and job.spec.submission_mode == "InteractiveMode":
+            head.submit(job_id)
+        if head is None or job_id not in head.jobs:
+            state = job.status.job_deployment_status or "new; call settle() first"
+            raise LookupError(f"{job.ref} is not running in Ray: it is {state}")
+        return head, job_id
 
     def _check(self, manifest: Json, old: Json | None) -> None:
         kind, name = manifest["kind"], manifest["metadata"]["name"]

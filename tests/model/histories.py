@@ -5,7 +5,7 @@ from itertools import product
 from hypothesis import strategies as st
 
 from tests.model.network import MISHAPS
-from tests.model.subjects import SUBJECTS
+from tests.model.subjects import SUBJECTS, is_guest
 
 PAUSES = (0, 0.012, 0.03, 0.06, 0.15, 0.4, 2, 2, 12, 35)
 SPELLS = (2, 12, 35, 59)
@@ -28,6 +28,7 @@ def repertoire(subject):
         roles += ["submitter"] if mode == "K8sJobMode" else []
         own = [_steps("end_jobs", ["SUCCEEDED", "FAILED", "FAILED"]), _steps("cut_off_ray", [False, True])]
         own += [[("submit",)]] * 2 if mode == "InteractiveMode" else []
+        own += [_steps("suspend_guest", [False, True])] * 2 if is_guest(manifest) else []
     if manifest["kind"] == "RayService":
         kinds += ["RayService", "EndpointSlice"]
         own = [_steps("change_application", ["one", "two"]), _steps("cut_off_ray", [False, True])]

@@ -11,6 +11,7 @@ WITHIN_TARGET = "no pod is created beyond the target"
 ONLY_OURS = "no pod is deleted that we do not own"
 ONE_SUBMISSION = "one submission for each attempt"
 VACATED = "never Suspended with a pod left that is not overdue"
+STOPPED_FIRST = "never Suspended while the shared cluster runs the job"
 HANDS_OFF = "no write to an externally managed object"
 IN_USE = "no cluster is deleted that is only borrowed, or that still gets requests"
 CAPACITY = "no cluster is shrunk below its share of requests"
@@ -126,6 +127,10 @@ class Judge:
         if holds(written, "Suspended", "RayClusterSuspended"):
             left = {pod["metadata"]["uid"] for pod in self.pods_of(written)}
             self._require(left <= self._late_pods, VACATED, written)
+            shared = written["spec"].get("clusterSelector")
+            if head := shared and self._ray.head_of("default", shared):
+                running = any(each["status"] == "RUNNING" for each in head.jobs.values())
+                self._require(not running, STOPPED_FIRST, written)
 
     def _review_new_submitter(self, submitter):
         _, job = self._lineage(submitter)

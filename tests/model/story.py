@@ -75,6 +75,10 @@ class Story:
     def suspend(self, suspended):
         (self._edit_cluster if self._shared else self._edit)("suspend", suspended)
 
+    def suspend_guest(self, suspended):
+        """The job on the shared cluster, and not that cluster."""
+        self._edit("suspend", suspended)
+
     def evict(self, evicted):
         """As Kueue does with a service."""
         self._edit_cluster("suspend", evicted)
@@ -169,6 +173,7 @@ class Story:
     def end_jobs(self, status):
         for head in self._world.ray.heads.values():
             for job_id in head.jobs:
+                head.outputs.setdefault(job_id, f"{status}\n")
                 head.end(job_id, status)
 
     def freeze(self, kind):

@@ -135,7 +135,7 @@ class RayJobSpec(Model):
     deletion_strategy: DeletionStrategy | None = None
     """Clean-up that depends on the outcome, in place of `shutdownAfterJobFinishes`."""
     suspend: bool = False
-    """Delete the cluster and hold the job. It starts afresh when this is false again."""
+    """Delete the job's cluster, or stop the job on a selected one. It starts afresh when this is cleared."""
     managed_by: ManagedBy | None = None
     """The controller in charge. The operator acts only if this is absent or `ray.io/kuberay-operator`."""
 

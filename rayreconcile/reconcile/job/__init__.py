@@ -7,7 +7,8 @@ from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
 from rayreconcile.reconcile.job.attempt import Attempt, Step
 from rayreconcile.reconcile.job.cluster import update_options
 from rayreconcile.reconcile.job.gang import schedule
-from rayreconcile.reconcile.job.stages import finished, running, starting, teardown
+from rayreconcile.reconcile.job.kept_log import keep_log
+from rayreconcile.reconcile.job.stages import finished, running, starting, suspension, teardown
 from rayreconcile.reconcile.job.stages.deletion import FINALIZER, finalize
 from rayreconcile.reconcile.job.stages.external import watch_external
 from rayreconcile.reconcile.job.state import ENDED, JobState, Stage
@@ -29,8 +30,8 @@ STAGES: dict[str, Callable[[Attempt], Step]] = {
     Stage.WAITING: starting.await_user,
     Stage.RUNNING: running.follow,
     Stage.RETRYING: teardown.retry,
-    Stage.SUSPENDING: teardown.suspend,
-    Stage.SUSPENDED: teardown.resume,
+    Stage.SUSPENDING: suspension.suspend,
+    Stage.SUSPENDED: suspension.resume,
     Stage.COMPLETE: finished.clean_up,
     Stage.FAILED: finished.clean_up,
 }
@@ -46,7 +47,7 @@ def reconcile_job(desired: RayJob, observed: JobState, settings: Settings = DEFA
 
     attempt = Attempt(desired, observed, settings, validate_job(desired, settings))
     step = schedule(attempt, STAGES.get(attempt.stage, starting.revalidate)(attempt))
-    step = step.noting(observed.refused_write())
+    step = keep_log(attempt, step).noting(observed.refused_write())
     if not any(isinstance(each, Delete | Patch) for each in step.phases.retire):  # It may be the cluster's.
         step = step.also(prerequisites=update_options(attempt))
     own: list[Action] = [attempt.problem.event] if attempt.problem else []

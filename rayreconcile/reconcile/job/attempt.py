@@ -24,6 +24,12 @@ def without_notes(message: str) -> str:
     return f"\n{message}".partition(f"\n{NOTE}")[0][1:]
 
 
+def stopped_job_id(job: RayJob) -> str:
+    """That which the job's last suspension stopped on a selected cluster, if any."""
+    uid, _, job_id = job.annotations.get(keys.STOPPED_JOB, "").partition("/")
+    return job_id if uid == job.uid else ""  # Annotations are copied along with a manifest.
+
+
 @dataclass(frozen=True)
 class Step:
     """The status that a pass leaves, and its other actions."""
@@ -85,6 +91,12 @@ class Attempt:
         return self.cluster if self.cluster and self.job.owns(self.cluster) else None
 
     @property
+    def on_selected_cluster(self) -> bool:
+        """The attempt's cluster decides, since the selector may have been edited."""
+        cluster = self.observed.cluster
+        return not self.job.owns(cluster) if cluster else bool(self.selected_name)
+
+    @property
     def mode(self) -> str:
         """That which the attempt began with, where its cluster recorded it."""
         recorded = self.own_cluster.labels.get(keys.SUBMISSION_MODE) if self.own_cluster else None
@@ -107,7 +119,7 @@ class Attempt:
     @property
     def suspending(self) -> bool:
         """Where validation refuses the flag itself, it destroys nothing."""
-        return self.spec.suspend and self.spec.shutdown_after_job_finishes and not self.spec.cluster_selector
+        return self.spec.suspend and (self.spec.shutdown_after_job_finishes or self.on_selected_cluster)
 
     @property
     def deadlines(self) -> dict[Reason, datetime]:

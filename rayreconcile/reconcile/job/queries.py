@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Annotated, Literal
-from urllib.parse import quote
+from typing import Annotated, ClassVar, Literal
+from urllib.parse import quote, urlencode
 
 from pydantic import BaseModel, Field
 
 from rayreconcile.endpoints import Call, Query, Reply
+from rayreconcile.limits import LARGEST_KEPT_LOG
 
 TERMINAL = ("SUCCEEDED", "FAILED", "STOPPED")
 MESSAGE_CHARACTERS = 24_000
 
 _Milliseconds = Annotated[float, Field(ge=0, lt=1e14)]
+_NO_LOG = (b"Could not find a log file", b"has no driver node id", b"A file is not found")
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,33 @@ class SessionQuery(Query[str]):
         if reply.code != 200:
             raise ValueError(str(reply))
         return _Version.model_validate_json(reply.body).session_name
+
+
+@dataclass(frozen=True)
+class LogQuery(Query[str]):
+    """The last lines of a job's output. The Jobs API has only the whole, however large that is."""
+
+    job_id: str
+    node_ip: str
+    """Ray demands a node of the cluster, and then reads from the one that ran the driver."""
+    lines: int
+    most_bytes: int = LARGEST_KEPT_LOG
+    slowest_seconds: ClassVar[float] = 30
+
+    @property
+    def call(self) -> Call:
+        # Without the format, older releases put a status byte before each chunk.
+        options = {"submission_id": self.job_id, "node_ip": self.node_ip, "format": "text"}
+        path = f"/api/v0/logs/file?{urlencode(options | {'lines': str(self.lines)}, quote_via=quote)}"
+        return Call("GET", path, last_bytes=self.most_bytes)
+
+    def read(self, reply: Reply) -> str | None:
+        if reply.code != 200 or reply.body.startswith(b"[get_logs] Fetch log error"):  # Older ones say 200.
+            if any(phrase in reply.body for phrase in _NO_LOG):
+                return None
+            raise ValueError(str(reply))
+        # What replaces a byte that is no UTF-8 takes three, so the cut comes after that.
+        return reply.body.decode(errors="replace").encode()[-self.most_bytes :].decode(errors="ignore")
 
 
 def _time(milliseconds: float | None) -> datetime | None:

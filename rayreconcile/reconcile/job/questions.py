@@ -76,5 +76,7 @@ def _should_ask(attempt: Attempt) -> bool:
             return cluster_ready(attempt) and id_may_be_taken(attempt)
         case Stage.WAITING | Stage.RUNNING:
             return True
+        case Stage.SUSPENDING:
+            return attempt.on_selected_cluster and bool(attempt.status.dashboard_url)
         case _:
             return stopping_until(attempt) is not None

@@ -67,3 +67,5 @@ class JobState(Observation):
     """To `questions.job_question`."""
     session: Answer[str] = field(default_factory=NotAsked)
     """To `questions.session_question`."""
+    log: Answer[str] | None = None
+    """To `kept_log.log_question`. None if there is nothing to keep, or it is kept already, or may not be."""

@@ -47,7 +47,7 @@ def spec_faults(job: RayJob, settings: Settings) -> Iterator[str]:
 
 
 def _ending_faults(spec: RayJobSpec) -> Iterator[str]:
-    if spec.suspend and not spec.shutdown_after_job_finishes:
+    if spec.suspend and not (spec.shutdown_after_job_finishes or spec.cluster_selector):
         yield "suspend needs shutdownAfterJobFinishes"
     if spec.ttl_seconds_after_finished < 0:
         yield "ttlSecondsAfterFinished cannot be negative"
@@ -109,7 +109,6 @@ def _placement_faults(spec: RayJobSpec) -> Iterator[str]:
     if not spec.cluster_selector.get(keys.CLUSTER):
         yield f"clusterSelector must name a cluster under the key {keys.CLUSTER}"
     excluded = {
-        "suspend": spec.suspend,
         "SidecarMode": spec.submission_mode == Mode.SIDECAR,
         "backoffLimit": spec.backoff_limit > 0,
     }

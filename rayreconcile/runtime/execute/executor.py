@@ -9,7 +9,7 @@ from typing import Any
 import anyio
 import structlog
 
-from rayreconcile.actions import Command, Effect, Failure, RecordEvent
+from rayreconcile.actions import Command, Create, Effect, Failure, RecordEvent
 from rayreconcile.runtime.cache.informers import Cache
 from rayreconcile.runtime.controller import Handler
 from rayreconcile.runtime.execute.events import EventRecorder
@@ -74,7 +74,7 @@ class Executor:
 
     async def _traced(self, effect: Effect, perform: Perform) -> Outcome:
         with self._client.telemetry.spans.of_effect(effect) as conclude:
-            outcome = await perform(effect)
+            outcome = await _in_time(effect, perform)
             if isinstance(outcome, Failure):
                 conclude("failed", outcome.message)
             elif isinstance(effect, Command):
@@ -82,6 +82,14 @@ class Executor:
             else:
                 conclude("stale" if outcome == "stale" else "applied", "")
         return outcome
+
+
+async def _in_time(effect: Effect, perform: Perform) -> Outcome:
+    if not (isinstance(effect, Create) and effect.patience):
+        return await perform(effect)
+    with anyio.move_on_after(seconds := effect.patience.total_seconds()):
+        return await perform(effect)
+    return Failure(effect, f"it was not stored within {seconds:g} s")
 
 
 def logger_for(target: Ref) -> Any:

@@ -34,6 +34,8 @@ KUBERAY_ROLE = [
     ("coordination.k8s.io", "leases", "create get list update"),
     ("events.k8s.io", "events", "create patch"),
 ]
+# Each serves one feature, which the operator does without under KubeRay's role.
+BEYOND_KUBERAY = [("", "configmaps", "create get")]
 KUBERAY_SCHEDULER_RULES = {
     "": [],
     "volcano": [("scheduling.volcano.sh", "podgroups", NO_PATCH)],
@@ -61,7 +63,7 @@ def rights(objects):
 def test_our_rights_are_within_those_of_kuberay(scheduler, extra):
     allowed = {
         (group, resource, verb)
-        for group, resources, verbs in KUBERAY_ROLE + extra
+        for group, resources, verbs in KUBERAY_ROLE + BEYOND_KUBERAY + extra
         for resource, verb in itertools.product(resources.split(), verbs.split())
     }
     charted = rights(render(scheduler_values(scheduler)))

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from rayreconcile.actions import Action, Create, RecordEvent
 from rayreconcile.reconcile.job import cluster, head
-from rayreconcile.reconcile.job.attempt import Attempt, Step
+from rayreconcile.reconcile.job.attempt import Attempt, Step, stopped_job_id
 from rayreconcile.reconcile.job.queries import TERMINAL
 from rayreconcile.reconcile.job.questions import cluster_ready, id_may_be_taken, job_question, needs_submitter
 from rayreconcile.reconcile.job.stages import outcomes
@@ -31,9 +31,17 @@ def begin(attempt: Attempt) -> Step:
         attempt,
         Stage.INITIALIZING,
         ray_cluster_name=attempt.selected_name or next(drawn),
-        job_id="" if interactive else attempt.spec.job_id or next(drawn),
+        job_id="" if interactive else _chosen_id(attempt) or next(drawn),
         start_time=attempt.now,
     )
+
+
+def _chosen_id(attempt: Attempt) -> str:
+    """Ray takes an id once, so a job that resumes on the same cluster gets a suffix."""
+    chosen, stopped = attempt.spec.job_id, stopped_job_id(attempt.job)
+    if chosen and attempt.selected_name and chosen in (stopped, stopped.rpartition("-")[0]):
+        return next(fresh_names(f"{chosen}-", attempt.observed.seed, [stopped]))
+    return chosen
 
 
 def revalidate(attempt: Attempt) -> Step:
@@ -61,9 +69,11 @@ def initialize(attempt: Attempt) -> Step:
 def await_user(attempt: Attempt) -> Step:
     """In `InteractiveMode`, until `spec.jobId` says what the user has submitted."""
     job_id, known = attempt.spec.job_id, isinstance(attempt.observed.answer, Answered)
-    if job_id and (known or not (cluster.predates_cluster(attempt, job_id) or attempt.suspending)):
-        return attempt.enter(Stage.RUNNING, job_id=job_id, message="")
     cause = f"Ray does not know the job {job_id}" if job_id else "spec.jobId is not set"
+    if job_id and attempt.selected_name and job_id == stopped_job_id(attempt.job):
+        cause = f"The job {job_id} was stopped by a suspension. Submit it under a new id, and set spec.jobId"
+    elif job_id and (known or not (cluster.predates_cluster(attempt, job_id) or attempt.suspending)):
+        return attempt.enter(Stage.RUNNING, job_id=job_id, message="")
     if interrupted := _interruption(attempt, cause):
         return interrupted
     if attempt.cluster is None or attempt.mode != Mode.INTERACTIVE:

@@ -5,9 +5,7 @@ from datetime import timedelta
 from rayreconcile.actions import Action, Delete
 from rayreconcile.reconcile.cluster.health import still_awaited, warn_of_overdue
 from rayreconcile.reconcile.job.attempt import Attempt, Step
-from rayreconcile.reconcile.job.stages import outcomes
 from rayreconcile.reconcile.job.stages.starting import begin
-from rayreconcile.reconcile.job.state import Stage
 from rayreconcile.reconcile.ownership import held_by_finalizers, remove_finalizer
 from rayreconcile.reconcile.phases import Lane, in_lane
 from rayreconcile_api.kubernetes import Pod
@@ -16,15 +14,6 @@ FIRST_PAUSE = timedelta(seconds=10)
 LONGEST_PAUSE = timedelta(minutes=5)
 USUAL_GRACE = timedelta(seconds=30)
 FOREGROUND = "foregroundDeletion"
-
-
-def suspend(attempt: Attempt) -> Step:
-    """It is carried through even if the flag is cleared meanwhile."""
-    return dismantle(attempt) or outcomes.afresh(attempt, Stage.SUSPENDED).also(*_left_behind(attempt))
-
-
-def resume(attempt: Attempt) -> Step:
-    return attempt.stay() if attempt.spec.suspend else begin(attempt)
 
 
 def retry(attempt: Attempt) -> Step:
@@ -37,7 +26,7 @@ def retry(attempt: Attempt) -> Step:
         and (wait := attempt.wake_at(started + pause(attempt.status.failed)))
     ):
         return attempt.stay(*wait)
-    return begin(attempt).also(*_left_behind(attempt))
+    return begin(attempt).also(*left_behind(attempt))
 
 
 def pause(failed: int) -> timedelta:
@@ -64,13 +53,13 @@ def dismantle(attempt: Attempt) -> Step | None:
 
 def _pods(attempt: Attempt) -> list[Pod]:
     """Those of the attempt's own cluster, which outlast it."""
-    cluster, owner = attempt.observed.cluster, ("RayCluster", attempt.status.ray_cluster_name)
-    if not (attempt.job.owns(cluster) if cluster else not attempt.selected_name):
+    if attempt.on_selected_cluster:
         return []
+    owner = "RayCluster", attempt.status.ray_cluster_name
     return [pod for pod in attempt.observed.pods if (by := pod.controller) and (by.kind, by.name) == owner]
 
 
-def _left_behind(attempt: Attempt) -> list[Action]:
+def left_behind(attempt: Attempt) -> list[Action]:
     return warn_of_overdue(_pods(attempt), attempt.now)
 
 

@@ -1,43 +1,18 @@
 """Whole lives of a job in the simulator, where minutes cost nothing."""
 
-from datetime import timedelta
-
 import pytest
 
 from rayreconcile.actions import Delete, StopJob, SubmitJob, WriteStatus
-from rayreconcile.testing import Simulator
 from rayreconcile_api.kubernetes import Job, Pod
-from rayreconcile_api.v1 import RayCluster, RayJob
+from rayreconcile_api.v1 import RayCluster
 from tests.support.clusters import created, pond_manifest, template
-from tests.support.jobs import SHARED, tally_manifest
-
-HEAD = {"ray.io/node-type": "head"}
-
-
-class World(Simulator):
-    def start(self, **fields):
-        self.apply(tally_manifest(**fields))
-        self.settle()
-
-    def wait(self, seconds):
-        self.advance(timedelta(seconds=seconds))
-
-    @property
-    def job(self):
-        return self.get(RayJob, "tally")
-
-    @property
-    def summary(self):
-        status = self.job.status
-        return status.job_deployment_status, status.job_status, status.reason, status.failed
-
-    def sent(self, command):
-        return [each for each in self.effects if isinstance(each, command)]
+from tests.support.job_world import HEAD, JobWorld
+from tests.support.jobs import SHARED
 
 
 @pytest.fixture
 def world():
-    return World()
+    return JobWorld()
 
 
 @pytest.mark.parametrize("ending", ["Complete", "Failed"])

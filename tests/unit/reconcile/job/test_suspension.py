@@ -8,7 +8,7 @@ from rayreconcile.reconcile.observation import Unknown, Unreachable
 from rayreconcile_api.base import timestamp
 from tests.support import clusters
 from tests.support.clusters import at, group, warnings
-from tests.support.jobs import SHARED, cluster_of, decide, effects, outcome, ray, submitter, tally
+from tests.support.jobs import cluster_of, decide, effects, outcome, ray, submitter, tally
 
 CLUSTER = cluster_of(tally("Running"))
 GOING = {"metadata": {"deletionTimestamp": timestamp(at(-1))}}
@@ -82,7 +82,6 @@ CASES = {
         {"answer": ray("RUNNING")},
         ["Running"],
     ),
-    "nor on a selected cluster": ("Running", SHARED, {"answer": ray("RUNNING")}, ["Running"]),
 }
 
 
@@ -130,13 +129,6 @@ def test_a_queued_job_is_warned_where_kueue_counts_other_workers(fields, differs
     queued = tally(suspend=True, cluster=cluster, metadata={"labels": labels})
     assert warnings(decide(queued)) == ["QueueCountMismatch"] * differs
     assert warnings(decide(tally(suspend=True, cluster=cluster))) == []
-
-
-@pytest.mark.parametrize(
-    "fields", [{"shutdownAfterJobFinishes": False}, SHARED], ids=["no shutdown", "selector"]
-)
-def test_a_flag_that_validation_refuses_destroys_nothing(fields):
-    assert outcome(tally("Running", suspend=True, **fields), answer=ray("RUNNING")) == ["Running"]
 
 
 def test_only_a_job_with_a_cluster_of_its_own_is_warned_of_kueues_count():

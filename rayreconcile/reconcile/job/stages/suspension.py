@@ -1,0 +1,70 @@
+"""Suspends a job: its own cluster is deleted, and on a selected one only its Ray job is stopped."""
+
+from rayreconcile.actions import StopJob
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.job import head
+from rayreconcile.reconcile.job.attempt import Attempt, Step
+from rayreconcile.reconcile.job.cluster import NO_DASHBOARD_PORT
+from rayreconcile.reconcile.job.queries import TERMINAL
+from rayreconcile.reconcile.job.questions import job_question
+from rayreconcile.reconcile.job.stages import outcomes
+from rayreconcile.reconcile.job.stages.running import with_report
+from rayreconcile.reconcile.job.stages.starting import begin
+from rayreconcile.reconcile.job.stages.teardown import dismantle, left_behind
+from rayreconcile.reconcile.job.state import Stage
+from rayreconcile.reconcile.observation import Answered, Unknown, Unreachable
+from rayreconcile.reconcile.ownership import patch_metadata
+
+
+def suspend(attempt: Attempt) -> Step:
+    """It is carried through even if the flag is cleared meanwhile."""
+    unfinished = _leave_selected_cluster(attempt) if attempt.on_selected_cluster else dismantle(attempt)
+    return unfinished or outcomes.afresh(attempt, Stage.SUSPENDED).also(*left_behind(attempt))
+
+
+def resume(attempt: Attempt) -> Step:
+    return attempt.stay() if attempt.spec.suspend else begin(attempt)
+
+
+def _leave_selected_cluster(attempt: Attempt) -> Step | None:
+    """None once the job neither runs nor can start. A resumption before that could run it twice at once."""
+    if attempt.observed.submitter and attempt.endpoint and not attempt.status.dashboard_url:
+        # It was first seen during the suspension. Once it is gone, only this says that Ray must be asked.
+        return attempt.stay(dashboard_url=attempt.endpoint.address)
+    query, answer = job_question(attempt), attempt.observed.answer
+    if query and isinstance(answer, Answered):
+        attempt = with_report(attempt, answer.value)
+        if answer.value.status in ("SUCCEEDED", "FAILED"):  # It ended before the stop, and keeps its outcome.
+            return attempt.enter(Stage.RUNNING)
+        if answer.value.status != "STOPPED":
+            refusal = f": {answer.failure.message}" if answer.failure else ""
+            step = (dismantle(attempt) or attempt.stay()).also(retire=[StopJob(query)])
+            return step.noting(f"Waiting for Ray to stop the job {query.job_id}{refusal}")
+    return dismantle(attempt) or (_await_ray(attempt) if _may_run(attempt) else _remember_the_id(attempt))
+
+
+def _may_run(attempt: Attempt) -> bool:
+    status, cluster = attempt.status, attempt.cluster
+    if not (cluster and status.job_id and status.dashboard_url) or status.job_status in TERMINAL:
+        return False
+    if isinstance(attempt.observed.answer, Unknown):
+        return False
+    return not (head.loss(attempt) and (head.job_dies_with_head(attempt) or cluster.spec.suspend))
+
+
+def _await_ray(attempt: Attempt) -> Step:
+    answer = attempt.observed.answer
+    if attempt.endpoint and not isinstance(answer, Unreachable):
+        return Step(attempt.status)  # An answer is on its way, and the last note holds until then.
+    cause = answer.message if isinstance(answer, Unreachable) else NO_DASHBOARD_PORT
+    return attempt.stay().noting(f"Waiting for Ray to stop the job {attempt.status.job_id}: {cause}")
+
+
+def _remember_the_id(attempt: Attempt) -> Step | None:
+    """The next attempt has the same cluster, where this id is used up and nothing of it is submitted yet."""
+    job, status = attempt.job, attempt.status
+    wanted: dict[str, str | None] = {keys.SUBMITTED_TO: None}
+    if status.job_status:
+        wanted[keys.STOPPED_JOB] = f"{job.uid}/{status.job_id}"
+    changes = {key: value for key, value in wanted.items() if job.annotations.get(key) != value}
+    return attempt.stay().also(record=[patch_metadata(job, {"annotations": changes})]) if changes else None

@@ -14,7 +14,8 @@ from enum import Enum, auto
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.conditions import condition, merge_conditions
 from rayreconcile.reconcile.observation import Observation
-from rayreconcile_api.meta import Condition, Object
+from rayreconcile_api.meta import Condition, Object, find_condition
+from rayreconcile_api.v1 import RayClusterStatus
 
 READY = "Ready"
 RECONCILING = "Reconciling"
@@ -51,6 +52,12 @@ def suspended(subject: Object, reason: str) -> Health:
     if queue := subject.labels.get(keys.KUEUE_QUEUE):
         return Health(Verdict.RECONCILING, "Queued", f"Waiting for Kueue to admit it from the queue {queue}")
     return Health(Verdict.SUSPENDED, reason)
+
+
+def stalled_by(cluster: RayClusterStatus) -> Health | None:
+    """For the job or service that waits for this cluster."""
+    stall = find_condition(cluster.conditions, STALLED)
+    return Health.citing(Verdict.STALLED, stall) if stall and stall.status == "True" else None
 
 
 def refused(observed: Observation, reason: str, message: str) -> Health:

@@ -8,6 +8,7 @@ from rayreconcile.reconcile.job.attempt import Attempt, without_notes
 from rayreconcile.reconcile.job.head import job_dies_with_head
 from rayreconcile.reconcile.job.queries import TERMINAL
 from rayreconcile.reconcile.job.state import ENDED, Mode, Stage
+from rayreconcile.reconcile.kstatus import Health, Verdict, stalled_by, suspended, with_health
 from rayreconcile.reconcile.observation import Answered
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Condition
@@ -24,6 +25,7 @@ def report(attempt: Attempt, new: RayJobStatus) -> list[Action]:
     if attempt.cluster and attempt.stage in _ACTIVE and new.ray_cluster_name == attempt.cluster.name:
         new = new.model_copy(update={"ray_cluster_status": _mirror(attempt, attempt.cluster.status)})
     conditions = merge_conditions(old.conditions, _conditions(attempt, new), attempt.now)
+    conditions = with_health(conditions, _health(attempt, new), attempt.now)
     new = new.model_copy(update={"conditions": conditions, "observed_generation": job.metadata.generation})
     if new == old:  # As in most passes, which are then spared the conversions below.
         return []
@@ -82,6 +84,23 @@ def _conditions(attempt: Attempt, status: RayJobStatus) -> Iterator[Condition]:
             yield condition(name, False, stage)
     if stage == Stage.RETRYING and status.reason:  # It outlasts the reset for the next attempt.
         yield condition("Retried", True, status.reason, without_notes(status.message))
+
+
+def _health(attempt: Attempt, status: RayJobStatus) -> Health:
+    """A job is in progress until it ends, so that what waits for it does not go on before it has failed."""
+    stage = status.job_deployment_status
+    if attempt.problem:
+        return Health(Verdict.STALLED, attempt.problem.reason, attempt.problem.message)
+    if stage in (Stage.FAILED, Stage.VALIDATION_FAILED):
+        return Health(Verdict.STALLED, status.reason or stage, status.message)
+    if stage == Stage.COMPLETE and status.job_status == "STOPPED":
+        return Health(Verdict.STALLED, "Stopped", "The job was stopped before its end")
+    if stage == Stage.COMPLETE:
+        return Health(Verdict.READY, stage)
+    if stage == Stage.SUSPENDED:
+        return suspended(attempt.job, stage)
+    stall = stalled_by(status.ray_cluster_status) if stage == Stage.INITIALIZING else None
+    return stall or Health(Verdict.RECONCILING, stage, status.message)
 
 
 def _events(old: RayJobStatus, new: RayJobStatus) -> list[Action]:

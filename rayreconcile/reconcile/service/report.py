@@ -12,14 +12,18 @@ from rayreconcile.reconcile.service.queries import ApplicationReport, Deployment
 from rayreconcile.reconcile.service.serve import config
 from rayreconcile.reconcile.service.state import ClusterView, ServiceState
 from rayreconcile.reconcile.service.status import (
+    CLUSTER_DIFFERS,
     CONFIG_APPLIED,
+    DEPLOY_FAILED,
     INITIALIZING,
     READY,
     ROLLING_BACK,
     SPEC_APPLIED,
+    UPGRADES_DISABLED,
     UPGRADING,
     VALIDATION_FAILED,
     ready_reason,
+    summed_up,
     write_status,
 )
 from rayreconcile.reconcile.service.traffic.services import count_endpoints
@@ -61,6 +65,9 @@ def report_refusal(service: RayService, observed: ServiceState) -> list[Action]:
     conditions = merge_conditions(service.status.conditions, [failed], observed.now)
     if conditions == service.status.conditions:
         return []
+    conditions = summed_up(
+        service, service.status.model_copy(update={"conditions": conditions}), observed.now
+    )
     status = service.status.to_wire() | {"conditions": [each.to_wire() for each in conditions]}
     if not observed.clusters:  # With any, the generation is the evidence that a takeover goes by.
         status["observedGeneration"] = service.metadata.generation
@@ -177,7 +184,7 @@ def _config_applied(found: Survey, rollout: Rollout) -> Condition:
         return stored
     if progress.reason == config.APPLIED:
         if failed := config.failed_deployment(goal):
-            return condition(CONFIG_APPLIED, False, "DeployFailed", failed)
+            return condition(CONFIG_APPLIED, False, DEPLOY_FAILED, failed)
         return condition(CONFIG_APPLIED, True, config.APPLIED, f"{goal.name} has accepted serveConfigV2")
     reason = config.APPLYING if progress.reason == config.ASKING else progress.reason
     return condition(CONFIG_APPLIED, False, reason, _waiting(progress.waiting))
@@ -191,14 +198,14 @@ def _spec_applied(found: Survey, rollout: Rollout) -> Condition:
         return condition(SPEC_APPLIED, False, "CannotRoute", rollout.obstacle)
     if goal and not fits(config, goal.cluster) and not spec.may_replace(found.service, found.settings):
         message = f"rayClusterConfig needs a cluster other than {goal.name}, and upgrades are switched off"
-        return condition(SPEC_APPLIED, False, "UpgradesDisabled", message)
+        return condition(SPEC_APPLIED, False, UPGRADES_DISABLED, message)
     if goal is None or found.roles.pending_name or not fits(config, goal.cluster):
         return condition(
             SPEC_APPLIED, False, "AwaitingCluster", "The cluster of this spec does not serve yet"
         )
     if differing := edits.overridden(config, goal.cluster):
         message = f"{goal.name} has its own {', '.join(differing)}, until rayClusterConfig next changes them"
-        return condition(SPEC_APPLIED, False, "ClusterDiffers", message)
+        return condition(SPEC_APPLIED, False, CLUSTER_DIFFERS, message)
     return condition(SPEC_APPLIED, True, "Applied")
 
 

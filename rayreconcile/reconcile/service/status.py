@@ -1,15 +1,24 @@
-"""The names of a service's conditions, and the write of its status if that differs from the stored one."""
+"""A service's conditions, their sum for kstatus, and the write of its status if that has changed."""
 
 from collections.abc import Iterable
 from datetime import datetime
 
 from rayreconcile.actions import Action, WriteStatus
 from rayreconcile.reconcile.conditions import merge_conditions
+from rayreconcile.reconcile.kstatus import READY as READY
+from rayreconcile.reconcile.kstatus import (
+    RECONCILING,
+    STALLED,
+    Health,
+    Verdict,
+    stalled_by,
+    suspended,
+    with_health,
+)
 from rayreconcile_api.base import Json, timestamp
 from rayreconcile_api.meta import Condition, find_condition, is_true
-from rayreconcile_api.v1 import RayService, RayServiceStatus
+from rayreconcile_api.v1 import RayService, RayServiceStatus, ServiceClusterStatus
 
-READY = "Ready"
 UPGRADING = "UpgradeInProgress"
 ROLLING_BACK = "RollbackInProgress"
 SUSPENDING = "Suspending"
@@ -20,7 +29,16 @@ SPEC_APPLIED = "SpecApplied"
 INITIALIZING = "Initializing"
 TIMED_OUT = "InitializingTimeout"
 VALIDATION_FAILED = "ValidationFailed"
+INVALID_CONFIG = "InvalidServeConfig"
+REJECTED_CONFIG = "ServeConfigRejected"
+DEPLOY_FAILED = "DeployFailed"
+UPGRADES_DISABLED = "UpgradesDisabled"
+CLUSTER_DIFFERS = "ClusterDiffers"
+
 _PASSING = (ROLLING_BACK, CONFIG_APPLIED, SPEC_APPLIED)
+_STALLS = (VALIDATION_FAILED, TIMED_OUT, INVALID_CONFIG, REJECTED_CONFIG, DEPLOY_FAILED)
+# These last for as long as the user wants, like the outdated pods of a cluster.
+_BY_CHOICE = (UPGRADES_DISABLED, CLUSTER_DIFFERS)
 
 
 def write_status(
@@ -35,6 +53,7 @@ def write_status(
         each for each in service.status.conditions if each.type not in starting or each.reason == INITIALIZING
     )
     merged = merge_conditions(stored, current, now, drop=_PASSING)
+    merged = summed_up(service, RayServiceStatus.model_validate((fields or {}) | {"conditions": merged}), now)
     status = (fields or {}) | {
         "conditions": [each.to_wire() for each in merged],
         "serviceStatus": "Running" if is_true(merged, READY) else "",
@@ -49,6 +68,46 @@ def write_status(
     return [WriteStatus(service.ref, status, resource_version=version, routine=routine)]
 
 
+def summed_up(service: RayService, status: RayServiceStatus, now: datetime) -> tuple[Condition, ...]:
+    """Its conditions with those of kstatus. `Ready` goes on saying whether pods take requests."""
+    health, generation = _health(service, status), service.metadata.generation
+    return with_health(status.conditions, health, now, own_ready=True, generation=generation)
+
+
+def _health(service: RayService, status: RayServiceStatus) -> Health:
+    """The first finding counts."""
+    holding = {each.type: each for each in status.conditions if each.status == "True"}
+    if SUSPENDING in holding:
+        return Health.citing(Verdict.RECONCILING, holding[SUSPENDING])
+    if SUSPENDED in holding:
+        return Health.citing(Verdict.SUSPENDED, holding[SUSPENDED])
+    wanted = (name for name in (READY, CONFIG_APPLIED, SPEC_APPLIED) if name not in holding)
+    unmet = [each for name in wanted if (each := find_condition(status.conditions, name))]
+    if cause := next((each for each in unmet if each.reason in _STALLS), None):
+        return Health.citing(Verdict.STALLED, cause)
+    active, pending = status.active_service_status, status.pending_service_status
+    if service.spec.ray_cluster_config.suspend:
+        states = {each.ray_cluster_status.state for each in (active, pending) if each.ray_cluster_name}
+        if states == {"suspended"} and READY not in holding:
+            return suspended(service, "RayClusterSuspended")
+        return Health(Verdict.RECONCILING, "RayClusterSuspending", "Its clusters are not yet suspended")
+    goal = pending if pending.ray_cluster_name and ROLLING_BACK not in holding else active
+    if stall := stalled_by(goal.ray_cluster_status):
+        return stall
+    if move := holding.get(ROLLING_BACK) or holding.get(UPGRADING):
+        return Health(Verdict.RECONCILING, move.type, move.message)
+    if cause := next((each for each in unmet if each.reason not in _BY_CHOICE), None):
+        return Health.citing(Verdict.RECONCILING, cause)
+    return _of_applications(active)
+
+
+def _of_applications(cluster: ServiceClusterStatus) -> Health:
+    for name, each in sorted(cluster.application_statuses.items()):
+        if each.status != "RUNNING":
+            return Health(Verdict.RECONCILING, "ApplicationNotRunning", f"{name} is {each.status}")
+    return Health(Verdict.READY, "Serving")
+
+
 def _milestones(status: RayServiceStatus) -> object:
     """What Kueue, or our own next step, waits for."""
     blocks = (status.active_service_status, status.pending_service_status)
@@ -57,7 +116,7 @@ def _milestones(status: RayServiceStatus) -> object:
         {
             each.type: each.status
             for each in status.conditions
-            if each.type not in (CONFIG_APPLIED, SPEC_APPLIED)
+            if each.type not in (CONFIG_APPLIED, SPEC_APPLIED, RECONCILING, STALLED)
         },
         next((each.reason for each in status.conditions if each.type == READY), ""),
         status.observed_generation,

@@ -117,7 +117,8 @@ def test_edits_that_need_no_new_cluster_reach_the_live_one(api, namespace, greet
 def test_both_kinds_of_suspension(api, namespace, greeter, running):
     first = greeter.start()
     greeter.edit(rayClusterConfig={"suspend": True})
-    greeter.expect("Ready", "False", "RayClusterSuspended")
+    greeter.expect("Reconciling", "False", "RayClusterSuspended")
+    assert "serviceStatus" not in greeter.status()
     greeter.cluster(first).expect(state="suspended")
     greeter.edit(rayClusterConfig={"suspend": False})
     assert greeter.settled() == first

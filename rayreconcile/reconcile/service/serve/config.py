@@ -13,6 +13,7 @@ from rayreconcile.reconcile.observation import NotAsked, Unreachable
 from rayreconcile.reconcile.service.queries import DEFAULT_APPLICATION, ApplicationReport, ServeReport
 from rayreconcile.reconcile.service.serve.applied import AppliedConfig, config_id, digest, recorded
 from rayreconcile.reconcile.service.state import ClusterView
+from rayreconcile.reconcile.service.status import INVALID_CONFIG, REJECTED_CONFIG
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import find_condition
 
@@ -24,7 +25,7 @@ _REFUSALS = (400, 413, 422)
 CAUSE_CHARACTERS = 1000
 
 APPLIED, APPLYING, ASKING = "Applied", "Applying", "Asking"
-INVALID, REJECTED = "InvalidServeConfig", "ServeConfigRejected"
+INVALID, REJECTED = INVALID_CONFIG, REJECTED_CONFIG
 
 
 @dataclass(frozen=True)

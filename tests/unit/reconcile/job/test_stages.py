@@ -500,7 +500,8 @@ def test_the_end_is_recorded(answer, stage, counts):
     assert (status.job_status, status.message, status.observed_generation) == (answer, "last words", 4)
     assert (status.ray_job_info.start_time, status.ray_job_info.end_time) == (at(-50), at(-1))
     assert status.end_time == at(0)
-    assert {each.type for each in status.conditions if each.status == "True"} == {"SpecValid", stage}
+    true = {each.type for each in status.conditions if each.status == "True"}
+    assert true == {"SpecValid", stage, "Ready" if answer == "SUCCEEDED" else "Stalled"}
 
 
 @pytest.mark.parametrize(

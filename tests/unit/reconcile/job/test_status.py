@@ -162,10 +162,12 @@ def verdicts(job):
 
 def test_conditions_follow_the_stage():
     valid, edited = {"SpecValid": ("True", "Valid")}, partial(tally, metadata={"generation": 2})
-    assert verdicts(passed(edited("Running"))) == valid
-    assert verdicts(passed(edited("Complete"))) == valid | {"Complete": ("True", "Complete")}
+    assert verdicts(passed(edited("Running"))) == valid | {"Reconciling": ("True", "Running")}
+    assert verdicts(passed(edited("Complete"))) == valid | dict.fromkeys(
+        ("Complete", "Ready"), ("True", "Complete")
+    )
     failed = passed(edited("Failed", backoffLimit=-1, status={"reason": "AppFailed"}))
-    assert verdicts(failed) == {"Failed": ("True", "AppFailed")}
+    assert verdicts(failed) == {"Failed": ("True", "AppFailed"), "Stalled": ("True", "InvalidRayJobSpec")}
     assert conditions(failed)["SpecValid"].reason == "InvalidRayJobSpec"
 
 

@@ -149,9 +149,8 @@ def test_a_recorded_suspension_runs_to_its_end(fields):
     assert world.status.keys() == {"conditions", "observedGeneration", "lastUpdateTime"}
 
     world.edit(suspend=False).run(until=lambda: world.says("Suspended") == "True/SuspendComplete")
-    assert {
-        world.says(each) for each in ("Suspending", "Ready", "UpgradeInProgress", "RollbackInProgress")
-    } == {"False/SuspendComplete"}
+    halted = {world.says(each) for each in ("Suspending", "UpgradeInProgress", "RollbackInProgress")}
+    assert (halted, world.says("Ready")) == ({"False/SuspendComplete"}, None)
     assert not any(world.objects[kind] for kind in ("RayCluster", "Service", "Gateway", "HTTPRoute"))
     assert [each.foreground for each in writes_to(world, "RayCluster")] == [False]
     world.step()

@@ -123,7 +123,7 @@ def test_whether_an_upgrade_is_in_progress(service, expected):
 def test_an_upgrade_under_an_invalid_spec_says_that_it_waits_for_that():
     found = conditions(passed(stored_as("old", "new", **image("two"), **INVALID), OLD, NEW))
     assert found["UpgradeInProgress"].message.endswith("not valid")
-    assert set(found) == {"Ready", "UpgradeInProgress"}
+    assert set(found) == {"Ready", "UpgradeInProgress", "Reconciling", "Stalled"}
 
 
 def refused(action):

@@ -38,6 +38,11 @@ rules:
     resources: [configmaps]
     verbs: [get, create]
 
+  # disruption-budget and protect-head. KubeRay's role lacks this, and then the status says so.
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, patch, delete]
+
   # The autoscaler's account. We can grant it only what we hold, hence pods/resize.
   - apiGroups: [""]
     resources: [serviceaccounts]

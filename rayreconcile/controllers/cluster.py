@@ -8,6 +8,7 @@ from rayreconcile.controllers.prerequisites import (
     observe_gang,
     observe_policies,
     observe_tls,
+    with_budgets,
     with_storage_rivals,
 )
 from rayreconcile.reconcile import annotations as keys
@@ -87,7 +88,7 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
         namesake = await reader.get(Pod, fixed)
         state = replace(state, head_namesake=None if namesake in state.pods else namesake)
     return replace(
-        state,
+        await with_budgets(state, cluster, reader, settings),
         policies=await observe_policies(cluster, reader, settings),
         tls_objects=await observe_tls(cluster, reader, settings),
         gang_objects=await observe_gang(cluster, reader, settings),

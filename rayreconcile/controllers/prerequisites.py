@@ -1,4 +1,4 @@
-"""Reads the objects behind certificates, policies, gangs and storage. A kind that is off is never read."""
+"""Reads the objects behind certificates, policies, budgets, gangs and storage, if those are in use."""
 
 from dataclasses import replace
 
@@ -6,12 +6,14 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.children.authority import chain_of_trust
 from rayreconcile.reconcile.cluster.children.exclusive_storage import must_choose, same_place
 from rayreconcile.reconcile.cluster.children.network_policy import policy_names
+from rayreconcile.reconcile.cluster.lifecycle.evictions import budget_name, limited_groups, may_have_budgets
 from rayreconcile.reconcile.cluster.pod import tls
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import noted_storage, stated_storage
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import Reader, find
 from rayreconcile.runtime.errors import ApiError
+from rayreconcile_api.disruption import PodDisruptionBudget
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object
 from rayreconcile_api.security import Certificate, NetworkPolicy, TlsSecret
@@ -39,6 +41,27 @@ async def observe_policies(
     named = [await find(reader, NetworkPolicy, name) for name in policy_names(cluster).values()]
     policies = filter(None, (*await reader.owned(NetworkPolicy), *named))
     return tuple({each.name: each for each in policies}.values())
+
+
+async def with_budgets(
+    state: ClusterState, cluster: RayCluster, reader: Reader, settings: Settings
+) -> ClusterState:
+    """A refusal fails no pass, since KubeRay's role has no right to them."""
+    groups, may_exist = limited_groups(cluster), may_have_budgets(cluster, settings)
+    if not (groups or may_exist):
+        return state
+    try:
+        labelled = await reader.all(PodDisruptionBudget, {keys.CLUSTER: cluster.name})
+        ours = [
+            each for each in labelled if each.name == budget_name(cluster, each.labels.get(keys.GROUP, ""))
+        ]
+        missing = {budget_name(cluster, group) for group in groups if may_exist} - {
+            each.name for each in ours
+        }
+        relabelled = [await reader.fetch(PodDisruptionBudget, name) for name in sorted(missing)]
+    except ApiError as error:
+        return replace(state, budgets_refusal=str(error))
+    return replace(state, budgets=(*ours, *filter(None, relabelled)))
 
 
 async def observe_gang(owner: RayCluster | RayJob, reader: Reader, settings: Settings) -> tuple[Object, ...]:

@@ -2,6 +2,7 @@
 
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.runtime.controller import Watch
+from rayreconcile_api.disruption import PodDisruptionBudget
 from rayreconcile_api.kubernetes import (
     Ingress,
     Job,
@@ -36,6 +37,7 @@ CLUSTER_EXTRAS = tuple(
         RoleBinding,
         PersistentVolumeClaim,
         NetworkPolicy,
+        PodDisruptionBudget,
         Certificate,
         Issuer,
     )

@@ -6,7 +6,9 @@ from rayreconcile.controllers import watches
 from rayreconcile.plan.reading import Source
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.errors import ApiError
 from rayreconcile_api.base import Json, Resource
+from rayreconcile_api.disruption import PodDisruptionBudget
 from rayreconcile_api.kubernetes import Job, Pod, Service
 from rayreconcile_api.security import Certificate, NetworkPolicy
 from rayreconcile_api.v1 import RayCluster
@@ -19,6 +21,7 @@ class Descendants:
         self._source = source
         selectors = {RayCluster.resource: "", Service.resource: "", Job.resource: ""}
         selectors[Pod.resource] = watches.PODS.selector
+        selectors[PodDisruptionBudget.resource] = keys.CLUSTER
         if settings.gates.ray_cluster_network_policy:
             selectors[NetworkPolicy.resource] = keys.CLUSTER
         if settings.gates.ray_cluster_mtls:
@@ -26,7 +29,7 @@ class Descendants:
         self._whole: dict[Resource, dict[str, Json]] = {}
         self._children: dict[str, list[Json]] = defaultdict(list)
         for resource, selector in selectors.items():
-            listed = source.list(resource, namespace, selector)
+            listed = _listed(source, resource, namespace, selector)
             if not selector:
                 self._whole[resource] = {each["metadata"]["name"]: each for each in listed}
             for each in listed:
@@ -51,6 +54,15 @@ class Descendants:
         if resource in self._whole:
             return self._whole[resource].get(name)
         return self._source.get(resource, namespace, name)
+
+
+def _listed(source: Source, resource: Resource, namespace: str, selector: str) -> list[Json]:
+    try:
+        return source.list(resource, namespace, selector)
+    except ApiError as error:
+        if error.code == 403 and resource == PodDisruptionBudget.resource:  # Few clusters have any.
+            return []
+        raise
 
 
 def _parents(child: Json) -> set[str]:

@@ -121,6 +121,8 @@ HEAD_PINNED = "rayreconcile/head-pinned"
 """The claimed head is gone. A claim without a pod does not tell a job so: the pod may be about to come."""
 STORAGE = "rayreconcile/storage"
 """On a cluster: the storage namespace or the claim that its heads use, where the spec names one."""
+HEAD_MARKS = "rayreconcile/head-marks"
+"""On a head: the annotations for node autoscalers that `protect-head` added, which go with that option."""
 COPIED_ANNOTATIONS = "rayreconcile/copied-annotations"
 """On an Ingress: what came from the cluster, to tell a key removed there from one that others added."""
 FIELDS_FROM_LABELS = "rayreconcile/fields-from-labels"
@@ -178,8 +180,17 @@ LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 """kubectl's copy of the manifest."""
 KUEUE_QUEUE = "kueue.x-k8s.io/queue-name"
 """A label on a resource that Kueue admits."""
+KUEUE_ELASTIC = "kueue.x-k8s.io/elastic-job"
+"""`true` lets a resource that Kueue has admitted change its size."""
 MULTIKUEUE_ORIGIN = "kueue.x-k8s.io/multikueue-origin"
 """A label on the copy that MultiKueue makes on a worker cluster."""
+
+# Node autoscalers', which we put on a protected head.
+
+SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict"
+"""`false` keeps the Cluster Autoscaler from removing the pod's node."""
+DO_NOT_DISRUPT = "karpenter.sh/do-not-disrupt"
+"""`true` keeps Karpenter from consolidating the pod's node."""
 
 # Batch schedulers'. They are labels on the resource unless it says otherwise.
 

@@ -16,6 +16,7 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile.runtime.controller import AnyController, Child
 from rayreconcile.simulator import kubelet
+from rayreconcile.simulator.budgets import allows_eviction
 from rayreconcile.simulator.ray import Head
 from rayreconcile.simulator.server import Admission
 from rayreconcile.simulator.world import World
@@ -117,10 +118,13 @@ class Simulator:
             else:
                 kubelet.finish(manifest, states, exit_code, reason)
 
-    def evict_pod(self, pod: Pod, *, preempted: bool = False) -> None:
-        """As `kubectl drain` does or, if `preempted`, the scheduler."""
+    def evict_pod(self, pod: Pod, *, preempted: bool = False) -> bool:
+        """As `kubectl drain` does or, if `preempted`, the scheduler. False if a budget forbids it."""
+        if not (preempted or allows_eviction(self._server.objects, self.get(Pod, pod.name, pod.namespace))):
+            return False
         reason = "PreemptionByScheduler" if preempted else "EvictionByEvictionAPI"
         self._kubernetes.nodes.evict(self._stored(pod.ref), reason)
+        return True
 
     def lose_node(self, pod: Pod) -> str:
         """Cuts the pod's node off, and returns its name. Its pods stay until `restore_node`."""

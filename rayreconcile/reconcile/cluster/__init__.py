@@ -8,6 +8,7 @@ from rayreconcile.reconcile.cluster.children import (
     redis_cleanup,
     release_gang,
 )
+from rayreconcile.reconcile.cluster.children.disruption_budgets import limit_evictions
 from rayreconcile.reconcile.cluster.children.exclusive_storage import remember_storage
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent as is_spent
 from rayreconcile.reconcile.cluster.lifecycle.head import lost_autoscaler as lost_autoscaler
@@ -65,7 +66,9 @@ def _decide(found: Survey) -> Phases:
     if found.problem:
         # Suspension goes on regardless: it needs nothing from the spec, and a queue may be waiting for it.
         status = [found.problem.event, *report(found)]
-        return Phases(status=status, retire=vacating, prerequisites=release_gang(found))
+        return Phases(
+            status=status, retire=vacating, prerequisites=[*release_gang(found), *limit_evictions(found)]
+        )
 
     found, storage = remember_storage(found)
     found, notes = remember(found)
@@ -74,7 +77,7 @@ def _decide(found: Survey) -> Phases:
     )
     if found.suspension is Suspension.NONE and stored_suspension(cluster) is Suspension.NONE:
         return recorded + _run(found)
-    upkeep = [*release_gang(found), *ensure_children(found).actions]
+    upkeep = [*release_gang(found), *limit_evictions(found), *ensure_children(found).actions]
     return recorded + Phases(status=report(found), retire=vacating, prerequisites=upkeep)
 
 
@@ -85,6 +88,6 @@ def _run(found: Survey) -> Phases:
         record=stamp_inherited(found.pods, found.revisions, auth.auth_mode(found.cluster, found.settings)),
         status=[*report(found, waiting_for=needs.waiting_for), *warnings(found)],
         retire=pods.retire,
-        prerequisites=needs.actions,
+        prerequisites=[*limit_evictions(found), *needs.actions],
         create=() if needs.waiting_for else creates,
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from rayreconcile.reconcile.observation import Observation
+from rayreconcile_api.disruption import PodDisruptionBudget
 from rayreconcile_api.kubernetes import (
     Ingress,
     Job,
@@ -56,6 +57,10 @@ class ClusterState(Observation):
     """Issuers, Certificates and their Secrets. With TLS off, the Certificates that the cluster owns."""
     gang_objects: tuple[Object, ...] = ()
     """Those that the batch scheduler reads."""
+    budgets: tuple[PodDisruptionBudget, ...] = ()
+    """Also those of groups that no longer call for one."""
+    budgets_refusal: str = ""
+    """Why they cannot be read."""
 
     def tls_object(self, model: type[Kind], name: str) -> Kind | None:
         return next(

@@ -35,7 +35,10 @@ KUBERAY_ROLE = [
     ("events.k8s.io", "events", "create patch"),
 ]
 # Each serves one feature, which the operator does without under KubeRay's role.
-BEYOND_KUBERAY = [("", "configmaps", "create get")]
+BEYOND_KUBERAY = [
+    ("", "configmaps", "create get"),
+    ("policy", "poddisruptionbudgets", "create delete get list patch watch"),
+]
 KUBERAY_SCHEDULER_RULES = {
     "": [],
     "volcano": [("scheduling.volcano.sh", "podgroups", NO_PATCH)],

@@ -3,6 +3,7 @@
 from rayreconcile.actions import Action, WriteStatus
 from rayreconcile.actions import Create as Create
 from rayreconcile.reconcile.cluster import spec
+from rayreconcile.reconcile.cluster.lifecycle.evictions import EVICTIONS_LIMITED
 from rayreconcile.reconcile.cluster.lifecycle.scaling import stuck_head
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDING, Suspension
@@ -80,7 +81,9 @@ def _summary(found: Survey, waiting_for: str) -> Json:
     state = _state(found)
     times = stored.state_transition_times | ({state: now} if state and state != stored.state else {})
     reason = found.problem.message if found.problem else _reason(found, waiting_for)
-    conditions = merge_conditions(stored.conditions, cluster_conditions(found), now, drop=[REPLICA_FAILURE])
+    conditions = merge_conditions(
+        stored.conditions, cluster_conditions(found), now, drop=[REPLICA_FAILURE, EVICTIONS_LIMITED]
+    )
     conditions = with_health(conditions, cluster_health(found, conditions, reason), now)
     if not found.settings.gates.ray_cluster_status_conditions:
         conditions = ()

@@ -4,6 +4,7 @@ from rayreconcile.actions import Create, Delete, Failure
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.health import is_dead, obstacle
+from rayreconcile.reconcile.cluster.lifecycle.evictions import evictions_limited
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
 from rayreconcile.reconcile.cluster.lifecycle.scaling import stuck_head
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
@@ -34,6 +35,7 @@ def cluster_conditions(found: Survey) -> list[Condition]:
         else condition(SPEC_VALID, True, "Valid"),
         _workers_ready(found),
         _up_to_date(found),
+        *evictions_limited(found),
         *filter(None, map(_replica_failure, found.observed.failures[::-1])),
     ]
 

@@ -38,9 +38,7 @@ def test_a_cluster_whose_annotations_are_full_still_gets_its_pods(room):
     assert failed.name not in [each.name for each in world.wait(1).pods("worker")]
     assert (len(world.pods("worker")), world.cluster.status.reason) == (2, "")
     assert (keys.AUTH_MODE in world.cluster.annotations) is (room >= 27)
-        lambda world: "".join(
-            each.message for each in world.service.status.conditions if each.type == "SpecApplied"
-        ),
+    assert {each.annotations[keys.AUTH_MODE] for each in world.pods("worker")} == {"token"}
 
 
 def test_a_services_cluster_without_room_keeps_only_the_digest_of_its_config():
@@ -54,7 +52,9 @@ REFUSED = {
     "a job's": (tally_manifest(), lambda world: world.job.status.message),
     "a service's": (
         greeter_manifest(),
-        lambda world: "".join(each.message for each in world.service.status.conditions),
+        lambda world: "".join(
+            each.message for each in world.service.status.conditions if each.type == "SpecApplied"
+        ),
     ),
 }
 

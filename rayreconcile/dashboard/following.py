@@ -13,6 +13,7 @@ from io import BytesIO
 import anyio
 
 from rayreconcile.dashboard.remote import GoneError, JobDetails, RayRefusalError, RemoteDashboard, is_lasting
+from rayreconcile.racing import race
 from rayreconcile.runtime.errors import ApiError
 
 POLL_SECONDS = 0.5
@@ -82,28 +83,18 @@ class Output:
 
     async def _stream_while_it_runs(self, job: JobDetails) -> None:
         """Ray's stream never ends, so the job is watched beside it. Returns when either is over."""
-
-        async def watch() -> None:
-            with suppress(GoneError):
-                while not await self._has_ended():  # noqa: ASYNC110 - Ray can only be polled.
-                    await anyio.sleep(POLL_SECONDS)
-            tasks.cancel_scope.cancel()
-
         try:
-            async with anyio.create_task_group() as tasks:
-                tasks.start_soon(watch)
-                await self._read(job, "stream", self._write)
-                tasks.cancel_scope.cancel()
-        except ExceptionGroup as group:
-            [error, *_] = group.exceptions
+            await race(self._await_the_end, lambda: self._read(job, "stream", self._write))
+        except ApiError as error:
             if not isinstance(error.__cause__, TimeoutError):
-                raise error from error.__cause__
+                raise
 
-    async def _has_ended(self) -> bool:
-        """A failed question is no reason to give up a stream that may be well."""
-        with suppress(ApiError):
-            return (await self._job()).ended
-        return False
+    async def _await_the_end(self) -> None:
+        while True:
+            with suppress(ApiError):  # No reason to give up a stream that may be well.
+                if (await self._job()).ended:
+                    return
+            await anyio.sleep(POLL_SECONDS)
 
     async def _job(self) -> JobDetails:
         job = await self._dashboard.job(self._job_id)

@@ -67,7 +67,11 @@ class Webhook(Server):
     async def _review(self, request):
         review = await request.json()
         asked = review.pop("request")
-        answer = denial("only a probe") if asked["dryRun"] else self.decide(asked["object"])
+        answer = (
+            denial("only a probe")
+            if asked["dryRun"] and asked["kind"]["kind"] != "RayJob"
+            else self.decide(asked["object"])
+        )
         return web.json_response(
             review | {"response": {"uid": asked["uid"], **(answer or {"allowed": True})}}
         )

@@ -160,6 +160,8 @@ def through_proxy(port):
 class Dashboards(Server):
     """Finds the head behind a Service's name or a pod's address. It forwards nothing anywhere."""
 
+    head_type = Head
+
     def __init__(self, api, namespace=None):
         self.on_new_head = {}
         """By namespace, a function that prepares each new `Head`."""
@@ -209,7 +211,7 @@ class Dashboards(Server):
             return None
         with self._lock:
             if pod["metadata"]["uid"] not in self._heads:
-                head = Head(pod, self._token(pod))
+                head = self.head_type(pod, self._token(pod))
                 self.on_new_head.get(pod["metadata"]["namespace"], lambda _: None)(head)
                 self._heads[pod["metadata"]["uid"]] = head
             return self._heads[pod["metadata"]["uid"]]

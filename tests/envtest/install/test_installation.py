@@ -1,17 +1,14 @@
 """A wheel, and an install from a git URL, work away from the checkout."""
 
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.support.dev import SAMPLES, Dev
+from tests.support.installation import ROOT, Installation, build_wheel, run
 from tests.support.operator import OperatorProcess
 
-ROOT = Path(__file__).parents[3]
-UV = Path(sys.executable).with_name("uv")
 OF_EXTRAS = ("pytest", "rattler", "ray", "rich", "trustme")
 USERS_FILE = """\
 from datetime import timedelta
@@ -35,28 +32,9 @@ print(simulator.get(rr.RayCluster, "pond").status.state)
 MYPY_CONFIG = "[mypy]\nstrict = True\n[mypy-kopf.*,kubernetes.*,pytest.*]\nignore_missing_imports = True\n"
 
 
-def run(*command, cwd=None):
-    result = subprocess.run(command, capture_output=True, text=True, cwd=cwd, timeout=900)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
-class Installation:
-    def __init__(self, folder, url):
-        self.url, self.python, self.command = url, folder / "bin/python", folder / "bin/rayreconcile"
-        run(UV, "venv", "--python", sys.executable, folder)
-        self.install("rayreconcile")
-
-    def install(self, name):
-        pinned = ("--constraint", ROOT / "constraints.txt")
-        run(UV, "pip", "install", "--python", self.python, *pinned, f"{name} @ {self.url}")
-
-
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    run(UV, "build", "--wheel", "--out-dir", folder, ROOT)
-    return next(folder.glob("*.whl")).as_uri()
+    return build_wheel(tmp_path_factory.mktemp("wheel"))
 
 
 @pytest.fixture

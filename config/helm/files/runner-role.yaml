@@ -1,0 +1,1 @@
+../../rbac/runner-role.yaml

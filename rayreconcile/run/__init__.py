@@ -1,0 +1,1 @@
+"""The commands for those who run jobs: `run` and `logs`. They need only a kubeconfig."""

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import structlog
 
 from rayreconcile.cli.flags import HelpRequest, UsageError, usage
-from rayreconcile.cli.logs import LogOptions, configure_logging
+from rayreconcile.cli.operator_log import LogOptions, configure_logging
 from rayreconcile.cli.startup import FLAGS, StartupError, interpret
 from rayreconcile.operator.options import OperatorOptions
 

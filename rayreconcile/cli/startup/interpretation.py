@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rayreconcile.cli.flags import Flag, parse
-from rayreconcile.cli.logs import ENCODERS, LogOptions
+from rayreconcile.cli.operator_log import ENCODERS, LogOptions
 from rayreconcile.cli.startup.config_file import configuration
 from rayreconcile.cli.startup.environment import OPTIONS_VARIABLES, SETTINGS_VARIABLES, read_variables
 from rayreconcile.cli.startup.flags import FLAGS

@@ -14,7 +14,7 @@ TERMINAL = ("SUCCEEDED", "FAILED", "STOPPED")
 MESSAGE_CHARACTERS = 24_000
 
 _Milliseconds = Annotated[float, Field(ge=0, lt=1e14)]
-_NO_LOG = (b"Could not find a log file", b"has no driver node id", b"A file is not found")
+_NO_LOG = (b"Could not find a log file", b"has no driver node id", b"A file is not found", b"404: Not Found")
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def validate_job(job: RayJob, settings: Settings = DEFAULTS) -> Problem | None:
 def spec_faults(job: RayJob, settings: Settings) -> Iterator[str]:
     yield from _ending_faults(job.spec)
     yield from _strategy_faults(job.spec, settings)
-    yield from _placement_faults(job.spec)
+    yield from _placement_faults(job)
     yield from _mode_faults(job.spec, settings)
     yield from _cluster_faults(job, settings)
     yield from _request_faults(job.spec)
@@ -101,13 +101,16 @@ def _rule_faults(rules: tuple[DeletionRule, ...]) -> Iterator[str]:
                 yield f"deletionStrategy.deletionRules: for {outcome}, {stronger} is due before {weaker}"
 
 
-def _placement_faults(spec: RayJobSpec) -> Iterator[str]:
+def _placement_faults(job: RayJob) -> Iterator[str]:
+    spec = job.spec
     if not spec.cluster_selector:
         if spec.ray_cluster_spec is None:
             yield "rayClusterSpec or clusterSelector is required"
         return
     if not spec.cluster_selector.get(keys.CLUSTER):
         yield f"clusterSelector must name a cluster under the key {keys.CLUSTER}"
+    if spec.suspend and keys.KUEUE_QUEUE in job.labels:  # Kueue sets the flag, and nobody clears it.
+        yield f"Kueue admits no job with clusterSelector: remove suspend and the label {keys.KUEUE_QUEUE}"
     excluded = {
         "SidecarMode": spec.submission_mode == Mode.SIDECAR,
         "backoffLimit": spec.backoff_limit > 0,

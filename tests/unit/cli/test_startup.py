@@ -8,7 +8,7 @@ import pytest
 from pydantic.alias_generators import to_camel
 
 from rayreconcile.cli.flags import Flag
-from rayreconcile.cli.logs import LogOptions
+from rayreconcile.cli.operator_log import LogOptions
 from rayreconcile.cli.startup import FLAGS, StartupError, interpret
 from rayreconcile.cli.startup.environment import OPTIONS_VARIABLES, SETTINGS_VARIABLES
 from rayreconcile.cli.startup.gates import GATES

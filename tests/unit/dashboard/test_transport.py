@@ -108,3 +108,12 @@ async def test_without_a_usable_token_ray_is_not_asked(token):
     with pytest.raises(TokenError, match="pond"):
         await exchange(head.handle, VERSION, secrets=Secrets(token))
     assert head.requests == []
+
+
+async def test_of_a_jobs_output_only_the_end_is_held_and_never_the_token():
+    output = b"." * 9 * 2**20 + b"TOKEN=secret"
+    head = Head({}, token="secret", override=lambda _: web.Response(body=output))
+    call = Call("GET", "/", seconds=60, last_bytes=15)
+    assert await exchange(head.handle, call, secrets=Secrets(b"secret")) == [
+        Reply(200, b"...TOKEN=[redacted]")
+    ]

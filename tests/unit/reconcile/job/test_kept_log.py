@@ -156,6 +156,7 @@ REPLIES = {
     "an unknown job": (Reply(500, b"Could not find a log file. Please"), Unknown()),
     "one that never began": (Reply(500, b"Job a has no driver node id info."), Unknown()),
     "a job that prints those words": (Reply(200, b"A file is not found"), Answered("A file is not found")),
+    "a Ray without the route": (Reply(404, b"404: Not Found"), Unknown()),
     "a proxy": (Reply(502, b"no upstream"), Unreachable("HTTP 502: no upstream")),
     "an older Ray's error": (
         Reply(200, b"[get_logs] Fetch log error: gone"),

@@ -48,6 +48,10 @@ FAULTS = [
         rules(("DeleteSelf", "Failed", 4), ("DeleteWorkers", "Failed", 5)),
         "DeleteSelf is due before DeleteWorkers",
     ),
+    (
+        SHARED | {"suspend": True, "metadata": {"labels": {"kueue.x-k8s.io/queue-name": "main"}}},
+        "Kueue admits no job with clusterSelector",
+    ),
     ({"rayClusterSpec": None}, "rayClusterSpec or clusterSelector is required"),
     ({"clusterSelector": {"team": "a"}}, "under the key ray.io/cluster"),
     (SHARED | SIDECAR, "SidecarMode cannot be used with clusterSelector"),

@@ -7,8 +7,8 @@ import time
 import pytest
 import structlog
 
-from rayreconcile.cli import logs
-from rayreconcile.cli.logs import LogOptions, configure_logging
+from rayreconcile.cli import operator_log
+from rayreconcile.cli.operator_log import LogOptions, configure_logging
 
 
 def entries(text):
@@ -81,7 +81,7 @@ def test_the_file_takes_info_and_above_whatever_stderr_takes(capsys, tmp_path, l
 
 
 def test_the_file_rotates_and_keeps_ten(tmp_path, monkeypatch):
-    monkeypatch.setattr(logs, "_FILE_SIZE", 100)
+    monkeypatch.setattr(operator_log, "_FILE_SIZE", 100)
     configure_logging(LogOptions(file=str(tmp_path / "log")))
     for index in range(20):
         structlog.get_logger().info(str(index))

@@ -48,10 +48,6 @@ FAULTS = [
         rules(("DeleteSelf", "Failed", 4), ("DeleteWorkers", "Failed", 5)),
         "DeleteSelf is due before DeleteWorkers",
     ),
-    (
-        SHARED | {"suspend": True, "metadata": {"labels": {"kueue.x-k8s.io/queue-name": "main"}}},
-        "Kueue admits no job with clusterSelector",
-    ),
     ({"rayClusterSpec": None}, "rayClusterSpec or clusterSelector is required"),
     ({"clusterSelector": {"team": "a"}}, "under the key ray.io/cluster"),
     (SHARED | SIDECAR, "SidecarMode cannot be used with clusterSelector"),
@@ -187,3 +183,8 @@ def test_a_variable_that_lost_no_meaning_is_not_pointed_out(fields):
     usual = {"entrypoint": "echo $WHO", "submitterPodTemplate": template(env=DEFINES)}
     assert len(entrypoint_warnings(tally(**usual, **SHARED).spec)) == 1
     assert entrypoint_warnings(tally(**usual | fields).spec) == []
+
+
+def test_a_job_that_kueue_suspends_and_never_admits_says_so():
+    job = tally(suspend=True, metadata={"labels": {"kueue.x-k8s.io/queue-name": "main"}}, **SHARED)
+    assert "Kueue admits no job with clusterSelector" in validate_job(job).message

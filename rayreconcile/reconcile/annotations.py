@@ -83,6 +83,8 @@ ON_EXPIRY = "policy.rayreconcile/on-expiry"
 """`suspend` or `delete`: what becomes of a cluster that has expired."""
 KEEP_LOG_LINES = "policy.rayreconcile/keep-log-lines"
 """How many lines of each attempt's output outlast a job's cluster."""
+KEEP_FINISHED_FOR = "policy.rayreconcile/keep-finished-for"
+"""How long a RayJob that has ended is kept."""
 SILENCE_WARNINGS = "policy.rayreconcile/silence-warnings"
 """The names of the warnings that `plan` is not to give, with commas between them."""
 

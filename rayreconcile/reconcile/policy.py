@@ -61,6 +61,7 @@ class Policy:
     max_age: timedelta | None = None
     on_expiry: Literal["suspend", "delete"] = "suspend"
     keep_log_lines: int | None = None
+    keep_finished_for: timedelta | None = None
     silence_warnings: frozenset[str] = frozenset()
 
 
@@ -166,6 +167,7 @@ _OPTIONS = {
     keys.MAX_AGE: _Option(_duration, *_FOR_LONE_CLUSTERS),
     keys.ON_EXPIRY: _Option(lambda text: _choice(text, "suspend", "delete"), *_FOR_LONE_CLUSTERS),
     keys.KEEP_LOG_LINES: _Option(_count, (Place.JOB, Place.SELECTING_JOB), Place.JOB),
+    keys.KEEP_FINISHED_FOR: _Option(_duration, (Place.JOB, Place.SELECTING_JOB), Place.JOB),
     keys.SILENCE_WARNINGS: _Option(_warning_names, (*_WITH_PODS, Place.SELECTING_JOB), "the resource itself"),
 }
 

@@ -33,7 +33,7 @@ ATTACHED_TTL_SECONDS = 300
 """How long the cluster outlasts the job, for a client that has lost its connection."""
 DETACHED_TTL_SECONDS = 30
 
-_DEFAULT_POLICY = {keys.KEEP_LOG_LINES: "200"}
+_DEFAULT_POLICY = {keys.KEEP_LOG_LINES: "200", keys.KEEP_FINISHED_FOR: "7d"}
 _SUBMITTED = (
     *("entrypoint", "runtimeEnvYAML", "metadata"),
     *("entrypointNumCpus", "entrypointNumGpus", "entrypointResources"),

@@ -11,6 +11,7 @@ from rayreconcile.reconcile.job.stages.teardown import delete_cluster
 from rayreconcile.reconcile.job.state import Stage
 from rayreconcile.reconcile.job.submitter.ending import end_submitter
 from rayreconcile.reconcile.observation import Answered
+from rayreconcile.reconcile.policy import policy_of
 from rayreconcile_api.v1.job import DeletionCondition
 
 
@@ -22,6 +23,9 @@ def apply_policies(attempt: Attempt) -> list[Action]:
     """Of the policies that are due, only the one that deletes most is applied."""
     ended = attempt.status.end_time or attempt.status.start_time or attempt.now
     schedule = [(policy, ended + timedelta(seconds=delay)) for policy, delay in policies(attempt)]
+    # An option, because Kueue allows no `deletionRules`.
+    if not attempt.problem and (kept_for := policy_of(attempt.job).keep_finished_for):
+        schedule.append(("DeleteSelf", ended + kept_for))
     due = {policy for policy, time in schedule if time <= attempt.now}
     later = attempt.wake_at(*(time for _, time in schedule))
     if "DeleteSelf" in due:

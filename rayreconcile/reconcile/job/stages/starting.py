@@ -16,6 +16,7 @@ from rayreconcile.reconcile.observation import Answered, NotAsked, Unknown, Unre
 from rayreconcile.reconcile.ownership import left_by_predecessor, patch_metadata
 
 SESSION_PATIENCE = timedelta(seconds=10)
+SUBMIT_AGAIN = "A job that lost its cluster to a suspension must be submitted again, with its files"
 
 
 def begin(attempt: Attempt) -> Step:
@@ -69,7 +70,7 @@ def initialize(attempt: Attempt) -> Step:
 def await_user(attempt: Attempt) -> Step:
     """In `InteractiveMode`, until `spec.jobId` says what the user has submitted."""
     job_id, known = attempt.spec.job_id, isinstance(attempt.observed.answer, Answered)
-    cause = f"Ray does not know the job {job_id}" if job_id else "spec.jobId is not set"
+    cause = f"Ray does not know the job {job_id}. {SUBMIT_AGAIN}" if job_id else "spec.jobId is not set"
     if job_id and attempt.selected_name and job_id == stopped_job_id(attempt.job):
         cause = f"The job {job_id} was stopped by a suspension. Submit it under a new id, and set spec.jobId"
     elif job_id and (known or not (cluster.predates_cluster(attempt, job_id) or attempt.suspending)):

@@ -7,6 +7,7 @@ from rayreconcile.reconcile.settings import FeatureGates, Settings
 from rayreconcile_api.base import timestamp
 from tests.support.clusters import at, group, patches, wakes
 from tests.support.jobs import SHARED, cluster_of, decide, effects, legacy, ray, rules, submitter, tally
+from tests.support.options import options
 
 SUCCEEDED = ("Complete", "SUCCEEDED")
 STOPPED = ("Complete", "STOPPED")
@@ -28,6 +29,19 @@ CASES = {
     "shutdown is due": (FAILED, {"ttlSecondsAfterFinished": 10}, CLUSTER, []),
     "shutdown is not yet due": (FAILED, {"ttlSecondsAfterFinished": 11}, [], [1]),
     "a selected cluster stays": (SUCCEEDED, SHARED, [], []),
+    "keep-finished-for is not yet due": (
+        NEVER_RAN,
+        {"metadata": options(keep_finished_for="1m")},
+        CLUSTER,
+        [50],
+    ),
+    "keep-finished-for is due": (
+        SUCCEEDED,
+        SHARED | {"metadata": options(keep_finished_for="10s")},
+        SELF,
+        [],
+    ),
+    "not for an invalid job": (FAILED, {"metadata": options(keep_finished_for="1s", typo="")}, CLUSTER, []),
     "onSuccess": (SUCCEEDED, legacy("DeleteWorkers", "DeleteSelf"), WORKERS, []),
     "onFailure": (FAILED, legacy("DeleteWorkers", "DeleteSelf"), SELF, []),
     "onFailure for a job that never ran": (NEVER_RAN, legacy("DeleteNone", "DeleteCluster"), CLUSTER, []),

@@ -7,6 +7,7 @@ import pytest
 from rayreconcile.actions import Create, Delete, Failure, RecordEvent, WriteStatus
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.job.queries import JobReport
+from rayreconcile.reconcile.job.stages.starting import SUBMIT_AGAIN
 from rayreconcile.reconcile.observation import Answered, Unknown
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.kubernetes import Service
@@ -80,7 +81,8 @@ MESSAGES = {
         {},
         "(9)",
     ),
-    "an id that Ray does not know": (tally("Waiting", **INTERACTIVE), {}, "tally-1"),
+    "an id that Ray does not know": (tally("Waiting", **INTERACTIVE), {}, f"tally-1. {SUBMIT_AGAIN}"),
+    "and why, at the deadline": (tally("Waiting", **INTERACTIVE, **LATE), {}, "again, with its files"),
     "no id in time": (tally("Waiting", jobId=None, **INTERACTIVE, **LATE), {}, "spec.jobId is not set"),
     "a bad edit": (tally("Initializing", backoffLimit=-1), {}, "backoffLimit cannot be negative"),
     "a bad edit before the submission": (tally("Running", backoffLimit=-1, **HTTP), {}, "cannot be negative"),

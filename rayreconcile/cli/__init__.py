@@ -6,6 +6,7 @@ from importlib import import_module
 _COMMANDS = {
     "operator": "Run the operator against a Kubernetes cluster",
     "run": "Run a command in the current folder as a Ray job, and show its output",
+    "logs": "Show the output of a RayJob, running or finished",
     "dev": "Run Kubernetes, the operator and Ray on this machine",
     "plan": "Check manifests, and show what the operator would do",
     "crds": "Print the custom resource definitions",

@@ -7,9 +7,12 @@ from typing import Generic, TypeVar
 from pydantic import ValidationError
 
 from rayreconcile.operator.admission import Validation, Validator
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile import queued_edits
 from rayreconcile.reconcile.cluster.validation import validate_cluster
 from rayreconcile.reconcile.job.validation import validate_job
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.policy import policy_of
 from rayreconcile.reconcile.problems import FAULTS_SHOWN, Problem
 from rayreconcile.reconcile.service.validation import validate_service
 from rayreconcile.reconcile.settings import Settings
@@ -42,10 +45,22 @@ class _Rules(Generic[Kind]):
         faults = self._faults(new)
         known = set(self._faults(old)) if faults and old else set()
         refused = [fault for fault in faults if fault not in known][:FAULTS_SHOWN]
+        eviction = self._eviction(new, old) if old and not refused else []
         return Validation(
             refusals=tuple((_field(fault, new), fault) for fault in refused),
-            warnings=tuple(fault for fault in faults if fault in known)[:FAULTS_SHOWN],
+            warnings=(*[fault for fault in faults if fault in known][:FAULTS_SHOWN], *eviction),
         )
+
+    def _eviction(self, new: Json, old: Json) -> list[str]:
+        if keys.KUEUE_QUEUE not in (new["metadata"].get("labels") or {}):
+            return []
+        try:
+            stored, edited = self.model.model_validate(old), self.model.model_validate(new)
+        except ValidationError:
+            return []
+        silenced = queued_edits.WARNING_NAME in policy_of(edited).silence_warnings
+        warning = queued_edits.eviction_warning(stored, edited)
+        return [warning] if warning and not silenced else []
 
     def _faults(self, raw: Json) -> tuple[str, ...]:
         try:

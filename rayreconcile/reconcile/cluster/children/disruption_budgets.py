@@ -50,8 +50,8 @@ def _keep_budgets(found: Survey) -> Iterator[Action]:
     for group, minimum in wanted.items():
         name = evictions.budget_name(cluster, group)
         yield from _ensure(cluster, name, group, minimum, stored.pop(name, None))
-        if later := [time for time in evictions.spare_times(found, group) if time > observed.now]:
-            yield WakeAt(min(later))
+        if later := evictions.next_change(found, group):
+            yield WakeAt(later)
     for unwanted in (each for each in stored.values() if not each.terminating):
         yield Delete(unwanted.ref, subject=SUBJECT, lane=Lane.of_object(unwanted.name))
 

@@ -6,13 +6,13 @@ from datetime import datetime, timedelta
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.health import obstacle
+from rayreconcile.reconcile.cluster.health import deletion_deadline, is_over, obstacle
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension
+from rayreconcile.reconcile.cluster.members import group_of
 from rayreconcile.reconcile.conditions import condition
 from rayreconcile.reconcile.policy import policy_of
 from rayreconcile.reconcile.settings import Settings
-from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Condition, find_condition
 from rayreconcile_api.v1 import RayCluster, WorkerGroupSpec
 
@@ -58,21 +58,35 @@ def _workers_to_keep(found: Survey, group: WorkerGroupSpec) -> int:
     assert allowance
     if allowance.of(replicas) >= replicas:
         return 0
-    spare = sum(time <= found.observed.now for time in spare_times(found, group.group_name))
-    return max(found.counts[group.group_name] - spare - allowance.of(replicas), 0)
+    now, allowed = found.observed.now, allowance.of(replicas)
+    spare = sum(time <= now for time in _spare_times(found, group.group_name))
+    draining = sum(time > now for time in _drain_deadlines(found, group.group_name))
+    return max(found.counts[group.group_name] - spare - max(allowed - draining, 0), 0)
 
 
-def spare_times(found: Survey, group_name: str) -> Iterator[datetime]:
-    return filter(None, (spare_from(found.cluster, pod) for pod in found.pods.workers.get(group_name, ())))
+def next_change(found: Survey, group_name: str) -> datetime | None:
+    """When a group's budget changes although no pod does."""
+    times = (*_spare_times(found, group_name), *_drain_deadlines(found, group_name))
+    return min((time for time in times if time > found.observed.now), default=None)
 
 
-def spare_from(cluster: RayCluster, pod: Pod) -> datetime | None:
-    """From when a service's worker counts as sound, and unready only because it has no Serve replica."""
-    if spec.origin(cluster) != "RayService" or pod.ready or pod.status.phase != "Running" or obstacle(pod):
-        return None
-    times = (pod.metadata.creation_timestamp, *(each.last_transition_time for each in pod.status.conditions))
-    since = max(filter(None, times), default=None)
-    return since + PROXY_PATIENCE if since else None
+def _spare_times(found: Survey, group_name: str) -> Iterator[datetime]:
+    """From when each unready worker of a service counts as sound, and merely without a Serve replica."""
+    for pod in found.pods.workers.get(group_name, ()) if _serves(found) else ():
+        if pod.status.phase == "Running" and not (pod.ready or obstacle(pod)):
+            changes = (each.last_transition_time for each in pod.status.conditions)
+            if since := max(filter(None, (pod.metadata.creation_timestamp, *changes)), default=None):
+                yield since + PROXY_PATIENCE
+
+
+def _drain_deadlines(found: Survey, group_name: str) -> Iterator[datetime]:
+    """A service's worker keeps its turn while it drains, as a successor is Ready before its replicas are."""
+    leaving = (pod for pod in found.pods.leaving if group_of(pod) == group_name and not is_over(pod))
+    return filter(None, map(deletion_deadline, leaving if _serves(found) else ()))
+
+
+def _serves(found: Survey) -> bool:
+    return spec.origin(found.cluster) == "RayService"
 
 
 def evictions_limited(found: Survey) -> list[Condition]:

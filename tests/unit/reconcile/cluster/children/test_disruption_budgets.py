@@ -184,6 +184,18 @@ def test_a_worker_without_a_serve_replica_uses_up_no_budget(manifest, later):
     assert [world.evict_pod(pod) for pod in workers(world)[:2]] == [later == 1, False]
 
 
+@pytest.mark.parametrize("manifest", [greeter_manifest, pond_manifest], ids=["service", "cluster"])
+def test_a_services_worker_keeps_its_turn_until_it_has_drained_or_is_overdue(manifest):
+    world = settled(manifest(metadata=options(disruption_budget="1")))
+    world.hold_pods(stopping=True)
+    assert world.evict_pod(workers(world)[0])
+    world.advance(timedelta(seconds=29))
+    assert sum(pod.ready and not pod.terminating for pod in workers(world)) == 2
+    assert minimums(world) == {"small": 2 if manifest is greeter_manifest else 1}
+    world.advance(timedelta(seconds=1))
+    assert minimums(world) == {"small": 1}
+
+
 def test_a_services_broken_worker_does_use_up_the_budget():
     world = settled(greeter_manifest(group(replicas=3), metadata=options(disruption_budget="1")))
     world.fail_pod(workers(world)[2], container="ray")

@@ -38,8 +38,8 @@ class GoneError(Exception):
 class RayRefusalError(ApiError):
     """Ray answered with an error, or a proxy did in its place."""
 
-    def __init__(self, reply: Reply) -> None:
-        super().__init__(f"Ray answered {reply}", code=reply.code)
+    def __init__(self, reply: Reply, hint: str = "") -> None:
+        super().__init__(f"Ray answered {reply}{hint}", code=reply.code)
         self.reply = reply
 
 
@@ -174,4 +174,5 @@ def _refusal(reply: Reply, head: _Head) -> ApiError:
         reply = Reply(reply.code, reply.body.replace(head.token.encode(), b"[redacted]"))
     if (error := ApiError.from_response(reply.code, reply.body)).reason:
         return error
-    return RayRefusalError(reply)
+    hint = ". Its head pod names no token that can be read, as with enableK8sTokenAuth"
+    return RayRefusalError(reply, hint if reply.code == 401 and not head.token else "")

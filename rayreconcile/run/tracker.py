@@ -152,16 +152,20 @@ class Tracker:
         """Only the API server's own refusal is final. Credentials may be renewed meanwhile."""
 
         def may_pass(error: BaseException) -> bool:
-            return isinstance(error, ApiError) and (error.transient or error.code == 401 or not error.reason)
+            if not isinstance(error, ApiError):
+                return False
+            from_a_proxy = str(error).startswith(f"HTTP {error.code}: ")
+            return error.transient or error.code == 401 or from_a_proxy
 
         def report(state: RetryCallState) -> None:
             if state.attempt_number == 2 and state.outcome:
                 self._terminal.status(f"Trying again: {state.outcome.exception()}")
 
         pauses = wait_exponential(SHORTEST_PAUSE, max=2 * LONGEST_PAUSE)
-        async for attempt in AsyncRetrying(
-            retry=retry_if_exception(may_pass), wait=pauses, before_sleep=report
-        ):
+        tries = AsyncRetrying(retry=retry_if_exception(may_pass), wait=pauses, before_sleep=report)
+        async for attempt in tries:
             with attempt:
                 result = await request()
+        if attempt.retry_state.attempt_number > 2:
+            self._terminal.say("The API server answers again")
         return result

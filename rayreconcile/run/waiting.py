@@ -40,7 +40,7 @@ async def what_it_waits_for(client: Client, job: RayJob) -> str:
     )
     cause = next(held, "") or await _kubelets_work(client, pods) or status.message
     cause = cause or status.ray_cluster_status.reason
-    if cause or not pods:
+    if cause or all(pod.ready for pod in pods):
         return cause and f"Waiting for the cluster: {cause}"
     return f"Waiting for the cluster: {sum(pod.ready for pod in pods)} of {len(pods)} pods are ready"
 

@@ -9,8 +9,11 @@ from contextlib import ExitStack, contextmanager
 import yaml
 
 from rayreconcile.manifests import read_documents
+from rayreconcile.run.terminal import START_MARK
 from rayreconcile.testing.waiting import eventually
 from tests.support.chart import CONFIG
+from tests.support.proxy import FaultyProxy
+from tests.support.remote import ProxiedHead, proxied, status
 
 [ROLE] = read_documents(CONFIG / "rbac/runner-role.yaml")
 
@@ -39,6 +42,33 @@ def runner_kubeconfig(api, namespace, file, *, bound=True):
     config["contexts"][0]["context"]["namespace"] = namespace
     file.write_text(json.dumps(config))
     return file
+
+
+class Front(FaultyProxy):
+    """The API server for such a user. Simulated pods have no network, so a head's stand-in gets its calls."""
+
+    def __init__(self, api, namespace, dashboards, folder):
+        super().__init__(runner_kubeconfig(api, namespace, folder / "kubeconfig"), folder)
+        self._namespace, self._dashboards, dashboards.head_type = namespace, dashboards, ProxiedHead
+        self.lose_the_reply_to_a_create = False
+
+    async def _handle(self, request):
+        if self.lose_the_reply_to_a_create and request.path_qs.endswith("/rayjobs"):  # Not the dry run.
+            self.lose_the_reply_to_a_create = False
+            self.fail("POST", "rayjobs", "lose reply")
+        if not (found := proxied(request)):
+            return await super()._handle(request)
+        head = self._dashboards.head(self._namespace, found[0].rpartition("-head")[0])
+        return (
+            await head.handle(found[1]) if head else status(503, "ServiceUnavailable", "no route to the pod")
+        )
+
+
+def begin(job, output):
+    """Waits for the submission, and starts its program."""
+    job_id, head = job.expect("Running", jobStatus="RUNNING")["jobId"], job.head()
+    head.print(job_id, f"Runtime env is setting up.\n{START_MARK}\n".encode() + output)
+    return head, job_id
 
 
 class Run:

@@ -73,6 +73,14 @@ async def test_the_token_is_the_one_that_the_head_pod_has(head, token, env):
     assert head.requests[-1].path == "/api/jobs/a b?c#d%41"
 
 
+async def test_our_kubernetes_token_is_never_offered_to_ray(head):
+    kube = OneCluster(head, env=[MODE, {"name": "RAY_ENABLE_K8S_TOKEN_AUTH", "value": "true"}])
+    async with reaching(kube) as dashboard:
+        with pytest.raises(ApiError, match="as with enableK8sTokenAuth"):
+            await dashboard.job("job")
+    assert "x-ray-authorization" not in map(str.lower, head.requests[-1].headers)
+
+
 @pytest.mark.parametrize("reply", [(404, "no route"), (200, "<html>Log in</html>"), (500, "Bearer secret")])
 async def test_a_proxys_reply_is_no_answer(kube, head, reply):
     head.override = lambda _: web.Response(status=reply[0], text=reply[1])

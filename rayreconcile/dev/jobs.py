@@ -2,6 +2,7 @@
 
 from rayreconcile.control_plane.api import Api, ApiError, KubectlError, Object
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.job.kept_log import DATA_KEY, kept_log_name
 
 _FINISHED = ("Complete", "Failed", "ValidationFailed")
 
@@ -17,7 +18,7 @@ def succeeded(job: Object) -> bool:
 
 
 def output(api: Api, job: Object) -> str:
-    """The submitter's log, which outlives the cluster, or failing that Ray's."""
+    """The submitter's log, which outlives the cluster, or failing that Ray's, or the kept lines."""
     namespace, status = job["metadata"]["namespace"], job["status"]
     submitters = api.list("Pod", namespace, f"{keys.JOB_NAME}={job['metadata']['name']}")
     heads = api.list(
@@ -31,6 +32,8 @@ def output(api: Api, job: Object) -> str:
             return _ask_ray(api, heads[0], status["jobId"])
     except (ApiError, KubectlError) as error:
         return f"(The output cannot be read: {error})"
+    if kept := api.get("ConfigMap", kept_log_name(status.get("rayClusterName", "")), namespace):
+        return str(kept["data"][DATA_KEY])
     return "(No pod is left to read the output from.)"
 
 

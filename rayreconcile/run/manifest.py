@@ -123,7 +123,8 @@ def _template(options: Options) -> tuple[Json, list[str]]:
     documents = read_documents(file)
     usable = [each for each in documents if each.get("kind") in ("RayJob", "RayCluster")]
     if len(usable) != 1:
-        raise RunError(f"{file} must hold one RayJob or RayCluster, and holds {len(usable)}")
+        kinds = ", ".join(repr(each.get("kind")) for each in documents) or "nothing"
+        raise RunError(f"{file} must hold one object whose kind is RayJob or RayCluster, and holds {kinds}")
     [document] = usable
     if document.get("apiVersion") != API_VERSION:
         raise RunError(f"{file}: apiVersion must be {API_VERSION}")

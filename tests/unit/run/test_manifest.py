@@ -144,7 +144,7 @@ def test_a_template_that_cannot_work_is_refused(dry_run, spec, message):
 REFUSED_OPTIONS = {
     "--cluster=pond --workers=0 --queue=a": (125, "--workers, --queue cannot be used with the existing"),
     f"--cluster=pond -f {CLUSTER}": (125, "describes a new one"),
-    f"-f {SAMPLES / 'rayservice.yaml'}": (125, "must hold one RayJob or RayCluster, and holds 0"),
+    f"-f {SAMPLES / 'rayservice.yaml'}": (125, "RayJob or RayCluster, and holds 'ConfigMap', 'RayService'"),
     "-f missing.yaml": (125, "missing.yaml: cannot be read"),
     "--pip=requirements.txt": (125, "cannot read requirements.txt: No such file"),
     "--name=9lives": (125, "start with a letter"),

@@ -45,6 +45,7 @@ class ContainerState(Projection):
 class ContainerStatus(Projection):
     name: str
     ready: bool = False
+    started: bool = False
     restart_count: int = 0
     state: ContainerState = ContainerState()
     last_state: ContainerState = ContainerState()

@@ -11,6 +11,7 @@ from rayreconcile.controllers.prerequisites import (
     with_budgets,
     with_storage_rivals,
 )
+from rayreconcile.dashboard import Dashboards
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import reconcile_cluster
@@ -18,10 +19,12 @@ from rayreconcile.reconcile.cluster.children import redis_cleanup
 from rayreconcile.reconcile.cluster.children.auth import needs_own_secret
 from rayreconcile.reconcile.cluster.children.exclusive_storage import may_write
 from rayreconcile.reconcile.cluster.children.ingress import ingress_name, route_name
-from rayreconcile.reconcile.cluster.children.services import service_names
+from rayreconcile.reconcile.cluster.children.services import dashboard_endpoint, service_names
+from rayreconcile.reconcile.cluster.lifecycle.rolling import needs_serve
 from rayreconcile.reconcile.cluster.members import members
 from rayreconcile.reconcile.cluster.pod import auth, autoscaler, fault_tolerance, sizes
-from rayreconcile.reconcile.cluster.spec import fixed_head_name
+from rayreconcile.reconcile.cluster.serve_replicas import ServeReplicasQuery
+from rayreconcile.reconcile.cluster.spec import fixed_head_name, head_service_name
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import Settings
@@ -41,17 +44,19 @@ from rayreconcile_api.kubernetes import (
 from rayreconcile_api.v1 import RayCluster
 
 
-def cluster_controller(settings: Settings) -> Controller[RayCluster, ClusterState]:
+def cluster_controller(settings: Settings, dashboards: Dashboards) -> Controller[RayCluster, ClusterState]:
     return Controller(
         "raycluster-controller",
         RayCluster,
-        observe=partial(observe_cluster, settings=settings),
+        observe=partial(observe_cluster, dashboards=dashboards, settings=settings),
         reconcile=partial(reconcile_cluster, settings=settings),
         watches=(watches.PODS, watches.SERVICES, watches.JOBS, *watches.CLUSTER_EXTRAS),
     )
 
 
-async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Settings) -> ClusterState:
+async def observe_cluster(
+    cluster: RayCluster, reader: Reader, dashboards: Dashboards, settings: Settings
+) -> ClusterState:
     state = ClusterState(now=reader.now, seed=reader.seed, failures=reader.failures)
     if skip_if_managed_elsewhere(cluster.spec.managed_by):
         return state
@@ -66,6 +71,7 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
 
     services = [await find(reader, Service, name) for name in service_names(cluster)]
     state = replace(state, services=tuple(filter(None, services)))
+    state = _with_serve_replicas(state, cluster, reader, dashboards, settings)
     if cluster.spec.enable_in_tree_autoscaling:
         state = replace(
             state,
@@ -93,6 +99,16 @@ async def observe_cluster(cluster: RayCluster, reader: Reader, settings: Setting
         tls_objects=await observe_tls(cluster, reader, settings),
         gang_objects=await observe_gang(cluster, reader, settings),
     )
+
+
+def _with_serve_replicas(
+    state: ClusterState, cluster: RayCluster, reader: Reader, dashboards: Dashboards, settings: Settings
+) -> ClusterState:
+    head = members(cluster, state.pods).head if needs_serve(cluster, state.pods) else None
+    service = state.service(head_service_name(cluster))
+    if head and head.ready and (endpoint := dashboard_endpoint(cluster, service, head, settings)):
+        return replace(state, serve_replicas=dashboards.answer(ServeReplicasQuery(endpoint), reader))
+    return state
 
 
 async def _cleanup_is_due(cluster: RayCluster, reader: Reader, state: ClusterState) -> bool:

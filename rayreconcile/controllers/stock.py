@@ -64,7 +64,7 @@ def _controllers(
         return replace(controller, reconcile=lambda desired, observed: reconcile(desired, observed, settings))
 
     return [
-        deciding(cluster_controller(settings), reconcilers.cluster),
+        deciding(cluster_controller(settings, dashboards), reconcilers.cluster),
         deciding(job_controller(settings, dashboards), reconcilers.job),
         deciding(service_controller(settings, dashboards), reconcilers.service),
         deciding(cronjob_controller(settings, zone), reconcilers.cronjob),

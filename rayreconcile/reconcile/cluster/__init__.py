@@ -14,6 +14,7 @@ from rayreconcile.reconcile.cluster.lifecycle.head import is_spent as is_spent
 from rayreconcile.reconcile.cluster.lifecycle.head import lost_autoscaler as lost_autoscaler
 from rayreconcile.reconcile.cluster.lifecycle.replicas import fill_in_replicas
 from rayreconcile.reconcile.cluster.lifecycle.revisions import stamp_inherited
+from rayreconcile.reconcile.cluster.lifecycle.rolling import note_join_terms
 from rayreconcile.reconcile.cluster.lifecycle.scaling import scale
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey, remember, survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import (
@@ -84,8 +85,12 @@ def _decide(found: Survey) -> Phases:
 def _run(found: Survey) -> Phases:
     pods = scale(found)
     needs, creates = prepare_pods(found, pods.create)
+    stamps = stamp_inherited(found.pods, found.revisions, auth.auth_mode(found.cluster, found.settings))
     return Phases(
-        record=stamp_inherited(found.pods, found.revisions, auth.auth_mode(found.cluster, found.settings)),
+        record=[
+            *stamps,
+            *(note_join_terms(found.cluster, found.pods, found.outdated) if found.rolls else ()),
+        ],
         status=[*report(found, waiting_for=needs.waiting_for), *warnings(found)],
         retire=pods.retire,
         prerequisites=[*limit_evictions(found), *needs.actions],

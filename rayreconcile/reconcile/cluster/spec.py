@@ -40,6 +40,14 @@ def ray_container(group: GroupSpec) -> Container:
     return next(iter(group.template.spec.containers), None) or Container(name="")
 
 
+def starts_ray_itself(cluster: RayCluster, group: GroupSpec, settings: Settings) -> bool:
+    """Whether the Ray container's command is left as the user wrote it."""
+    of_pod = {**settings.default_pod_annotations, **group.template.metadata.annotations}
+    switches = (each.get(keys.OVERWRITE_COMMAND, "").lower() for each in (cluster.annotations, of_pod))
+    ray = ray_container(group)
+    return "true" in switches or any("ray start" in word for word in (*ray.command, *ray.args))
+
+
 def origin(cluster: RayCluster) -> str:
     """The kind that the cluster was made for."""
     kind = cluster.labels.get(keys.ORIGIN_KIND, "")

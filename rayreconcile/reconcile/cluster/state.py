@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from rayreconcile.reconcile.observation import Observation
+from rayreconcile.reconcile.cluster.serve_replicas import ServeReplicas
+from rayreconcile.reconcile.observation import Answer, NotAsked, Observation
 from rayreconcile_api.disruption import PodDisruptionBudget
 from rayreconcile_api.kubernetes import (
     Ingress,
@@ -61,6 +62,8 @@ class ClusterState(Observation):
     """Also those of groups that no longer call for one."""
     budgets_refusal: str = ""
     """Why they cannot be read."""
+    serve_replicas: Answer[ServeReplicas] = NotAsked()  # noqa: RUF009 (it is frozen)
+    """Asked only while the workers of a service's cluster roll."""
 
     def tls_object(self, model: type[Kind], name: str) -> Kind | None:
         return next(

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from rayreconcile.actions import Action, Create, Delete, Patch, WriteStatus
+from rayreconcile.reconcile.cluster.status.rollout import ROLL_HALTED, ROLLING, UP_TO_DATE
 from rayreconcile.reconcile.conditions import condition, merge_conditions
 from rayreconcile.reconcile.service import spec
 from rayreconcile.reconcile.service.clusters import edits
+from rayreconcile.reconcile.service.clusters.in_place import can_serve, has_rolling_groups
 from rayreconcile.reconcile.service.clusters.revisions import fits
 from rayreconcile.reconcile.service.notes import rounded_up
 from rayreconcile.reconcile.service.queries import ApplicationReport, DeploymentReport
@@ -37,6 +39,7 @@ MESSAGE_CHARACTERS = 4000
 
 _LOST_ENDPOINTS = "ZeroServeEndpoints"
 _HAS_ENDPOINTS = "NonZeroServeEndpoints"
+_PASSING_ON = "UpdatingCluster"
 # KubeRay's CRD drops these, and then no write would ever seem to have been made.
 _NOT_COPIED = ("groupReplicas", "totalResources")
 
@@ -54,6 +57,7 @@ def report(found: Survey, rollout: Rollout) -> list[Action]:
         if any(each.reason == config.ASKING for each in rollout.progress.values()):
             conditions = [_with_stored_message(found, each) for each in conditions]
         conditions += [_config_applied(found, rollout), _spec_applied(found, rollout)]
+        conditions += _pods_up_to_date(found)
     return write_status(found.service, conditions, found.observed.now, fields)
 
 
@@ -196,17 +200,44 @@ def _spec_applied(found: Survey, rollout: Rollout) -> Condition:
         return condition(SPEC_APPLIED, False, "WriteFailed", failure)
     if rollout.obstacle:
         return condition(SPEC_APPLIED, False, "CannotRoute", rollout.obstacle)
-    if goal and not fits(config, goal.cluster) and not spec.may_replace(found.service, found.settings):
+    if (
+        goal
+        and not can_serve(found.service, goal.cluster)
+        and not spec.may_replace(found.service, found.settings)
+    ):
         message = f"rayClusterConfig needs a cluster other than {goal.name}, and upgrades are switched off"
         return condition(SPEC_APPLIED, False, UPGRADES_DISABLED, message)
-    if goal is None or found.roles.pending_name or not fits(config, goal.cluster):
+    if goal is None or found.roles.pending_name or not can_serve(found.service, goal.cluster):
         return condition(
             SPEC_APPLIED, False, "AwaitingCluster", "The cluster of this spec does not serve yet"
         )
+    for roll in _pods_up_to_date(found):
+        if roll.reason in (ROLLING, ROLL_HALTED, _PASSING_ON):
+            return condition(SPEC_APPLIED, False, roll.reason, roll.message)
     if differing := edits.overridden(config, goal.cluster):
         message = f"{goal.name} has its own {', '.join(differing)}, until rayClusterConfig next changes them"
         return condition(SPEC_APPLIED, False, CLUSTER_DIFFERS, message)
     return condition(SPEC_APPLIED, True, "Applied")
+
+
+def _pods_up_to_date(found: Survey) -> list[Condition]:
+    """That of its cluster, once the cluster has seen the spec. Only a service whose workers roll has it."""
+    goal = found.roles.goal
+    if not has_rolling_groups(found.service):
+        return []
+    if goal is None or found.roles.pending_name or not can_serve(found.service, goal.cluster):
+        return [
+            condition(UP_TO_DATE, False, "AwaitingCluster", "The cluster of this spec does not serve yet")
+        ]
+    cluster = goal.cluster
+    theirs = find_condition(cluster.status.conditions, UP_TO_DATE)
+    seen = cluster.status.observed_generation == cluster.metadata.generation
+    if not (seen and fits(found.service.spec.ray_cluster_config, cluster)):
+        stored = find_condition(found.service.status.conditions, UP_TO_DATE)
+        if stored and stored.observed_generation == found.service.metadata.generation:
+            return [stored]  # The autoscaler's edits of the cluster are no news.
+        return [condition(UP_TO_DATE, False, _PASSING_ON, f"{cluster.name} has yet to see the edit")]
+    return [condition(UP_TO_DATE, theirs.status == "True", theirs.reason, theirs.message)] if theirs else []
 
 
 def _failure(found: Survey) -> str:

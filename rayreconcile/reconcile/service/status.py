@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from rayreconcile.actions import Action, WriteStatus
+from rayreconcile.reconcile.cluster.status.rollout import UP_TO_DATE
 from rayreconcile.reconcile.conditions import merge_conditions
 from rayreconcile.reconcile.kstatus import READY as READY
 from rayreconcile.reconcile.kstatus import (
@@ -35,7 +36,7 @@ DEPLOY_FAILED = "DeployFailed"
 UPGRADES_DISABLED = "UpgradesDisabled"
 CLUSTER_DIFFERS = "ClusterDiffers"
 
-_PASSING = (ROLLING_BACK, CONFIG_APPLIED, SPEC_APPLIED)
+_PASSING = (ROLLING_BACK, CONFIG_APPLIED, SPEC_APPLIED, UP_TO_DATE)
 _STALLS = (VALIDATION_FAILED, TIMED_OUT, INVALID_CONFIG, REJECTED_CONFIG, DEPLOY_FAILED)
 # These last for as long as the user wants, like the outdated pods of a cluster.
 _BY_CHOICE = (UPGRADES_DISABLED, CLUSTER_DIFFERS)

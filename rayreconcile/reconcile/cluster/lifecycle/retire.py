@@ -16,6 +16,7 @@ class Reason(Enum):
     NAMED_FOR_DELETION = "named in workersToDelete"
     INCOMPLETE_REPLICA = "a replica must have {} hosts"
     SCALED_DOWN = "the group has more workers than it should"
+    ROLLED = "a rolling update replaces it"
     GROUP_SUSPENDED = "the group is suspended"
     GROUP_REMOVED = "the group {} is no longer in the spec"
     SECOND_HEAD = "the cluster has another head"

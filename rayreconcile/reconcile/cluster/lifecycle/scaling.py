@@ -17,6 +17,7 @@ from rayreconcile.reconcile.cluster.health import (
 )
 from rayreconcile.reconcile.cluster.lifecycle import head, revisions, workers
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
+from rayreconcile.reconcile.cluster.lifecycle.rolling import await_leavers
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension
 from rayreconcile.reconcile.cluster.members import group_of, is_head
@@ -47,14 +48,12 @@ def scale(found: Survey) -> Phases:
             leaving.setdefault(group_of(pod), []).append(pod)
     lacking: Lacking = []
     for group in cluster.spec.worker_group_specs:
-        present, target = pods.workers.get(group.group_name, []), found.targets[group.group_name]
-        resize = workers.resize_group(
-            cluster, group, present, leaving.get(group.group_name, []), target, found.observed, found.settings
-        )
+        resize = workers.resize_group(found, group, leaving.get(group.group_name, []))
         deletes += resize.deletes
         if resize.missing:
             lacking.append((group, resize.missing))
-    return Phases(retire=[*deletes, *head.retire_heads(cluster, pods)], create=_new_pods(found, lacking))
+    deletes += [*head.retire_heads(cluster, pods), *await_leavers(found.rolls.values())]
+    return Phases(retire=deletes, create=_new_pods(found, lacking))
 
 
 def _new_pods(found: Survey, lacking: Lacking) -> list[Action]:

@@ -13,6 +13,7 @@ from rayreconcile.reconcile.cluster.lifecycle import crash_loop, head_claim, rev
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import Streak
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent
 from rayreconcile.reconcile.cluster.lifecycle.replicas import replica_targets
+from rayreconcile.reconcile.cluster.lifecycle.rolling import Roll, rolls
 from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension, next_suspension
 from rayreconcile.reconcile.cluster.members import Members, members
 from rayreconcile.reconcile.cluster.pod import auth
@@ -43,6 +44,8 @@ class Survey:
     revisions: dict[str, str]
     outdated: list[Pod]
     streaks: dict[str, Streak]
+    rolls: dict[str, Roll]
+    """By worker group. Empty for a cluster that is invalid or suspended."""
 
 
 def survey(cluster: RayCluster, observed: ClusterState, settings: Settings) -> Survey:
@@ -72,6 +75,9 @@ def survey(cluster: RayCluster, observed: ClusterState, settings: Settings) -> S
         outdated=revisions.outdated(pods, latest),
         streaks=_streaks(cluster, observed, pods, counts, latest)
         if latest and suspension is Suspension.NONE
+        else {},
+        rolls=rolls(cluster, pods, observed, targets, latest)
+        if not refusal and suspension is Suspension.NONE
         else {},
     )
 

@@ -1,28 +1,31 @@
 """Brings a worker group to its size. It works on replicas: single pods, or the hosts that act as one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count, islice
 
 from rayreconcile.actions import Action, Create
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.health import cause_of_death, is_dead, is_over
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
+from rayreconcile.reconcile.cluster.lifecycle.rolling import Replica, Roll, is_queued
+from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.spec import pod_count
-from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.names import fresh_names
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod
-from rayreconcile_api.v1 import RayCluster, WorkerGroupSpec
+from rayreconcile_api.v1 import WorkerGroupSpec
 
 PODS_PER_PASS = 250
 """For each group. A huge scale-up takes several passes, and other clusters get their turn between them."""
 
 _IDENTIFYING = (keys.CLUSTER, keys.NODE_TYPE, keys.GROUP, keys.REPLICA_NAME)
+_INTEGER = re.compile(r"-?[0-9]{1,10}")
 
-Replica = list[Pod]
 Labels = dict[str, str]
 
 
@@ -33,20 +36,14 @@ class Resize:
     """The index labels of each pod to create."""
 
 
-def resize_group(
-    cluster: RayCluster,
-    group: WorkerGroupSpec,
-    pods: Sequence[Pod],
-    leaving: Sequence[Pod],
-    target: int,
-    observed: ClusterState,
-    settings: Settings,
-) -> Resize:
+def resize_group(found: Survey, group: WorkerGroupSpec, leaving: Sequence[Pod]) -> Resize:
     """`leaving` are the group's terminating pods that may still run."""
+    name, observed, settings = group.group_name, found.observed, found.settings
+    pods, roll = found.pods.workers.get(name, []), found.rolls.get(name)
     if group.suspend:
         return Resize(retire(pods, Reason.GROUP_SUSPENDED), [])
     hosts = _hosts_per_replica(group, pods, settings)
-    wanted = pod_count(group, target) // hosts
+    wanted = pod_count(group, found.targets[name]) // hosts
     deletes: list[Action] = []
     kept: list[Replica] = []
     doomed = set(group.scale_strategy.workers_to_delete)
@@ -60,14 +57,22 @@ def resize_group(
             kept.append(replica)
 
     # With autoscaling only Ray knows which workers are idle.
-    if settings.random_pod_delete or not cluster.spec.enable_in_tree_autoscaling:
-        kept.sort(key=_expendability)
+    kept.sort(key=partial(_expendability, roll))
+    if settings.random_pod_delete or not found.cluster.spec.enable_in_tree_autoscaling:
         surplus = [pod for replica in kept[wanted:] for pod in replica]
         deletes += retire(surplus, Reason.SCALED_DOWN)
         kept = kept[:wanted]
 
+    occupied = 0
+    if roll:
+        rolled = [pod for replica in roll.due(kept, wanted, hosts) for pod in replica]
+        deletes += retire(rolled, Reason.ROLLED)
+        gone = {pod.name for pod in rolled}
+        kept = [replica for replica in kept if replica[0].name not in gone]
+        occupied = len(_replicas([*rolled, *roll.leaving], hosts)) if is_queued(found.cluster) else 0
+
     missing = [labels for replica in kept for labels in _gaps(replica, hosts)]
-    batch = min(max(wanted - len(kept), 0), max(PODS_PER_PASS // hosts, 1))
+    batch = min(max(wanted - len(kept) - occupied, 0), max(PODS_PER_PASS // hosts, 1))
     # An index is free only once its pod cannot run any more. A new replica takes another, and need not wait.
     holders = (
         [*leaving, *(pod for pod in pods if not is_over(pod)), *(replica[0] for replica in kept)]
@@ -128,11 +133,18 @@ def _retire_if_defective(
     return [] if len(replica) == hosts or fillable else retire(replica, Reason.INCOMPLETE_REPLICA, hosts)
 
 
-def _expendability(replica: Replica) -> tuple[int, int, int]:
+def _expendability(roll: Roll | None, replica: Replica) -> tuple[int, ...]:
     """Sorts last what is least likely to be working. Among equals the oldest stay, as the sort is stable."""
     unready = sum(not pod.ready for pod in replica)
     pending = sum(pod.status.phase != "Running" for pod in replica)
-    return unready, pending, _index(replica) or 0
+    cost = 0 if unready else sum(map(_deletion_cost, replica))
+    return unready, pending, -cost, bool(roll and roll.is_outdated(replica)), _index(replica) or 0
+
+
+def _deletion_cost(pod: Pod) -> int:
+    """What is not a number counts as 0, as it does in a ReplicaSet."""
+    written = pod.annotations.get(keys.DELETION_COST, "")
+    return int(written) if _INTEGER.fullmatch(written) else 0
 
 
 def _index(replica: Replica) -> int | None:

@@ -6,10 +6,10 @@ from functools import partial
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.pod import autoscaler, collector, fault_tolerance, tls
+from rayreconcile.reconcile.cluster.pod import autoscaler, collector, drain, fault_tolerance, tls
 from rayreconcile.reconcile.cluster.pod.auth import Authentication, auth_mode
 from rayreconcile.reconcile.cluster.pod.ray_container import head_location, run_ray
-from rayreconcile.reconcile.cluster.pod.revision import head_stamp, revision
+from rayreconcile.reconcile.cluster.pod.revision import head_stamp, join_terms, revision
 from rayreconcile.reconcile.cluster.pod.sizes import fit_submitter
 from rayreconcile.reconcile.containers import append, literals, mount, shell, size_for_init
 from rayreconcile.reconcile.ownership import child_manifest
@@ -42,6 +42,7 @@ def head_pod(cluster: RayCluster, settings: Settings = DEFAULTS) -> Json:
     else:
         pod["metadata"]["generateName"] = f"{stem}-"
     pod["metadata"]["annotations"] |= head_stamp(revision(cluster, group))
+    pod["metadata"]["annotations"][keys.JOIN_TERMS] = join_terms(cluster)
     return _manifest(pod, cluster, auth_mode(cluster, settings))
 
 
@@ -63,7 +64,7 @@ def _worker_pod(
     pod["metadata"]["generateName"] = names.worker_prefix(cluster.name, group.group_name)
     pod["metadata"]["annotations"][keys.REVISION] = revision(cluster, group)
     if settings.init_container_injection:
-        _wait_for_head(pod["spec"], cluster, settings)
+        _wait_for_head(pod["spec"], cluster, group, settings)
     fault_tolerance.outlast_head(pod["spec"]["containers"][0], cluster)
     _finish(pod, cluster, group, [], auth, settings)
     return _manifest(pod, cluster, auth.mode)
@@ -152,15 +153,16 @@ def _finish(
         pod_spec["restartPolicy"] = "Never"  # It tells nodes apart by pod, so a pod may run Ray only once.
 
 
-def _wait_for_head(pod_spec: Json, cluster: RayCluster, settings: Settings) -> None:
+def _wait_for_head(pod_spec: Json, cluster: RayCluster, group: GroupSpec, settings: Settings) -> None:
     ray = pod_spec["containers"][0]
     inherited = ("image", "imagePullPolicy", "securityContext", "env", "volumeMounts")
     address = f"{spec.head_host(cluster, settings)}:{spec.gcs_port(cluster.spec)}"
+    prelude = drain.END_ON_SIGTERM if drain.drains(cluster, group, settings) else ""
     container = {
         "name": _WAITER,
         **{field: ray[field] for field in inherited if field in ray},
         "command": shell(settings),
-        "args": [_WAIT_FOR_HEAD.format(address=address)],
+        "args": [prelude + _WAIT_FOR_HEAD.format(address=address)],
         "resources": size_for_init(ray),
     }
     append(pod_spec, "initContainers", [container])

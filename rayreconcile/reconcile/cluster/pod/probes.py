@@ -1,8 +1,9 @@
 """The probes of a Ray container that has none of its own."""
 
 from rayreconcile.reconcile.cluster import spec
+from rayreconcile.reconcile.policy import policy_of
 from rayreconcile_api.base import Json
-from rayreconcile_api.v1 import HeadGroupSpec, RayCluster
+from rayreconcile_api.v1 import HeadGroupSpec, RayCluster, WorkerGroupSpec
 from rayreconcile_api.v1.cluster import GroupSpec
 
 UNIFIED_HEALTH_ENDPOINT = (2, 53)
@@ -30,13 +31,17 @@ def default_probes(cluster: RayCluster, group: GroupSpec) -> Json:
         action = {"httpGet": {"path": "/api/healthz", "port": agent_port}}
     timing = {"timeoutSeconds": 5 if is_head else 2, "periodSeconds": 5, "successThreshold": 1}
     readiness = action | {"failureThreshold": 10}
-    if not is_head and spec.origin(cluster) == "RayService":
+    startup = {}
+    if isinstance(group, WorkerGroupSpec) and spec.origin(cluster) == "RayService":
+        if policy_of(cluster, group).rolling_update:  # It tells a roll that a worker without a proxy is up.
+            startup = {"startupProbe": action | timing | {"periodSeconds": 2, "failureThreshold": 315}}
         # Readiness is what takes a worker without a Serve proxy out of the Service, so it must be quick.
         serve_port = spec.ray_container(group).port("serve") or spec.DEFAULT_SERVE_PORT
         readiness = _run([*checks, _check(serve_port, "-/healthz", seconds=10)]) | {"failureThreshold": 1}
     return {
         "livenessProbe": action | timing | {"initialDelaySeconds": 30, "failureThreshold": 120},
         "readinessProbe": readiness | timing | {"initialDelaySeconds": 10},
+        **startup,
     }
 
 

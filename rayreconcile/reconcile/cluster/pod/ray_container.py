@@ -2,6 +2,7 @@
 
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster import spec
+from rayreconcile.reconcile.cluster.pod import drain
 from rayreconcile.reconcile.cluster.pod.autoscaler import CLUSTER_IDENTITY
 from rayreconcile.reconcile.cluster.pod.probes import default_probes
 from rayreconcile.reconcile.cluster.pod.start_command import start_command
@@ -22,9 +23,12 @@ _SERVE_TIMEOUTS = {
 def run_ray(pod: Json, cluster: RayCluster, group: GroupSpec, settings: Settings) -> None:
     ray = pod["spec"]["containers"][0]
     start = start_command(cluster, group, settings)
-    if pod["metadata"]["annotations"].get(keys.OVERWRITE_COMMAND, "").lower() != "true":
-        _set_command(ray, start, settings)
+    drains = drain.drains(cluster, group, settings)
+    if not spec.starts_ray_itself(cluster, group, settings):
+        _set_command(ray, start, settings, drains=drains)
     _set_environment(ray, cluster, group, start, settings)
+    if drains:
+        drain.prepare_to_drain(pod, cluster, group, settings)
     offer(ray, "ports", ({"name": name, "containerPort": n} for name, n in spec.added_ports(group).items()))
     if "plasma-directory" not in group.ray_start_params:
         mount(pod["spec"], ray, _shared_memory(group), "/dev/shm")
@@ -36,12 +40,14 @@ def head_location(cluster: RayCluster, settings: Settings) -> list[Json]:
     return literals(FQ_RAY_IP=spec.head_host(cluster, settings), RAY_IP=spec.head_service_name(cluster))
 
 
-def _set_command(ray: Json, start: str, settings: Settings) -> None:
+def _set_command(ray: Json, start: str, settings: Settings, *, drains: bool) -> None:
     # The user's words are joined unquoted, because manifests write `command: ["echo 1"]` and mean shell.
     preamble = "".join(f" {word} " for word in (*ray.get("command", ()), *ray.get("args", ())))
-    if "ray start" not in preamble:
-        script = f"ulimit -n ${{RAY_START_ULIMIT_OPEN_FILES:-65536}}; {start}"
-        ray |= {"command": shell(settings), "args": [f"{preamble} && {script}" if preamble else script]}
+    script = (
+        f"ulimit -n ${{RAY_START_ULIMIT_OPEN_FILES:-65536}}; {drain.supervised(start) if drains else start}"
+    )
+    script = f"{preamble} && {script}" if preamble else script
+    ray |= {"command": shell(settings), "args": [drain.END_ON_SIGTERM + script if drains else script]}
 
 
 def _set_environment(

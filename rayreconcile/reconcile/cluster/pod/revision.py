@@ -40,6 +40,13 @@ def revision(cluster: RayCluster, group: GroupSpec) -> str:
     return fingerprint(inputs)
 
 
+def join_terms(cluster: RayCluster) -> str:
+    """A digest of what a worker must have in common with its head."""
+    shared = cluster.spec
+    tls = bool(shared.tls_options and shared.tls_options.enabled)
+    return fingerprint([shared.ray_version, spec.gcs_port(shared), _without(shared.auth_options), tls])
+
+
 def head_stamp(head_revision: str) -> dict[str, str]:
     return {
         keys.REVISION: head_revision,

@@ -17,6 +17,8 @@ from rayreconcile.reconcile.cluster.status.conditions import (
     all_ready,
     cluster_conditions,
 )
+from rayreconcile.reconcile.cluster.status.draining import CAN_DRAIN
+from rayreconcile.reconcile.cluster.status.rollout import UP_TO_DATE
 from rayreconcile.reconcile.cluster.status.verdict import cluster_health
 from rayreconcile.reconcile.conditions import merge_conditions
 from rayreconcile.reconcile.kstatus import with_health
@@ -58,7 +60,10 @@ def _urgent(found: Survey, new: RayClusterStatus) -> bool:
         new.reason,
     ) or 1 < new.observed_generation != old.observed_generation:
         return True
-    if old.conditions and is_true(old.conditions, SPEC_VALID) != is_true(new.conditions, SPEC_VALID):
+    flipped = (
+        is_true(old.conditions, each) != is_true(new.conditions, each) for each in (SPEC_VALID, UP_TO_DATE)
+    )
+    if old.conditions and any(flipped):
         return True
     if _setback(new) not in ("", _setback(old)):
         return True
@@ -82,7 +87,10 @@ def _summary(found: Survey, waiting_for: str) -> Json:
     times = stored.state_transition_times | ({state: now} if state and state != stored.state else {})
     reason = found.problem.message if found.problem else _reason(found, waiting_for)
     conditions = merge_conditions(
-        stored.conditions, cluster_conditions(found), now, drop=[REPLICA_FAILURE, EVICTIONS_LIMITED]
+        stored.conditions,
+        cluster_conditions(found),
+        now,
+        drop=[REPLICA_FAILURE, EVICTIONS_LIMITED, CAN_DRAIN],
     )
     conditions = with_health(conditions, cluster_health(found, conditions, reason), now)
     if not found.settings.gates.ray_cluster_status_conditions:

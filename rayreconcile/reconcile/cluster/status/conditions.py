@@ -9,7 +9,8 @@ from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
 from rayreconcile.reconcile.cluster.lifecycle.scaling import stuck_head
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDED, SUSPENDING, Suspension
-from rayreconcile.reconcile.cluster.members import group_of
+from rayreconcile.reconcile.cluster.status.draining import can_drain
+from rayreconcile.reconcile.cluster.status.rollout import up_to_date
 from rayreconcile.reconcile.conditions import condition
 from rayreconcile_api.kubernetes import ContainerStatus, Pod
 from rayreconcile_api.meta import Condition, is_true
@@ -34,7 +35,8 @@ def cluster_conditions(found: Survey) -> list[Condition]:
         if problem
         else condition(SPEC_VALID, True, "Valid"),
         _workers_ready(found),
-        _up_to_date(found),
+        up_to_date(found),
+        *can_drain(found.cluster, found.pods, found.settings),
         *evictions_limited(found),
         *filter(None, map(_replica_failure, found.observed.failures[::-1])),
     ]
@@ -113,13 +115,6 @@ def _why_short(found: Survey, name: str) -> tuple[str, str]:
     if history := _history(found, name):
         return "PodFailed", f"group {name}: {history}"
     return "", f"group {name}: not all workers are ready"
-
-
-def _up_to_date(found: Survey) -> Condition:
-    if groups := sorted({group_of(pod) for pod in found.outdated}):
-        message = f"Pods of {', '.join(groups)} predate the spec, which applies only to new pods"
-        return condition("PodsUpToDate", False, "SpecChanged", message)
-    return condition("PodsUpToDate", True, "UpToDate")
 
 
 def _replica_failure(failure: Failure) -> Condition | None:

@@ -14,12 +14,9 @@ from rayreconcile.reconcile.cluster.status.conditions import (
     WORKERS_READY,
     all_ready,
 )
+from rayreconcile.reconcile.cluster.status.rollout import ROLL_HALTED, ROLLING, UP_TO_DATE
 from rayreconcile.reconcile.kstatus import Health, Verdict, refused, suspended
 from rayreconcile_api.meta import Condition
-
-# The reasons of a false `PodsUpToDate` under which outdated pods are to be replaced.
-ROLLING = "RollingUpdate"
-ROLL_HALTED = "RollingUpdateHalted"
 
 
 def cluster_health(found: Survey, conditions: Iterable[Condition], reason: str) -> Health:
@@ -48,8 +45,8 @@ def _stall(found: Survey, stated: dict[str, Condition]) -> Health | None:
         return Health.citing(Verdict.STALLED, stated[HEAD_READY])
     if head and not gone and lost_autoscaler(cluster, head):
         return Health(Verdict.STALLED, "AutoscalerEnded", "The autoscaler has ended and cannot restart")
-    if stated["PodsUpToDate"].reason == ROLL_HALTED:
-        return Health.citing(Verdict.STALLED, stated["PodsUpToDate"])
+    if stated[UP_TO_DATE].reason == ROLL_HALTED:
+        return Health.citing(Verdict.STALLED, stated[UP_TO_DATE])
     return None
 
 
@@ -57,8 +54,8 @@ def _progress(found: Survey, stated: dict[str, Condition]) -> Health | None:
     """Outdated pods that nothing is to replace are no work in progress."""
     if found.outdated and recreate(found.cluster, found.pods, found.revisions):
         return Health(Verdict.RECONCILING, "Recreating", "Every pod is being replaced")
-    if stated["PodsUpToDate"].reason == ROLLING:
-        return Health.citing(Verdict.RECONCILING, stated["PodsUpToDate"])
+    if stated[UP_TO_DATE].reason == ROLLING:
+        return Health.citing(Verdict.RECONCILING, stated[UP_TO_DATE])
     if all_ready(found):
         return None
     if (head := stated[HEAD_READY]).status == "True":

@@ -10,6 +10,7 @@ from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.cluster.spec import ALL_OF_IPV4, dashboard_host
 from rayreconcile.reconcile.cluster.status.conditions import STUCK_HEAD
+from rayreconcile.reconcile.cluster.status.rollout import roll_remarks
 from rayreconcile.reconcile.cluster.validation.advice import advise_on_edit, queue_warnings
 
 
@@ -23,6 +24,7 @@ def warnings(found: Survey) -> Iterator[Action]:
     if head and lost_autoscaler(cluster, head) and not is_spent(cluster, head):
         message = "The autoscaler has ended and cannot restart. Delete the head pod when its work can be lost"
         yield RecordEvent("Warning", "AutoscalerEnded", message)
+    yield from roll_remarks(found)
     if stuck := stuck_head(found):
         yield RecordEvent("Warning", STUCK_HEAD, stuck)
     if head and ":" in head.status.pod_ip and dashboard_host(cluster.spec) == ALL_OF_IPV4:

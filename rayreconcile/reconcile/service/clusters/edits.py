@@ -13,7 +13,7 @@ from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inh
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.policy import options_among
 from rayreconcile.reconcile.service import spec
-from rayreconcile.reconcile.service.clusters import revisions
+from rayreconcile.reconcile.service.clusters import in_place, revisions
 from rayreconcile.reconcile.service.clusters.revisions import PLACEMENT_FIELDS, Relation
 from rayreconcile.reconcile.service.notes import as_note, noted
 from rayreconcile_api.base import Json
@@ -28,7 +28,7 @@ def create_cluster(service: RayService, name: str, *, grown_by_autoscaler: bool)
     wire = config.to_wire()
     for group in wire.get("workerGroupSpecs", ()) if grown_by_autoscaler else ():
         group.pop("replicas", None)
-    notes = revisions.stamp(config) | {keys.PASSED_ON: as_note(digests(config))}
+    notes = revisions.stamp(config) | in_place.roll_note(service) | {keys.PASSED_ON: as_note(digests(config))}
     labels = _labels(service)
     annotations = inheritable(service.annotations) | options_among(service.annotations) | notes
     metadata = child_metadata(service, name, labels, annotations)
@@ -48,10 +48,16 @@ def update_cluster(service: RayService, cluster: RayCluster, *, only_suspension:
     }
     operations = [each for key in edits for each in _operations(cluster, key, edits[key], live[key])]
     notes = {keys.PASSED_ON: as_note(now)} if now != before else {}
-    if not only_suspension and revisions.relation(config, cluster) is Relation.APPENDED:
-        operations += _append_groups(config, cluster)
+    rolled = [] if only_suspension else list(in_place.roll_operations(service, cluster))
+    relation = None if only_suspension else revisions.relation(config, cluster)
+    if rolled or relation is Relation.APPENDED:
+        operations = [*rolled, *operations, *_append_groups(config, cluster)]
         operations += _set_all("labels", _labels(service), cluster.labels)
-        notes = inheritable(service.annotations) | notes | revisions.stamp(config)
+        # The options come in the same write, since a roll begins at the pace that they set.
+        marks = inheritable(service.annotations) | options_among(service.annotations)
+        notes = marks | notes | revisions.stamp(config) | in_place.roll_note(service)
+    elif relation is Relation.SAME and not in_place.roll_note(service).items() <= cluster.annotations.items():
+        notes |= in_place.roll_note(service)
     if not notes:
         return []
     subject, version = "RayCluster" if operations else "", cluster.metadata.resource_version

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.service import spec
-from rayreconcile.reconcile.service.clusters.revisions import Relation, fits, relation
+from rayreconcile.reconcile.service.clusters.in_place import can_serve, groups_to_roll
+from rayreconcile.reconcile.service.clusters.revisions import Relation, relation
 from rayreconcile.reconcile.service.state import ClusterView, ServiceState
 from rayreconcile.reconcile.service.status import ROLLING_BACK
 from rayreconcile.reconcile.service.traffic.services import selected_by
@@ -62,13 +63,13 @@ def next_roles(service: RayService, roles: Roles, observed: ServiceState, settin
     if config.suspend and (active or pending):
         return roles  # Kueue edits the templates as it suspends, and again when it admits.
     # A suspended cluster serves nothing, so no strategy has anything to protect in it.
-    if active and active.cluster.spec.suspend and not fits(config, active.cluster):
+    if active and active.cluster.spec.suspend and not can_serve(service, active.cluster):
         active = None
     if active and pending and incremental and not pending.cluster.spec.suspend:
         return replace(roles, rolling_back=_rolls_back(service, active, pending, roles.rolling_back))
-    if pending and fits(config, pending.cluster):
+    if pending and _is_still_wanted(service, active, pending):
         return Roles(active, pending)
-    if active and fits(config, active.cluster):
+    if active and can_serve(service, active.cluster):
         return Roles(active)
     if active and not may_replace:
         return Roles(active, pending, roles.awaited)
@@ -79,7 +80,14 @@ def _rolls_back(service: RayService, active: ClusterView, pending: ClusterView, 
     config = service.spec.ray_cluster_config
     if relation(config, active.cluster) is Relation.SAME:
         return already or relation(config, pending.cluster) is not Relation.SAME
-    return not fits(config, pending.cluster)
+    return not _is_still_wanted(service, active, pending)
+
+
+def _is_still_wanted(service: RayService, active: ClusterView | None, pending: ClusterView) -> bool:
+    """If a roll would do for either cluster, it is for the one that serves."""
+    if active and groups_to_roll(service, pending.cluster):
+        return not can_serve(service, active.cluster)
+    return can_serve(service, pending.cluster)
 
 
 def _usable(service: RayService, cluster: RayCluster) -> bool:

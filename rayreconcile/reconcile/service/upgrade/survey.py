@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from rayreconcile.actions import Action
 from rayreconcile.reconcile.problems import Problem
 from rayreconcile.reconcile.service import spec
-from rayreconcile.reconcile.service.clusters.revisions import fits
+from rayreconcile.reconcile.service.clusters.in_place import can_serve
 from rayreconcile.reconcile.service.clusters.roles import Roles
 from rayreconcile.reconcile.service.serve import applied, config
 from rayreconcile.reconcile.service.serve.applied import AppliedConfig
@@ -39,8 +39,7 @@ class Survey:
         """A Serve config may need the image that came with it, so a cluster on its way out gets no edits."""
         if self.problem or view is not self.roles.goal:
             return False
-        matches = fits(self.service.spec.ray_cluster_config, view.cluster)
-        return matches or not spec.may_replace(self.service, self.settings)
+        return can_serve(self.service, view.cluster) or not spec.may_replace(self.service, self.settings)
 
     def apply_config(self, view: ClusterView, capacity: int | None) -> Progress:
         known, text = self.known(view), self.service.spec.serve_config_v2

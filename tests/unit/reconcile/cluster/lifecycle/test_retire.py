@@ -8,6 +8,7 @@ from rayreconcile.reconcile.cluster.lifecycle import retire
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason
 from rayreconcile.testing import Simulator, ray_cluster, worker_group
 from tests.support import clusters
+from tests.support.options import options
 
 GROUP = "/spec/workerGroupSpecs/0"
 REDIS = {"gcs_fault_tolerance_options": {"redisAddress": "redis:6379"}}
@@ -15,6 +16,11 @@ REDIS = {"gcs_fault_tolerance_options": {"redisAddress": "redis:6379"}}
 
 def edit(path, value):
     return lambda world, cluster, _: world.patch(cluster, [{"op": "add", "path": path, "value": value}])
+
+
+def roll(world, cluster, worker):
+    world.patch(cluster, {"metadata": options(rolling_update="1"), "spec": {"upgradeStrategy": None}})
+    edit(f"{GROUP}/labels", {"release": "two"})(world, cluster, worker)
 
 
 def name_for_deletion(world, cluster, worker):
@@ -29,6 +35,7 @@ CASES = {
     Reason.NAMED_FOR_DELETION: (name_for_deletion, "named in workersToDelete"),
     Reason.INCOMPLETE_REPLICA: (lambda world, _, worker: world.delete(worker), "a replica must have 2 hosts"),
     Reason.SCALED_DOWN: (edit(f"{GROUP}/replicas", 0), "the group has more workers than it should"),
+    Reason.ROLLED: (roll, "a rolling update replaces it"),
     Reason.GROUP_SUSPENDED: (edit(f"{GROUP}/suspend", True), "the group is suspended"),
     Reason.GROUP_REMOVED: (edit("/spec/workerGroupSpecs", []), "the group tpu is no longer in the spec"),
     Reason.RECREATED: (edit("/spec/rayVersion", "2.62.0"), "the spec changed under Recreate"),

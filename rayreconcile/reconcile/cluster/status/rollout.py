@@ -1,0 +1,171 @@
+"""Reports on outdated pods: how far a roll is, what halts it, and what cannot roll."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from rayreconcile.actions import Action, Create, RecordEvent, WakeAt
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile import names
+from rayreconcile.reconcile.cluster import spec
+from rayreconcile.reconcile.cluster.health import obstacle
+from rayreconcile.reconcile.cluster.lifecycle.rolling import Roll, is_queued, why_not_joinable
+from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
+from rayreconcile.reconcile.cluster.members import group_of
+from rayreconcile.reconcile.conditions import condition
+from rayreconcile.reconcile.observation import NotAsked
+from rayreconcile.reconcile.phases import Lane
+from rayreconcile.reconcile.policy import policy_of
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.meta import Condition, find_condition
+
+UP_TO_DATE = "PodsUpToDate"
+ROLLING = "RollingUpdate"
+ROLL_HALTED = "RollingUpdateHalted"
+CANNOT_ROLL = "CannotRoll"
+PATIENCE = timedelta(minutes=10)
+"""A new pod that takes longer halts the roll, even if nothing seems wrong with it."""
+
+
+@dataclass(frozen=True)
+class _Progress:
+    message: str
+    halted: bool
+
+
+def up_to_date(found: Survey) -> Condition:
+    """It stays false until the last outdated pod has gone, and the last new one is available."""
+    stored = find_condition(found.cluster.status.conditions, UP_TO_DATE)
+    was_rolling = stored if stored and stored.reason in (ROLLING, ROLL_HALTED) else None
+    if was_rolling and _awaits_first_answer(found):  # As after each restart, which is no news.
+        return was_rolling
+    groups = list(_progress(found, was_rolling.message if was_rolling else ""))
+    left_out = _left_out(found)
+    message = "; ".join([*(each.message for each in groups), *left_out.values()])
+    if groups:
+        return condition(
+            UP_TO_DATE, False, ROLL_HALTED if any(each.halted for each in groups) else ROLLING, message
+        )
+    if left_out:
+        return condition(UP_TO_DATE, False, next(iter(left_out)), message)
+    return condition(UP_TO_DATE, True, "UpToDate")
+
+
+def roll_remarks(found: Survey) -> Iterator[Action]:
+    """The warnings about a roll, and the timer after which a slow pod counts as halting it."""
+    if not found.rolls or (now := up_to_date(found)).reason not in (ROLLING, ROLL_HALTED):
+        return
+    if now.reason == ROLL_HALTED:
+        yield RecordEvent("Warning", ROLL_HALTED, now.message)
+    for name, roll in found.rolls.items():
+        starting = _starting(found, name, roll)
+        deadlines = (each for each in map(_patience_ends, starting) if each and each > found.observed.now)
+        if first := min(deadlines, default=None):
+            yield WakeAt(first)
+        no_room = is_queued(found.cluster) or any(map(_is_unschedulable, starting))
+        if roll.draining and no_room and spec.origin(found.cluster) == "RayService":
+            message = (
+                f"A worker of {name} drains, and its replacement cannot start yet. Unless another pod has "
+                "room for its Serve replicas, Serve stops them at the deadline, with no successor"
+            )
+            yield RecordEvent("Warning", "NoRoomForSuccessor", message)
+
+
+def _awaits_first_answer(found: Survey) -> bool:
+    unedited = found.cluster.status.observed_generation == found.cluster.metadata.generation
+    asks = spec.origin(found.cluster) == "RayService" and any(each.outdated for each in found.rolls.values())
+    head = found.pods.head
+    return bool(
+        unedited and asks and head and head.ready and isinstance(found.observed.serve_replicas, NotAsked)
+    )
+
+
+def _progress(found: Survey, last_message: str) -> Iterator[_Progress]:
+    """Once a group's last outdated pod has gone, only the stored message tells that it was rolling."""
+    for group in found.cluster.spec.worker_group_specs:
+        name, label = group.group_name, f"group {group.group_name}:"
+        if (roll := found.rolls.get(name)) is None:
+            continue
+        wanted = found.targets[name]
+        done = min(len(roll.available - roll.outdated) // max(group.num_of_hosts, 1), wanted)
+        if roll.outdated or roll.draining or (label in last_message and done < wanted):
+            halt = _why_halted(found, name, roll)
+            detail = halt or _waits_for(roll)
+            count = f"{label} {done} of {wanted} replicas are up to date and available"
+            yield _Progress(f"{count}, and {detail}" if detail else count, bool(halt))
+
+
+def _why_halted(found: Survey, name: str, roll: Roll) -> str:
+    for failure in found.observed.failures:
+        refused = failure.code in (400, 403, 422) and failure.action.lane == Lane.of_group(name)
+        # A full quota has room again when the predecessor has gone.
+        if refused and not (isinstance(failure.action, Create) and roll.draining):
+            return "the API server refuses its pods, as ReplicaFailure says"
+    if (streak := found.streaks.get(name)) and streak.retry_at:
+        return f"new pods fail: {streak.cause}"
+    stuck = {
+        pod.labels.get(keys.REPLICA_NAME, pod.name): trouble
+        for pod in _starting(found, name, roll)
+        if (trouble := _trouble(pod, roll, found.observed.now))
+    }
+    if stuck and (len(stuck) >= roll.allowed or not roll.outdated):
+        return next(iter(stuck.values()))
+    hold = roll.hold
+    return (
+        hold.cause if hold and hold.is_fault and not (roll.draining or _starting(found, name, roll)) else ""
+    )
+
+
+def _waits_for(roll: Roll) -> str:
+    if roll.draining:
+        return f"{min(pod.name for pod in roll.draining)} is draining"
+    return roll.hold.cause if roll.hold else ""
+
+
+def _starting(found: Survey, name: str, roll: Roll) -> list[Pod]:
+    """The pods of the present spec that are not available."""
+    known = roll.available | roll.outdated
+    return [pod for pod in found.pods.workers.get(name, ()) if pod.name not in known]
+
+
+def _trouble(pod: Pod, roll: Roll, now: datetime) -> str:
+    if roll.draining and _is_unschedulable(pod):  # It may need the room of its predecessor.
+        return ""
+    if held_up := obstacle(pod):
+        return f"the new pod {pod.name} is held up ({held_up[0]}): {held_up[1]}"
+    late = (_patience_ends(pod) or now + PATIENCE) <= now
+    return f"the new pod {pod.name} is not ready after {PATIENCE.seconds // 60} minutes" if late else ""
+
+
+def _patience_ends(pod: Pod) -> datetime | None:
+    """The time that it waited for a node does not count."""
+    scheduled = pod.status.condition("PodScheduled")
+    since = (scheduled and scheduled.last_transition_time) or pod.metadata.creation_timestamp
+    return since and since + PATIENCE
+
+
+def _is_unschedulable(pod: Pod) -> bool:
+    scheduled = pod.status.condition("PodScheduled")
+    return scheduled is not None and scheduled.status == "False"
+
+
+def _left_out(found: Survey) -> dict[str, str]:
+    """By reason, what is said of the outdated pods that no roll replaces."""
+    groups = {group_of(pod) for pod in found.outdated} - found.rolls.keys()
+    cluster, said = found.cluster, {}
+    rolling = {
+        each.group_name for each in cluster.spec.worker_group_specs if policy_of(cluster, each).rolling_update
+    }
+    if rolling and names.HEAD_GROUP in groups:
+        said[CANNOT_ROLL] = (
+            "The head predates the spec and cannot roll: suspend and resume the cluster to replace it"
+        )
+        if refusal := why_not_joinable(cluster, found.pods):
+            said[CANNOT_ROLL] += f". Workers are not rolled, because {refusal}"
+            groups -= rolling
+        groups.remove(names.HEAD_GROUP)
+    if groups:
+        said["SpecChanged"] = (
+            f"Pods of {', '.join(sorted(groups))} predate the spec, which applies only to new pods"
+        )
+    return said

@@ -1,10 +1,12 @@
 """What `run` shows. Standard output gets the program's own output, and standard error all the rest."""
 
+import re
 import sys
 from collections.abc import Callable
 
 START_MARK = "--- started by rayreconcile run ---"
 """The entrypoint prints this line first, because Ray writes its own set-up log into the same file."""
+_AIOHTTP_NOISE = re.compile(r" ssl:<ssl\.SSLContext object at \w+>( \[None\])?")
 
 
 class RunError(Exception):
@@ -18,7 +20,8 @@ class Terminal:
         self._quarters = -1
 
     def say(self, message: str) -> None:
-        print("\n" if self._unfinished_line else "", message, sep="", file=sys.stderr, flush=True)
+        shown = _AIOHTTP_NOISE.sub("", message)
+        print("\n" if self._unfinished_line else "", shown, sep="", file=sys.stderr, flush=True)
         self._status, self._unfinished_line = message, False
 
     def status(self, message: str) -> None:

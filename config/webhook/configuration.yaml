@@ -29,3 +29,11 @@ webhooks:
       service: {name: kuberay-webhook-service, namespace: NAMESPACE, path: /validate-ray-io-v1-rayservice}
     rules:
       - {apiGroups: [ray.io], apiVersions: [v1], resources: [rayservices], operations: [CREATE, UPDATE]}
+  - name: vraycronjob.kb.io
+    admissionReviewVersions: [v1]
+    failurePolicy: Fail
+    sideEffects: None
+    clientConfig:
+      service: {name: kuberay-webhook-service, namespace: NAMESPACE, path: /validate-ray-io-v1-raycronjob}
+    rules:
+      - {apiGroups: [ray.io], apiVersions: [v1], resources: [raycronjobs], operations: [CREATE, UPDATE]}

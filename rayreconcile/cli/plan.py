@@ -5,7 +5,7 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -29,6 +29,10 @@ def _namespace(text: str) -> str:
     return text
 
 
+def _findings(text: str) -> list[str]:
+    return [one_of("disruption", "warning")(each.strip()) for each in text.split(",")]
+
+
 FLAGS = (
     Flag("filename", str, "-f: a file, a folder, or - for standard input. Repeatable.", repeated=True),
     Flag("recursive", boolean, "-R: also read the folders within a folder."),
@@ -36,11 +40,17 @@ FLAGS = (
     Flag("live", boolean, "Read a real cluster, and say what would change in it. Nothing is written."),
     Flag("namespace", _namespace, "-n: the one to read, and that of objects which name none."),
     Flag("all-namespaces", boolean, "-A: with --live, read every namespace."),
+    Flag(
+        "fail-on",
+        _findings,
+        "Also exit with 1 on a disruption (with --live), or a warning. Repeatable.",
+        repeated=True,
+    ),
 )
 _SHORT = {"f": "filename", "R": "recursive", "o": "output", "n": "namespace", "A": "all-namespaces"}
 _MORE_HELP = """
 It also takes the operator's flags, such as --feature-gates: see `rayreconcile operator --help`.
-The exit status is 0 if all is valid, 1 if not, and 2 for a bad command line."""
+The exit status is 0 if all is valid, 1 if not or if --fail-on applies, and 2 for a bad command line."""
 
 
 def main(argv: list[str]) -> int:
@@ -68,7 +78,21 @@ def main(argv: list[str]) -> int:
     # As in `rayreconcile plan | head`, a reader that has seen enough is no error.
     with suppress(BrokenPipeError):
         _show(plans, flags, len(inputs.others))
-    return 1 if any(plan.errors for plan in plans) else 0
+    failures = list(_failures(plans, _fails_on(flags)))
+    for failure in failures:
+        print(f"error: {failure}", file=sys.stderr)
+    return 1 if failures or any(plan.errors for plan in plans) else 0
+
+
+def _fails_on(flags: Mapping[str, Any]) -> set[str]:
+    return {each for given in flags.get("fail-on", ()) for each in given}
+
+
+def _failures(plans: Sequence[Plan], fails_on: Collection[str]) -> Iterator[str]:
+    for plan in plans:
+        for finding, found in (("disruption", plan.costs), ("warning", plan.warnings)):
+            if found and finding in fails_on:
+                yield report.located(plan, f"--fail-on={finding}: {found[0]}")
 
 
 def _long_form(argument: str) -> list[str]:
@@ -90,6 +114,7 @@ def _own_flags(argv: Sequence[str]) -> Mapping[str, Any]:
         ),
         "give -f FILE, --live, or both": not (live or flags.get("filename")),
         "-o cannot be used with --live": live and flags.get("output"),
+        "--fail-on=disruption needs --live": not live and "disruption" in _fails_on(flags),
         "-A needs --live, and cannot be used with -f or -n": everywhere
         and (flags.get("filename") or flags.get("namespace")),
     }

@@ -10,6 +10,7 @@ from rayreconcile.operator.admission import Validation, Validator
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import queued_edits
 from rayreconcile.reconcile.cluster.validation import validate_cluster
+from rayreconcile.reconcile.cronjob.validation import validate_cronjob
 from rayreconcile.reconcile.job.validation import validate_job
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.policy import policy_of
@@ -18,15 +19,16 @@ from rayreconcile.reconcile.service.validation import validate_service
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.errors import UndecodableError
 from rayreconcile_api.base import Json
-from rayreconcile_api.v1 import RayCluster, RayJob, RayService
+from rayreconcile_api.v1 import RayCluster, RayCronJob, RayJob, RayService
 
-Kind = TypeVar("Kind", RayCluster, RayJob, RayService)
+Kind = TypeVar("Kind", RayCluster, RayCronJob, RayJob, RayService)
 
 
 def validators(settings: Settings) -> dict[str, Validator]:
-    """By the paths that KubeRay's webhook configuration names."""
+    """By the paths that KubeRay's webhook configuration names. It has none for RayCronJobs."""
     return {
         "/validate-ray-io-v1-raycluster": _Rules(RayCluster, validate_cluster, settings).check,
+        "/validate-ray-io-v1-raycronjob": _Rules(RayCronJob, validate_cronjob, settings).check,
         "/validate-ray-io-v1-rayjob": _Rules(RayJob, validate_job, settings).check,
         "/validate-ray-io-v1-rayservice": _Rules(RayService, validate_service, settings).check,
     }
@@ -45,10 +47,11 @@ class _Rules(Generic[Kind]):
         faults = self._faults(new)
         known = set(self._faults(old)) if faults and old else set()
         refused = [fault for fault in faults if fault not in known][:FAULTS_SHOWN]
+        tolerated = [fault for fault in faults if fault in known][:FAULTS_SHOWN]
         eviction = self._eviction(new, old) if old and not refused else []
         return Validation(
             refusals=tuple((_field(fault, new), fault) for fault in refused),
-            warnings=(*[fault for fault in faults if fault in known][:FAULTS_SHOWN], *eviction),
+            warnings=tuple(tolerated + eviction),
         )
 
     def _eviction(self, new: Json, old: Json) -> list[str]:
@@ -69,7 +72,7 @@ class _Rules(Generic[Kind]):
             return (str(UndecodableError.describing(raw["kind"], raw["metadata"]["name"], error)),)
         problem = self.validate(decoded, self.settings)
         faults = problem.faults if problem else ()
-        if skip_if_managed_elsewhere(decoded.spec.managed_by):
+        if skip_if_managed_elsewhere(raw.get("spec", {}).get("managedBy")):
             # It runs under another operator, whose gates and scheduler we do not know.
             return tuple(fault for fault in faults if fault.startswith("metadata.name"))
         return faults

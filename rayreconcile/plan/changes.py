@@ -9,6 +9,8 @@ from rayreconcile.plan.dry_run import DryRun, Record
 from rayreconcile.plan.redaction import redacted
 from rayreconcile.plan.report import counted
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.status.draining import PODS_PREDATE_DRAIN, undrainable
+from rayreconcile.reconcile.cluster.status.rollout import ROLLING, not_rolled
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.service.status import SPEC_APPLIED
 from rayreconcile_api.base import Json
@@ -140,13 +142,14 @@ def shortfalls(dry_run: DryRun, resource: RayObject) -> Iterator[str]:
         return
     if isinstance(current, RayService):
         applied = find_condition(current.status.conditions, SPEC_APPLIED)
-        if applied and applied.status == "False" and applied.reason != "AwaitingCluster":
+        if applied and applied.status == "False" and applied.reason not in ("AwaitingCluster", ROLLING):
             yield applied.message
     if isinstance(current, RayJob) and current.status.job_deployment_status == "Waiting":
         yield "It waits for you to submit a job, and to set spec.jobId"
     for cluster in dry_run.clusters():
-        fresh = find_condition(cluster.status.conditions, "PodsUpToDate")
-        if fresh and fresh.status == "False":
-            yield fresh.message
+        if found := dry_run.surveys.get(cluster.name):
+            yield from not_rolled(found).values()
+            causes = undrainable(cluster, found.pods, dry_run.settings)
+            yield from (message for reason, message in causes if reason == PODS_PREDATE_DRAIN)
         if cluster.status.reason.startswith("Waiting"):
             yield cluster.status.reason

@@ -12,7 +12,7 @@ from rayreconcile.plan.applying import removals
 from rayreconcile.plan.results import Made
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.children.certificates import SECRET_KEYS
-from rayreconcile.reconcile.cluster.lifecycle.survey import survey
+from rayreconcile.reconcile.cluster.lifecycle.survey import Survey, survey
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import Settings
@@ -51,6 +51,8 @@ class DryRun:
     def __init__(self, settings: Settings, now: datetime, lookup: Lookup) -> None:
         self.settings = settings
         self.objects = LazySnapshot(lookup)
+        self.surveys: dict[str, Survey] = {}
+        """By cluster, what its latest pass found. With no worker made, a roll takes only its first turn."""
         self._world = World(now, self.objects)
         self._world.others.append(self._issue_certificates)
         self._server, self.ray = self._world.server, self._world.ray
@@ -117,9 +119,11 @@ class DryRun:
     ) -> list[Action]:
         first = {_group(each): each.manifest for each in reversed(actions) if _is_worker(each)}
         self._record.workers[cluster.name] = []
+        if skip_if_managed_elsewhere(cluster.spec.managed_by) or cluster.terminating:
+            return actions
+        found = self.surveys[cluster.name] = survey(cluster, observed, self.settings)
         if not first:
             return actions
-        found = survey(cluster, observed, self.settings)
         self._record.workers[cluster.name] = [
             Made(first[name], wanted - len(found.pods.workers.get(name, ())))
             for name, wanted in found.counts.items()

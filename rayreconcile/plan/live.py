@@ -9,9 +9,10 @@ from pydantic import ValidationError
 from rayreconcile.controllers.snapshot import controller_uid
 from rayreconcile.crds.admission import MODELS
 from rayreconcile.plan.admission import NAMESPACE, admit, operator_faults
-from rayreconcile.plan.advice import advise, cluster_spec, selected_cluster
+from rayreconcile.plan.advice import advise, cluster_spec, selected_cluster, unsilenced
 from rayreconcile.plan.applying import applied
 from rayreconcile.plan.changes import describe, shortfalls
+from rayreconcile.plan.cost import costs
 from rayreconcile.plan.descendants import Descendants
 from rayreconcile.plan.dry_run import DryRun
 from rayreconcile.plan.inputs import Entry
@@ -19,10 +20,12 @@ from rayreconcile.plan.last_reported import restore_ray
 from rayreconcile.plan.offline import Files, check, warn_of_repeats
 from rayreconcile.plan.reading import Source
 from rayreconcile.plan.results import Plan
+from rayreconcile.reconcile import queued_edits
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.errors import ApiError, UndecodableError
+from rayreconcile.runtime.requests import merged
 from rayreconcile_api.base import Json, Resource
-from rayreconcile_api.v1 import RayCluster
+from rayreconcile_api.v1 import RayCluster, RayService
 from rayreconcile_api.v1.common import RayObject
 
 _CRDS = Resource(
@@ -86,7 +89,7 @@ class Live:
                 restore_ray(dry_run, model.model_validate(stored))
                 dry_run.settle()
             if stored and wanted:
-                dry_run.edit(stored, wanted)
+                dry_run.edit(stored, _after_kueue(plan, stored, wanted))
             elif wanted:
                 dry_run.create(wanted)
             dry_run.settle()
@@ -94,6 +97,7 @@ class Live:
             plan.errors = plan.errors or [str(UndecodableError.describing("its", error.title, error))]
             return
         plan.changes += describe(record, family, dry_run.current(resource))
+        plan.costs += costs(dry_run, record, resource, family)
         plan.notes += [] if stored else ["It does not exist yet"]
         plan.notes += shortfalls(dry_run, resource)
         plan.warnings += [*advise(resource, self.settings), *record.warnings]
@@ -136,3 +140,17 @@ class Live:
         versions = definition["spec"]["versions"] if definition else ()
         specs = (each["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"] for each in versions)
         return any("default" in each["workerGroupSpecs"]["items"]["properties"]["replicas"] for each in specs)
+
+
+def _after_kueue(plan: Plan, stored: Json, wanted: Json) -> Json:
+    """The edited resource, suspended if Kueue would evict it. Whether it is admitted again is not known."""
+    model = MODELS[stored["kind"]]
+    edited = model.model_validate(wanted)
+    warning = queued_edits.eviction_warning(model.model_validate(stored), edited)
+    if not warning:
+        return wanted
+    plan.costs.append("Kueue evicts it, and it waits in the queue again")
+    plan.warnings += unsilenced(edited, [(queued_edits.WARNING_NAME, warning)])
+    flag = {"suspend": True}
+    result: Json = merged(wanted, {"spec": {"rayClusterConfig": flag} if model is RayService else flag})
+    return result

@@ -21,7 +21,13 @@ _MEMORY_UNITS = (("Ti", 2**40), ("Gi", 2**30), ("Mi", 2**20), ("", 1))
 def as_text(plan: Plan, *, live: bool) -> str:
     parts: list[Iterable[str]]
     if live:
-        parts = [[*(plan.changes or ["changes nothing"]), *remarks(plan)]]
+        parts = [
+            [
+                *(plan.changes or ["changes nothing"]),
+                *(f"cost: {each}" for each in plan.costs),
+                *remarks(plan),
+            ]
+        ]
     else:
         objects = _aligned([(each.manifest["kind"], _name(each)) for each in plan.made])
         commands = _aligned([(each.name, each.command) for each in plan.groups if each.command])

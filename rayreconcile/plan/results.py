@@ -37,3 +37,5 @@ class Plan:
     groups: list[Group] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
     """What would be done to a live cluster, in words."""
+    costs: list[str] = field(default_factory=list)
+    """What that does to running pods and jobs. With any, the plan is a disruption."""

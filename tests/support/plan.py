@@ -36,9 +36,15 @@ class Run:
 
     @property
     def changes(self):
-        """What `--live` says under its resources."""
+        """What `--live` says under its resources, apart from the costs."""
         assert self.status == 0, self.err
-        return [line.strip() for line in self.out.splitlines() if line.startswith("  ")]
+        return [
+            line.strip() for line in self.out.splitlines() if line.startswith("  ") and line[:8] != "  cost: "
+        ]
+
+    @property
+    def costs(self):
+        return [line.removeprefix("cost: ") for line in self.lines if line.startswith("cost: ")]
 
 
 def plan(*arguments):

@@ -139,8 +139,7 @@ FAULTS = {
 def test_a_fault_is_the_same_everywhere(manifest, saying):
     (fault,) = plan(manifest, "--feature-gates=RayCronJob=true").errors
     assert saying in fault
-    if manifest["kind"] != "RayCronJob":
-        assert refusals(manifest) == [fault]
+    assert refusals(manifest) == [fault]
     world = settled(manifest)
     assert fault in [each.message for each in world.events]
     assert world.all(Pod) == []

@@ -76,7 +76,7 @@ def _ensure(
     ):
         return []
     # One that another cluster of this name has left, as after a restore, becomes this one's.
-    changes = [
+    changes: list[Json] = [
         {"op": "add", "path": "/metadata/labels", "value": stored.labels | labels},
         {"op": "add", "path": "/metadata/ownerReferences", "value": [cluster.as_owner()]},
         {"op": "add", "path": "/spec", "value": whole},

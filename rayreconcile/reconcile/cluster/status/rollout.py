@@ -40,7 +40,7 @@ def up_to_date(found: Survey) -> Condition:
     if was_rolling and _awaits_first_answer(found):  # As after each restart, which is no news.
         return was_rolling
     groups = list(_progress(found, was_rolling.message if was_rolling else ""))
-    left_out = _left_out(found)
+    left_out = not_rolled(found)
     message = "; ".join([*(each.message for each in groups), *left_out.values()])
     if groups:
         return condition(
@@ -149,7 +149,7 @@ def _is_unschedulable(pod: Pod) -> bool:
     return scheduled is not None and scheduled.status == "False"
 
 
-def _left_out(found: Survey) -> dict[str, str]:
+def not_rolled(found: Survey) -> dict[str, str]:
     """By reason, what is said of the outdated pods that no roll replaces."""
     groups = {group_of(pod) for pod in found.outdated} - found.rolls.keys()
     cluster, said = found.cluster, {}

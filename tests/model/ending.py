@@ -3,6 +3,7 @@
 from collections import Counter
 
 from rayreconcile.controllers.snapshot import controller_uid
+from rayreconcile_api.disruption import PodDisruptionBudget
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 from tests.model.invariants import has_ended, holds, label, target, terminating
@@ -65,9 +66,25 @@ def _of_cluster(world, manifest):
         wanted |= {group.group_name: present[group.group_name] for group in spec.worker_group_specs}
     if present != wanted or len(pods) != wanted.total():
         return f"it has {dict(present)} among {len(pods)} pods, and not {dict(wanted)}"
+    if fault := _of_budgets(world, manifest, spec):
+        return fault
     status = manifest.get("status", {})
     counted = status.get("readyWorkerReplicas", 0) == len(pods) - 1 and holds(manifest, "HeadPodReady")
     return "" if counted else f"its status is {status}"
+
+
+def _of_budgets(world, cluster, spec):
+    owner = world.server.last_versions.get(controller_uid(cluster))
+    asking = owner if owner and owner["kind"] in ("RayJob", "RayService") else cluster
+    limited = "policy.rayreconcile/protect-head" in asking["metadata"].get("annotations", {})
+    wanted = {"headgroup": 1} | {
+        group.group_name: target(group) - 1 if target(group) > group.num_of_hosts else 0
+        for group in spec.worker_group_specs
+    }
+    budgets = world.server.objects.manifests(PodDisruptionBudget.resource)
+    own = (each for each in budgets if controller_uid(each) == cluster["metadata"]["uid"])
+    present = {label(each, "group"): each["spec"]["minAvailable"] for each in own}
+    return "" if present == (wanted if limited else {}) else f"its budgets are {present}"
 
 
 def _of_job(world, job):

@@ -50,6 +50,7 @@ def repertoire(subject):
         [*_steps("lose_node", roles), ("restore_nodes",)],
         [*_steps("crowd_out", ["", *roles]), *_steps("deny", ["", "", *kinds]), ("mesh",)],
         _steps("plant_stranger", ["worker", "head"], ["beside it", "in its place"]),
+        _steps("limit_evictions", [False, True, True]),
         _steps("hold_pods", ["never", "starting", "stopping"]),
         _steps("freeze", ["Pod", *kinds]),
         [("thaw",), ("crash",), *_steps("expire", kinds[:2])],

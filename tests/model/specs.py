@@ -57,6 +57,7 @@ ANNOTATIONS = (
     *("ray.io/initializing-timeout", "ray.io/gcs-ft-deletion-timeout", "ray.io/ft-enabled"),
     *("ray.io/enable-serve-service", "ray.io/overwrite-container-cmd", "ray.io/external-storage-namespace"),
     *("rayreconcile/pod-failures", "rayreconcile/auth-mode", "rayreconcile/submitted-to"),
+    *(f"policy.rayreconcile/{each}" for each in ("disruption-budget", "protect-head", "rolling-update")),
 )
 _LEFT_ALONE = ("managedBy", "finalizers")  # Both rightly leave the object to somebody else.
 # Most of a schema describes the parts of a pod that are passed on unread.

@@ -24,6 +24,7 @@ from tests.model.invariants import (
 )
 from tests.model.subjects import CLUSTER_FIELD, SHARED_CLUSTER, SUBJECTS, is_guest
 from tests.model.world import new_world
+from tests.support.options import options
 
 _DISRUPTIONS = {"is evicted": "EvictionByEvictionAPI", "is preempted": "PreemptionByScheduler"}
 _LANDLORD = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "landlord"}}
@@ -82,6 +83,11 @@ class Story:
     def evict(self, evicted):
         """As Kueue does with a service."""
         self._edit_cluster("suspend", evicted)
+
+    def limit_evictions(self, limited):
+        values = {"disruption_budget": "1", "protect_head": "true"}
+        for stored in [] if self._shared else self._stored():
+            self._server.patch(stored, {"metadata": options(**values if limited else dict.fromkeys(values))})
 
     def change_application(self, name):
         self._edit("serveConfigV2", f"applications: [{{name: app, import_path: 'app:{name}'}}]")

@@ -11,6 +11,15 @@ from rayreconcile_api.templates import Container, EnvVar
 _Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]
 
 
+class NodeEventForwarderConfiguration(Model):
+    """Which events about nodes are repeated on the clusters that run there. An empty list means all."""
+
+    enabled: StrictBool = False
+    sources: tuple[str, ...] = ()
+    reasons: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+
+
 class Configuration(Model):
     """What `rayreconcile operator --config` reads. `docs/operator.md` describes each key."""
 
@@ -25,6 +34,11 @@ class Configuration(Model):
     batch_scheduler: str = ""
     enable_batch_scheduler: StrictBool = False
     delete_ray_job_after_job_finishes: StrictBool = False
+    collector_image: str = ""
+    allowed_node_labels: tuple[str, ...] = ()
+    node_event_forwarder: NodeEventForwarderConfiguration = Field(
+        default_factory=NodeEventForwarderConfiguration
+    )
 
     enable_leader_election: StrictBool = True
     leader_election_namespace: str = ""

@@ -484,6 +484,36 @@ spec:
                     description: Lets the cluster survive the loss of its head. Even an empty object turns this
                       on.
                     properties:
+                      activePassiveHeadOptions:
+                        description: Checked and stored, and so far without effect.
+                        properties:
+                          enabled:
+                            description: Needs the gate `GCSFaultToleranceActivePassiveHead` and the Redis backend.
+                            type: boolean
+                          leaseDurationSeconds:
+                            default: 15
+                            description: How long a standby would wait before it takes the lead.
+                            format: int32
+                            minimum: 1
+                            type: integer
+                          renewDeadlineSeconds:
+                            default: 10
+                            description: How long the active head would try to renew its lease.
+                            format: int32
+                            minimum: 1
+                            type: integer
+                          retryPeriodSeconds:
+                            default: 2
+                            description: The pause between two such tries.
+                            format: int32
+                            minimum: 1
+                            type: integer
+                        type: object
+                        x-kubernetes-validations:
+                        - message: leaseDurationSeconds must be greater than renewDeadlineSeconds
+                          rule: self.leaseDurationSeconds > self.renewDeadlineSeconds
+                        - message: renewDeadlineSeconds must be greater than retryPeriodSeconds
+                          rule: self.renewDeadlineSeconds > self.retryPeriodSeconds
                       backend:
                         description: Where the state goes. Absent, Redis. `rocksdb` needs the gate `GCSFaultToleranceEmbeddedStorage`.
                         enum:
@@ -4903,6 +4933,79 @@ spec:
                                   x-kubernetes-int-or-string: true
                                 type: object
                             type: object
+                          securityContext:
+                            description: The collector's security context.
+                            properties:
+                              allowPrivilegeEscalation:
+                                type: boolean
+                              appArmorProfile:
+                                properties:
+                                  localhostProfile:
+                                    type: string
+                                  type:
+                                    type: string
+                                required:
+                                - type
+                                type: object
+                              capabilities:
+                                properties:
+                                  add:
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                  drop:
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                type: object
+                              privileged:
+                                type: boolean
+                              procMount:
+                                type: string
+                              readOnlyRootFilesystem:
+                                type: boolean
+                              runAsGroup:
+                                format: int64
+                                type: integer
+                              runAsNonRoot:
+                                type: boolean
+                              runAsUser:
+                                format: int64
+                                type: integer
+                              seLinuxOptions:
+                                properties:
+                                  level:
+                                    type: string
+                                  role:
+                                    type: string
+                                  type:
+                                    type: string
+                                  user:
+                                    type: string
+                                type: object
+                              seccompProfile:
+                                properties:
+                                  localhostProfile:
+                                    type: string
+                                  type:
+                                    type: string
+                                required:
+                                - type
+                                type: object
+                              windowsOptions:
+                                properties:
+                                  gmsaCredentialSpec:
+                                    type: string
+                                  gmsaCredentialSpecName:
+                                    type: string
+                                  hostProcess:
+                                    type: boolean
+                                  runAsUserName:
+                                    type: string
+                                type: object
+                            type: object
                         type: object
                     type: object
                   managedBy:
@@ -5536,6 +5639,36 @@ spec:
                             v2.
                           format: int32
                           type: integer
+                        labelRefs:
+                          description: Labels of each pod's node that become Ray labels. Needs the gate `NodeLabelDelivery`
+                            and webhooks.
+                          items:
+                            properties:
+                              name:
+                                description: The Ray label's key. Absent, that of the node's label.
+                                maxLength: 317
+                                type: string
+                              valueFrom:
+                                description: The source of the value.
+                                properties:
+                                  nodeRef:
+                                    description: The node's label.
+                                    properties:
+                                      fieldPath:
+                                        description: '`metadata.labels[''KEY'']`, where KEY is among the operator''s
+                                          allowed node labels.'
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - fieldPath
+                                    type: object
+                                required:
+                                - nodeRef
+                                type: object
+                            required:
+                            - valueFrom
+                            type: object
+                          type: array
                         labels:
                           additionalProperties:
                             type: string
@@ -5581,6 +5714,21 @@ spec:
                         scaleStrategy:
                           description: The workers to remove.
                           properties:
+                            scaleGate:
+                              description: Notices for an autoscaler. The operator keeps them and does not act on
+                                them.
+                              items:
+                                properties:
+                                  type:
+                                    description: Names the gate and its owner, such as `example.com/quota`.
+                                    type: string
+                                required:
+                                - type
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - type
+                              x-kubernetes-list-type: map
                             workersToDelete:
                               description: Names of pods to delete. Ray's autoscaler writes this list and clears
                                 it.

@@ -361,6 +361,36 @@ spec:
                     description: Lets the cluster survive the loss of its head. Even an empty object turns this
                       on.
                     properties:
+                      activePassiveHeadOptions:
+                        description: Checked and stored, and so far without effect.
+                        properties:
+                          enabled:
+                            description: Needs the gate `GCSFaultToleranceActivePassiveHead` and the Redis backend.
+                            type: boolean
+                          leaseDurationSeconds:
+                            default: 15
+                            description: How long a standby would wait before it takes the lead.
+                            format: int32
+                            minimum: 1
+                            type: integer
+                          renewDeadlineSeconds:
+                            default: 10
+                            description: How long the active head would try to renew its lease.
+                            format: int32
+                            minimum: 1
+                            type: integer
+                          retryPeriodSeconds:
+                            default: 2
+                            description: The pause between two such tries.
+                            format: int32
+                            minimum: 1
+                            type: integer
+                        type: object
+                        x-kubernetes-validations:
+                        - message: leaseDurationSeconds must be greater than renewDeadlineSeconds
+                          rule: self.leaseDurationSeconds > self.renewDeadlineSeconds
+                        - message: renewDeadlineSeconds must be greater than retryPeriodSeconds
+                          rule: self.renewDeadlineSeconds > self.retryPeriodSeconds
                       backend:
                         description: Where the state goes. Absent, Redis. `rocksdb` needs the gate `GCSFaultToleranceEmbeddedStorage`.
                         enum:
@@ -4780,6 +4810,79 @@ spec:
                                   x-kubernetes-int-or-string: true
                                 type: object
                             type: object
+                          securityContext:
+                            description: The collector's security context.
+                            properties:
+                              allowPrivilegeEscalation:
+                                type: boolean
+                              appArmorProfile:
+                                properties:
+                                  localhostProfile:
+                                    type: string
+                                  type:
+                                    type: string
+                                required:
+                                - type
+                                type: object
+                              capabilities:
+                                properties:
+                                  add:
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                  drop:
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                type: object
+                              privileged:
+                                type: boolean
+                              procMount:
+                                type: string
+                              readOnlyRootFilesystem:
+                                type: boolean
+                              runAsGroup:
+                                format: int64
+                                type: integer
+                              runAsNonRoot:
+                                type: boolean
+                              runAsUser:
+                                format: int64
+                                type: integer
+                              seLinuxOptions:
+                                properties:
+                                  level:
+                                    type: string
+                                  role:
+                                    type: string
+                                  type:
+                                    type: string
+                                  user:
+                                    type: string
+                                type: object
+                              seccompProfile:
+                                properties:
+                                  localhostProfile:
+                                    type: string
+                                  type:
+                                    type: string
+                                required:
+                                - type
+                                type: object
+                              windowsOptions:
+                                properties:
+                                  gmsaCredentialSpec:
+                                    type: string
+                                  gmsaCredentialSpecName:
+                                    type: string
+                                  hostProcess:
+                                    type: boolean
+                                  runAsUserName:
+                                    type: string
+                                type: object
+                            type: object
                         type: object
                     type: object
                   managedBy:
@@ -5413,6 +5516,36 @@ spec:
                             v2.
                           format: int32
                           type: integer
+                        labelRefs:
+                          description: Labels of each pod's node that become Ray labels. Needs the gate `NodeLabelDelivery`
+                            and webhooks.
+                          items:
+                            properties:
+                              name:
+                                description: The Ray label's key. Absent, that of the node's label.
+                                maxLength: 317
+                                type: string
+                              valueFrom:
+                                description: The source of the value.
+                                properties:
+                                  nodeRef:
+                                    description: The node's label.
+                                    properties:
+                                      fieldPath:
+                                        description: '`metadata.labels[''KEY'']`, where KEY is among the operator''s
+                                          allowed node labels.'
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - fieldPath
+                                    type: object
+                                required:
+                                - nodeRef
+                                type: object
+                            required:
+                            - valueFrom
+                            type: object
+                          type: array
                         labels:
                           additionalProperties:
                             type: string
@@ -5458,6 +5591,21 @@ spec:
                         scaleStrategy:
                           description: The workers to remove.
                           properties:
+                            scaleGate:
+                              description: Notices for an autoscaler. The operator keeps them and does not act on
+                                them.
+                              items:
+                                properties:
+                                  type:
+                                    description: Names the gate and its owner, such as `example.com/quota`.
+                                    type: string
+                                required:
+                                - type
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                              - type
+                              x-kubernetes-list-type: map
                             workersToDelete:
                               description: Names of pods to delete. Ray's autoscaler writes this list and clears
                                 it.
@@ -9518,8 +9666,36 @@ spec:
                     description: The steps of `NewClusterWithIncrementalUpgrade`.
                     properties:
                       gatewayClassName:
-                        description: The class of the Gateway that splits traffic between the two clusters.
+                        description: The class of the Gateway that is created to split traffic between the two clusters.
                         type: string
+                      gatewayRef:
+                        description: An existing Gateway to use, in place of `gatewayClassName`.
+                        properties:
+                          name:
+                            description: The Gateway's name.
+                            maxLength: 253
+                            minLength: 1
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                          namespace:
+                            description: The Gateway's namespace. Absent, that of the service.
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          port:
+                            description: The port of the listener to use. Absent, any.
+                            format: int32
+                            minimum: 1
+                            type: integer
+                          sectionName:
+                            description: The name of the listener to use. Absent, any.
+                            maxLength: 253
+                            minLength: 1
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            type: string
+                        required:
+                        - name
+                        type: object
                       intervalSeconds:
                         description: The pause between two steps.
                         format: int32
@@ -9535,10 +9711,13 @@ spec:
                         format: int32
                         type: integer
                     required:
-                    - gatewayClassName
                     - intervalSeconds
                     - stepSizePercent
                     type: object
+                    x-kubernetes-validations:
+                    - message: give exactly one of gatewayClassName and gatewayRef
+                      rule: 'has(self.gatewayRef) ? !has(self.gatewayClassName) || size(self.gatewayClassName) ==
+                        0 : has(self.gatewayClassName)'
                   type:
                     description: '`NewCluster` switches to a new cluster at once, `NewClusterWithIncrementalUpgrade`
                       in steps, and `None` never. Absent, `NewCluster`, unless the operator has `ENABLE_ZERO_DOWNTIME=false`.'

@@ -11,6 +11,7 @@ from rayreconcile.crds.embedded import QUANTITY, WRITTEN_OUT
 from rayreconcile.spelling import near_miss, suggesting
 from rayreconcile_api.base import Json
 from rayreconcile_api.quantity import Quantity
+from rayreconcile_api.v1.service import ONE_GATEWAY
 
 RULES: dict[str, Callable[[Any, Any], bool]] = {
     "self == oldSelf": lambda new, old: old in (None, new),
@@ -28,6 +29,15 @@ RULES: dict[str, Callable[[Any, Any], bool]] = {
     ),
     "((has(self.onSuccess) && has(self.onFailure)) || has(self.deletionRules))": (
         lambda new, _: {"onSuccess", "onFailure"} <= new.keys() or "deletionRules" in new
+    ),
+    "self.leaseDurationSeconds > self.renewDeadlineSeconds": (
+        lambda new, _: _exceeds(new, "leaseDurationSeconds", "renewDeadlineSeconds")
+    ),
+    "self.renewDeadlineSeconds > self.retryPeriodSeconds": (
+        lambda new, _: _exceeds(new, "renewDeadlineSeconds", "retryPeriodSeconds")
+    ),
+    ONE_GATEWAY: (
+        lambda new, _: not new.get("gatewayClassName") if "gatewayRef" in new else "gatewayClassName" in new
     ),
 }
 """Each CEL rule of the CRDs, as a function of the new value and the stored one."""
@@ -129,6 +139,11 @@ class Checker:
         return kept
 
 
+def _exceeds(value: Json, larger: str, smaller: str) -> bool:
+    """True also if one of the two is missing, as it has then been refused on its own account."""
+    return not {larger, smaller} <= value.keys() or bool(value[larger] > value[smaller])
+
+
 def _misplaced(name: str, fields: Json) -> str:
     """A line that is indented too little lands one level above its place."""
     homes = [home for home, each in fields.items() if name in each.get("items", each).get("properties", ())]
@@ -151,6 +166,8 @@ def _scalar_faults(value: Any, schema: Json) -> Iterator[str]:
         return
     if value < schema.get("minimum", value):
         yield f"must be at least {schema['minimum']}"
+    if value > schema.get("maximum", value):
+        yield f"must be at most {schema['maximum']}"
     # The server stores a larger one, which a typed client such as Kueue then cannot read.
     if (bits := _BITS.get(schema.get("format", ""))) and not -(2**bits) <= value < 2**bits:
         yield f"must be between {-(2**bits)} and {2**bits - 1}"

@@ -40,7 +40,8 @@ _CLUSTER_SPEC = _Subset(
             required="rayStartParams template",
         ),
         "workerGroupSpecs": _Subset(
-            "groupName maxReplicas minReplicas rayStartParams replicas scaleStrategy template",
+            "groupName maxReplicas minReplicas rayStartParams replicas template",
+            {"scaleStrategy": _Subset("workersToDelete")},
             required="groupName maxReplicas minReplicas rayStartParams template",
         ),
     },

@@ -20,6 +20,15 @@ Address = tuple[str, int]
 
 
 @dataclass(frozen=True, kw_only=True)
+class NodeEventFilter:
+    """An event must match all three. An empty one matches every event."""
+
+    sources: tuple[str, ...] = ()
+    reasons: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class OperatorOptions:
     """`docs/operator.md` gives the flag or variable behind each field.
 
@@ -61,6 +70,8 @@ class OperatorOptions:
     ingress_on_openshift: bool = False
     batch_scheduler: str = ""
     """A built-in scheduler's name. One of your own goes in `settings.scheduler` instead."""
+    node_events: NodeEventFilter | None = None
+    """Which events about nodes are repeated on the clusters that run there. None forwards nothing."""
 
 
 def chosen_scheduler(options: OperatorOptions) -> Scheduler | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import Literal
 
 from rayreconcile.reconcile.scheduling import Scheduler
 from rayreconcile_api.templates import Container, EnvVar
@@ -23,6 +24,9 @@ class FeatureGates:
     gcs_fault_tolerance_embedded_storage: bool = False
     ray_cluster_history_server: bool = False
     kubernetes_was: bool = False
+    node_label_delivery: bool = False
+    ray_node_event_forwarder: bool = False
+    gcs_fault_tolerance_active_passive_head: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +49,12 @@ class Settings:
     """Expose dashboards through OpenShift Routes in place of Ingresses."""
     cert_manager: bool = False
     """Whether the API server serves cert-manager's kinds."""
+    default_auth_mode: Literal["token", "disabled"] = "token"
+    """For a manifest that states no mode and has no head to read, on a Ray that wants tokens by default."""
+    collector_image: str = "quay.io/kuberay/collector:v1.8.0"
+    """For a `collectorOptions` that names none."""
+    allowed_node_labels: tuple[str, ...] = ()
+    """The keys of the node labels that `labelRefs` may name."""
 
     head_sidecar_containers: tuple[Container, ...] = ()
     worker_sidecar_containers: tuple[Container, ...] = ()

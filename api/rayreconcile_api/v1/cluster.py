@@ -56,11 +56,43 @@ class HeadGroupSpec(GroupSpec):
     """The host, path and certificates of that Ingress."""
 
 
+class ScaleGate(Model):
+    """One controller's notice that a group cannot grow at present."""
+
+    type: str
+    """Names the gate and its owner, such as `example.com/quota`."""
+
+
 class ScaleStrategy(Model):
     """Chooses which workers go when a group shrinks."""
 
     workers_to_delete: tuple[str, ...] = ()
     """Names of pods to delete. Ray's autoscaler writes this list and clears it."""
+    scale_gate: Annotated[tuple[ScaleGate, ...], keyed_by("type")] = ()
+    """Notices for an autoscaler. The operator keeps them and does not act on them."""
+
+
+class NodeFieldRef(Model):
+    """A field of the node that a pod runs on."""
+
+    field_path: Annotated[str, Keywords(minLength=1)]
+    """`metadata.labels['KEY']`, where KEY is among the operator's allowed node labels."""
+
+
+class LabelRefSource(Model):
+    """Where the value of a Ray label comes from."""
+
+    node_ref: NodeFieldRef
+    """The node's label."""
+
+
+class LabelRef(Model):
+    """A Ray label whose value is that of a label of the pod's node."""
+
+    name: Annotated[str, Keywords(maxLength=317)] = ""
+    """The Ray label's key. Absent, that of the node's label."""
+    value_from: LabelRefSource
+    """The source of the value."""
 
 
 class WorkerGroupSpec(GroupSpec):
@@ -84,6 +116,8 @@ class WorkerGroupSpec(GroupSpec):
     """The workers to remove."""
     suspend: bool = False
     """Delete the group's pods and create no more. Not allowed with autoscaling."""
+    label_refs: tuple[LabelRef, ...] = ()
+    """Labels of each pod's node that become Ray labels. Needs the gate `NodeLabelDelivery` and webhooks."""
 
 
 class RayClusterSpec(Model):

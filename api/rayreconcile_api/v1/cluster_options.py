@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from rayreconcile_api.base import Json, KubernetesType, Model
 from rayreconcile_api.quantity import QuantityText
@@ -88,6 +88,32 @@ class GcsStorage(Model):
     """Whether a created claim outlives the cluster. Absent, it does not."""
 
 
+class ActivePassiveHeadOptions(Model):
+    """The election between an active head and a standby. As in KubeRay v1.8.0, no standby is made yet."""
+
+    model_config = ConfigDict(
+        json_schema_extra=rules(
+            {
+                "self.leaseDurationSeconds > self.renewDeadlineSeconds": (
+                    "leaseDurationSeconds must be greater than renewDeadlineSeconds"
+                ),
+                "self.renewDeadlineSeconds > self.retryPeriodSeconds": (
+                    "renewDeadlineSeconds must be greater than retryPeriodSeconds"
+                ),
+            }
+        )
+    )
+
+    enabled: bool = False
+    """Needs the gate `GCSFaultToleranceActivePassiveHead` and the Redis backend."""
+    lease_duration_seconds: Annotated[int, Mark.DEFAULTED, Keywords(minimum=1)] = 15
+    """How long a standby would wait before it takes the lead."""
+    renew_deadline_seconds: Annotated[int, Mark.DEFAULTED, Keywords(minimum=1)] = 10
+    """How long the active head would try to renew its lease."""
+    retry_period_seconds: Annotated[int, Mark.DEFAULTED, Keywords(minimum=1)] = 2
+    """The pause between two such tries."""
+
+
 class GcsFaultToleranceOptions(Model):
     """Keeps the state of Ray's Global Control Service (GCS) outside the head, so that it survives the pod."""
 
@@ -105,6 +131,8 @@ class GcsFaultToleranceOptions(Model):
     """Tells this cluster's keys from others in the same Redis. Absent, the cluster's UID."""
     storage: GcsStorage | None = None
     """The volume of the `rocksdb` backend."""
+    active_passive_head_options: ActivePassiveHeadOptions | None = None
+    """Checked and stored, and so far without effect."""
 
 
 class CollectorOptions(Model):
@@ -118,6 +146,8 @@ class CollectorOptions(Model):
     """The collector's settings. `STORAGE_BACKEND` must be one of them."""
     resources: ResourceRequirements | None = None
     """Replaces the collector's requests (50m of CPU, 64Mi of memory) and limits (200m, 256Mi)."""
+    security_context: Annotated[Json, core("SecurityContext")] | None = None
+    """The collector's security context."""
 
 
 class HistoryServerOptions(Model):

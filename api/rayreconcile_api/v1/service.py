@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from rayreconcile_api.base import Model, Resource, Time
 from rayreconcile_api.v1.cluster import RayClusterSpec, RayClusterStatus
@@ -15,14 +15,43 @@ from rayreconcile_api.v1.common import (
     Mark,
     RayObject,
     ServiceTemplate,
+    rules,
 )
+
+_LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
+_Subdomain = Annotated[str, Keywords(minLength=1, maxLength=253, pattern=rf"^{_LABEL}(\.{_LABEL})*$")]
+
+# An empty class with no reference is the operator's to refuse, since objects were stored with one.
+ONE_GATEWAY = (
+    "has(self.gatewayRef) ? !has(self.gatewayClassName) || size(self.gatewayClassName) == 0"
+    " : has(self.gatewayClassName)"
+)
+
+
+class GatewayReference(Model):
+    """A Gateway that someone else manages, and which must accept routes from the service's namespace."""
+
+    name: _Subdomain
+    """The Gateway's name."""
+    namespace: Annotated[str, Keywords(maxLength=63, pattern=f"^{_LABEL}$")] = ""
+    """The Gateway's namespace. Absent, that of the service."""
+    section_name: _Subdomain = ""
+    """The name of the listener to use. Absent, any."""
+    port: Annotated[int | None, Keywords(minimum=1)] = None
+    """The port of the listener to use. Absent, any."""
 
 
 class ClusterUpgradeOptions(Model):
     """The pace of an incremental upgrade."""
 
-    gateway_class_name: str
-    """The class of the Gateway that splits traffic between the two clusters."""
+    model_config = ConfigDict(
+        json_schema_extra=rules({ONE_GATEWAY: "give exactly one of gatewayClassName and gatewayRef"})
+    )
+
+    gateway_class_name: str = ""
+    """The class of the Gateway that is created to split traffic between the two clusters."""
+    gateway_ref: GatewayReference | None = None
+    """An existing Gateway to use, in place of `gatewayClassName`."""
     step_size_percent: int
     """The share of traffic that moves in one step."""
     interval_seconds: int

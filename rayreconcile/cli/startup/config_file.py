@@ -22,16 +22,29 @@ def configuration(values: Mapping[str, Any], notes: list[Note]) -> Configuration
         if from_flags.get("probe_addr") == "":
             # Off as a flag, though the default as a key.
             from_flags["probe_addr"] = "0"
-        return Configuration(**from_flags)
+        return Configuration(**_nested(from_flags))
     config = _read(path, notes)
     # KubeRay takes the encoders from the flags even when there is a file.
     kept = {key: from_flags[key] for key in _ENCODER_KEYS if key in from_flags and not getattr(config, key)}
     notes.extend(
-        warning(f"Ignoring --{flag.name}, because --config is given: set {to_camel(flag.key)} in {path}")
+        warning(f"Ignoring --{flag.name}, because --config is given: set {_spelled(flag.key)} in {path}")
         for flag in given
         if flag.key not in kept
     )
     return config.model_copy(update=kept)
+
+
+def _nested(values: Mapping[str, Any]) -> dict[str, Any]:
+    """A key with a dot names a field of a section."""
+    fields: dict[str, Any] = {}
+    for key, value in values.items():
+        section, _, name = key.rpartition(".")
+        (fields.setdefault(section, {}) if section else fields)[name] = value
+    return fields
+
+
+def _spelled(key: str) -> str:
+    return ".".join(map(to_camel, key.split(".")))
 
 
 def _read(path: str, notes: list[Note]) -> Configuration:
@@ -47,9 +60,10 @@ def _read(path: str, notes: list[Note]) -> Configuration:
         notes.append(warning(f"{path} is empty, so every setting has its default"))
     if others:
         notes.append(warning(f"Ignoring all but the first document of {path}"))
-    keys = [to_camel(name) for name in Configuration.model_fields]
-    notes.extend(
-        warning(f"Ignoring the unknown key {key!r} of {path}{near_miss(key, keys)}")
-        for key in config.model_extra or ()
-    )
+    for prefix, section in (("", config), ("nodeEventForwarder.", config.node_event_forwarder)):
+        keys = [to_camel(name) for name in type(section).model_fields]
+        notes.extend(
+            warning(f"Ignoring the unknown key {prefix + key!r} of {path}{near_miss(key, keys)}")
+            for key in section.model_extra or ()
+        )
     return config

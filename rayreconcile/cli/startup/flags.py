@@ -12,6 +12,10 @@ def _log_level(text: str) -> str:
     return one_of("debug", "info", "error", "panic")(text)
 
 
+def _items(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
 _TIME_ENCODINGS = ("epoch", "millis", "nanos", "iso8601", "rfc3339", "rfc3339nano")
 
 # fmt: off
@@ -26,6 +30,19 @@ FLAGS = (
     Flag("burst", integer, "API requests in a burst. Default: no limit, or 200 with --qps.", "burst"),
     Flag("use-kubernetes-proxy", boolean, "Reach Ray through the API server.", "use_kubernetes_proxy"),
     Flag("submitter-shell", boolean, "Let a submitter's shell expand the entrypoint, as KubeRay does."),
+    Flag("default-auth-mode", one_of("token", "disabled"),
+         "For manifests that state no mode, on Ray 2.61 or later: token (default) or disabled."),
+    Flag("collector-image", str, "The image of a collector that names none.", "collector_image"),
+    Flag("allowed-node-labels", _items, "Comma-separated node labels that labelRefs may name. Default: none.",
+         "allowed_node_labels"),
+    Flag("enable-node-event-forwarder", boolean, "Repeat events about nodes on the clusters that run there.",
+         "node_event_forwarder.enabled"),
+    Flag("node-event-forwarder-sources", _items, "Only those from these components. Default: all.",
+         "node_event_forwarder.sources"),
+    Flag("node-event-forwarder-reasons", _items, "Only those with these reasons. Default: all.",
+         "node_event_forwarder.reasons"),
+    Flag("node-event-forwarder-types", _items, "Only those of type Warning, or Normal. Default: both.",
+         "node_event_forwarder.types"),
     Flag("batch-scheduler", str, "volcano, yunikorn, kai-scheduler or scheduler-plugins. Default: none.",
          "batch_scheduler"),
     Flag("enable-batch-scheduler", boolean, "Deprecated: use --batch-scheduler=volcano.",

@@ -16,6 +16,9 @@ GATES = {
     "GCSFaultToleranceEmbeddedStorage": "gcs_fault_tolerance_embedded_storage",
     "RayClusterHistoryServer": "ray_cluster_history_server",
     "KubernetesWAS": "kubernetes_was",
+    "NodeLabelDelivery": "node_label_delivery",
+    "RayNodeEventForwarder": "ray_node_event_forwarder",
+    "GCSFaultToleranceActivePassiveHead": "gcs_fault_tolerance_active_passive_head",
 }
 _NAMES = (*GATES, "AllAlpha", "AllBeta")
 

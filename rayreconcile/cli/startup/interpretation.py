@@ -13,9 +13,9 @@ from rayreconcile.cli.startup.flags import FLAGS
 from rayreconcile.cli.startup.gates import feature_gates
 from rayreconcile.cli.startup.messages import Note, StartupError, warning
 from rayreconcile.cli.startup.scheduler import batch_scheduler
-from rayreconcile.cli.startup.values import address, namespaces, rate_limit
+from rayreconcile.cli.startup.values import address, namespaces, node_events, node_labels, rate_limit
 from rayreconcile.operator.options import OperatorOptions
-from rayreconcile.reconcile.settings import FeatureGates, Settings
+from rayreconcile.reconcile.settings import DEFAULTS, FeatureGates, Settings
 from rayreconcile_api.configuration import Configuration
 
 _LEVELS = {"debug": logging.DEBUG, "info": logging.INFO, "error": logging.ERROR, "panic": logging.CRITICAL}
@@ -58,6 +58,7 @@ def _options(
     qps, burst = rate_limit(config.qps, config.burst)
     switches = read_variables(SETTINGS_VARIABLES, environ, notes)
     switches["submitter_shell"] = flags.get("submitter-shell", False)
+    switches["default_auth_mode"] = flags.get("default-auth-mode", DEFAULTS.default_auth_mode)
     return OperatorOptions(
         settings=_settings(config, gates, switches),
         batch_scheduler=batch_scheduler(config, gates, notes),
@@ -73,6 +74,7 @@ def _options(
         webhook_address=address(flags.get("webhook-bind-address") or ":9443", "--webhook-bind-address"),
         enable_metrics=config.enable_metrics,
         use_kubernetes_proxy=config.use_kubernetes_proxy,
+        node_events=node_events(config.node_event_forwarder, gates, notes),
         **read_variables(OPTIONS_VARIABLES, environ, notes),
     )
 
@@ -82,6 +84,8 @@ def _settings(config: Configuration, gates: FeatureGates, variables: dict[str, A
         variables = variables | {"delete_job_after_finish": True}
     return Settings(
         gates=gates,
+        collector_image=config.collector_image or DEFAULTS.collector_image,
+        allowed_node_labels=node_labels(config.allowed_node_labels),
         head_sidecar_containers=config.head_sidecar_containers,
         worker_sidecar_containers=config.worker_sidecar_containers,
         default_container_envs=config.default_container_envs,

@@ -4,7 +4,10 @@ import math
 import re
 
 from rayreconcile.cli.startup.messages import Note, StartupError, warning
-from rayreconcile.operator.options import Address
+from rayreconcile.operator.options import Address, NodeEventFilter
+from rayreconcile.reconcile.problems import is_label
+from rayreconcile.reconcile.settings import FeatureGates
+from rayreconcile_api.configuration import NodeEventForwarderConfiguration
 
 _ADDRESS = re.compile(r"(?:\[(?P<ipv6>[^\[\]]*)\]|(?P<host>[^\[\]:]*)):(?P<port>[0-9]{0,5})")
 _NAMESPACE = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
@@ -44,3 +47,23 @@ def rate_limit(qps: float | None, burst: int | None) -> tuple[float, int] | tupl
     if burst < 0:
         raise StartupError(f"--burst (burst) is {burst}, which would allow no request: make it positive")
     return qps or 5.0, burst or 10
+
+
+def node_labels(keys: tuple[str, ...]) -> tuple[str, ...]:
+    if invalid := [key for key in keys if not is_label(key, "")]:
+        raise StartupError(f"--allowed-node-labels (allowedNodeLabels): {invalid[0]!r} is not a label's key")
+    return keys
+
+
+def node_events(
+    forwarder: NodeEventForwarderConfiguration, gates: FeatureGates, notes: list[Note]
+) -> NodeEventFilter | None:
+    if not forwarder.enabled:
+        return None
+    if not gates.ray_node_event_forwarder:
+        notes.append(warning("Forwarding no node events, because the gate RayNodeEventForwarder is off"))
+        return None
+    if unknown := [each for each in forwarder.types if each not in ("Warning", "Normal")]:
+        setting = "--node-event-forwarder-types (nodeEventForwarder.types)"
+        raise StartupError(f"{setting}: unknown type {unknown[0]!r}: choose Warning or Normal")
+    return NodeEventFilter(sources=forwarder.sources, reasons=forwarder.reasons, types=forwarder.types)

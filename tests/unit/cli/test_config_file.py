@@ -3,6 +3,7 @@ import logging
 import pytest
 
 from rayreconcile.cli.startup import StartupError, interpret
+from rayreconcile.operator.options import NodeEventFilter
 
 HEADER = "apiVersion: config.ray.io/v1alpha1\nkind: Configuration\n"
 
@@ -28,6 +29,8 @@ SAME = {
     "batchScheduler: yunikorn": "--batch-scheduler=yunikorn",
     "enableBatchScheduler: true": "--enable-batch-scheduler",
     "useKubernetesProxy: true\nenableMetrics: true": "--use-kubernetes-proxy --enable-metrics",
+    "collectorImage: c\nallowedNodeLabels: [a, b]": "--collector-image=c --allowed-node-labels=a,b",
+    "nodeEventForwarder:\nallowedNodeLabels:\ncollectorImage: ''": "",
     "qps: 5\nburst: 2.0": "--qps=5 --burst=2",
     "metricsAddr: ''\nprobeAddr: ''\nreconcileConcurrency: 0\nqps:\nheadSidecarContainers:": "",
 }
@@ -67,6 +70,19 @@ def test_keys_without_flags(start):
     assert settings.default_container_envs[0].to_wire() == {"name": "A", "value": "1"}
     assert settings.default_pod_labels == {"since": "2024-01-02", "empty": ""}
     assert settings.default_pod_annotations == {"a": "b"}
+
+
+def test_the_forwarder_has_a_section_of_its_own(start):
+    startup = start(
+        "nodeEventForwarder: {enabled: true, types: [Normal], reason: [a]}",
+        "--feature-gates=RayNodeEventForwarder=true",
+        "--node-event-forwarder-sources=b",
+    )
+    assert startup.options.node_events == NodeEventFilter(types=("Normal",))
+    key, flag = (note.message for note in startup.notes if note.level == logging.WARNING)
+    assert "'nodeEventForwarder.reason'" in key
+    assert "did you mean reasons?" in key
+    assert "set nodeEventForwarder.sources in" in flag
 
 
 def test_only_flags_without_a_key_apply_and_what_is_ignored_is_reported(start):

@@ -12,13 +12,14 @@ from rayreconcile.cli.operator_log import LogOptions
 from rayreconcile.cli.startup import FLAGS, StartupError, interpret
 from rayreconcile.cli.startup.environment import OPTIONS_VARIABLES, SETTINGS_VARIABLES
 from rayreconcile.cli.startup.gates import GATES
-from rayreconcile.operator.options import OperatorOptions
+from rayreconcile.operator.options import NodeEventFilter, OperatorOptions
 from rayreconcile.reconcile.settings import FeatureGates, Settings
 from rayreconcile_api.configuration import Configuration
 
 DEFAULT = OperatorOptions(leader_election=True, metrics_address=("", 8080), probe_address=("", 8082))
 ALPHA = [field.name for field in fields(FeatureGates) if not field.default]
 BETA = [field.name for field in fields(FeatureGates) if field.default]
+FORWARDING = "--enable-node-event-forwarder --feature-gates=RayNodeEventForwarder=true"
 
 
 def run(line="", **environ):
@@ -66,6 +67,18 @@ OPTIONS = {
     "--feature-gates=KubernetesWAS=false,AllAlpha=true": gated(
         **{name: name != "kubernetes_was" for name in ALPHA}
     ),
+    "--default-auth-mode=disabled": {"settings": Settings(default_auth_mode="disabled")},
+    "--collector-image=own/collector:1": {"settings": Settings(collector_image="own/collector:1")},
+    "'--allowed-node-labels= a.io/rack ,,zone,'": {
+        "settings": Settings(allowed_node_labels=("a.io/rack", "zone"))
+    },
+    "--enable-node-event-forwarder=false --node-event-forwarder-types=unused": {},
+    "--feature-gates=RayNodeEventForwarder=true": gated(ray_node_event_forwarder=True),
+    f"{FORWARDING} --node-event-forwarder-sources=a,b --node-event-forwarder-reasons=c "
+    "--node-event-forwarder-types=Warning": {
+        "node_events": NodeEventFilter(sources=("a", "b"), reasons=("c",), types=("Warning",)),
+        **gated(ray_node_event_forwarder=True),
+    },
     "--forced-cluster-upgrade --zap-encoder=console --zap-time-encoding=epoch --log-file-encoder=unused": {},
 }
 
@@ -114,6 +127,8 @@ ERRORS = {
     "--health-probe-bind-address=:65536": "--health-probe-bind-address",
     "--watch-namespace=../a": "names no namespace",
     "--burst=-1": "--burst",
+    "--allowed-node-labels=zone,a/b/c": "--allowed-node-labels.*'a/b/c'",
+    f"{FORWARDING} --node-event-forwarder-types=warning": "'warning': choose Warning or Normal",
     "--config=absent.yaml": "absent.yaml: cannot be read",
 }
 
@@ -129,6 +144,12 @@ def test_what_is_dropped_is_reported():
     assert startup.options == replace(DEFAULT, namespaces=("a",), enable_metrics=True)
     assert "Not watching ' b'" in warnings(startup)
     assert "['false', '--qps=1']" in warnings(startup)
+
+
+def test_forwarding_without_its_gate_is_reported():
+    startup = run("--enable-node-event-forwarder")
+    assert startup.options == DEFAULT
+    assert "RayNodeEventForwarder is off" in warnings(startup)
 
 
 def test_notes_give_the_gates_the_scheduler_and_deprecations():

@@ -5,6 +5,7 @@ import pytest
 from rayreconcile.crds import definitions
 from rayreconcile.crds.definition import KINDS
 from rayreconcile.crds.fields import models_within, wire_fields
+from rayreconcile_api.v1.service import ONE_GATEWAY
 from tests.support.ray_objects import kuberay_definitions
 
 CLUSTER_SPECS = {
@@ -40,7 +41,56 @@ def fields(schema, path=""):
     return found
 
 
+def with_the_fields_of_1_8(kind, theirs):
+    """The recorded CRDs are those of KubeRay v1.7.0."""
+    cluster, text, whole = CLUSTER_SPECS[kind], {"type": "string"}, {"type": "integer", "format": "int32"}
+    gates = f"{cluster}.workerGroupSpecs[].scaleStrategy.scaleGate"
+    labels = f"{cluster}.workerGroupSpecs[].labelRefs"
+    standby = f"{cluster}.gcsFaultToleranceOptions.activePassiveHeadOptions"
+    theirs |= {
+        gates: {"type": "array", "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["type"]},
+        f"{gates}[]": {"type": "object", "required": ["type"]},
+        f"{gates}[].type": text,
+        labels: {"type": "array"},
+        f"{labels}[]": {"type": "object", "required": ["valueFrom"]},
+        f"{labels}[].name": text | {"maxLength": 317},
+        f"{labels}[].valueFrom": {"type": "object", "required": ["nodeRef"]},
+        f"{labels}[].valueFrom.nodeRef": {"type": "object", "required": ["fieldPath"]},
+        f"{labels}[].valueFrom.nodeRef.fieldPath": text | {"minLength": 1},
+        standby: ruled(
+            "self.leaseDurationSeconds > self.renewDeadlineSeconds",
+            "self.renewDeadlineSeconds > self.retryPeriodSeconds",
+        ),
+        f"{standby}.enabled": {"type": "boolean"},
+        f"{standby}.leaseDurationSeconds": whole | {"minimum": 1, "default": 15},
+        f"{standby}.renewDeadlineSeconds": whole | {"minimum": 1, "default": 10},
+        f"{standby}.retryPeriodSeconds": whole | {"minimum": 1, "default": 2},
+    }
+    theirs |= {
+        path.replace("autoscalerOptions", "historyServerOptions.collectorOptions"): each
+        for path, each in theirs.items()
+        if path.startswith(f"{cluster}.autoscalerOptions.securityContext")
+    }
+    if kind == "RayService":
+        steps, label = "spec.upgradeStrategy.clusterUpgradeOptions", "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
+        subdomain = text | {"minLength": 1, "maxLength": 253, "pattern": rf"^{label}(\.{label})*$"}
+        theirs |= {
+            steps: ruled(ONE_GATEWAY) | {"required": ["intervalSeconds", "stepSizePercent"]},
+            f"{steps}.gatewayRef": {"type": "object", "required": ["name"]},
+            f"{steps}.gatewayRef.name": subdomain,
+            f"{steps}.gatewayRef.sectionName": subdomain,
+            f"{steps}.gatewayRef.namespace": text | {"maxLength": 63, "pattern": f"^{label}$"},
+            f"{steps}.gatewayRef.port": whole | {"minimum": 1},
+        }
+    return theirs
+
+
+def ruled(*rules):
+    return {"type": "object", "x-kubernetes-validations": [{"rule": each, "message": True} for each in rules]}
+
+
 def with_our_changes(kind, version, theirs):
+    theirs = with_the_fields_of_1_8(kind, theirs) if version == "v1" else theirs
     groups = f"{CLUSTER_SPECS[kind]}.workerGroupSpecs"
     assert theirs[f"{groups}[].replicas"].pop("default") == 0
     theirs[groups] |= {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["groupName"]}

@@ -4,6 +4,11 @@ A surface is a tree. A mapping or a list may gain entries, and any other value m
 `order` may grow only at its end, and `limits`, which is what users must meet, may only get looser.
 """
 
+from rayreconcile_api.v1.service import ONE_GATEWAY
+
+IN_PLACE_OF_REQUIRED = {ONE_GATEWAY: "gatewayClassName"}
+"""Rules that took the place of a required field, and pass whatever has that field and no newer one."""
+
 
 def breaks(released, today, path=""):
     if isinstance(released, dict) and isinstance(today, dict):
@@ -19,6 +24,7 @@ def _entry(key, released, today, path):
     is_name = path.split("/")[-2] in ("fields", "defaults", "members")
     if key == "limits" and not is_name:
         old, new = old or {}, new or {}
+        old = _with_implied_rules(old)
         return [
             f"{path}/{name}: was {old.get(name)}, is {limit}"
             for name, limit in new.items()
@@ -31,6 +37,11 @@ def _entry(key, released, today, path):
     if key == "order" and not is_name:
         return [] if new[: len(old)] == old else [f"{path}: was {old}, is {new}"]
     return breaks(old, new, path)
+
+
+def _with_implied_rules(limits):
+    implied = [rule for rule, field in IN_PLACE_OF_REQUIRED.items() if field in limits.get("required", ())]
+    return limits | {"x-kubernetes-validations": [*limits.get("x-kubernetes-validations", ()), *implied]}
 
 
 def _tighter(name, old, new):

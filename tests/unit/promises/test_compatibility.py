@@ -8,9 +8,10 @@ import pytest
 from rayreconcile.cli import dev, plan, startup
 from rayreconcile.cli.flags import integer
 from rayreconcile.cli.startup import environment, gates
+from rayreconcile.crds.checker import RULES
 from rayreconcile.runtime.requests import merged
 from tests.unit.promises import surface
-from tests.unit.promises.compatibility import breaks
+from tests.unit.promises.compatibility import IN_PLACE_OF_REQUIRED, breaks
 from tests.unit.promises.releases import RELEASES, recorded_surface
 
 
@@ -134,6 +135,14 @@ SCHEMAS = {
 @table(SCHEMAS)
 def test_schemas(case):
     check(breaks(surface.schema(SCHEMA), surface.schema(merged(SCHEMA, case[0]))), case[1])
+
+
+@pytest.mark.parametrize(("rule", "name"), IN_PLACE_OF_REQUIRED.items())
+def test_a_rule_may_take_the_place_of_a_required_field_only(rule, name):
+    assert all(RULES[rule]({name: value}, None) for value in ("", "any"))
+    ruled = surface.schema({"type": "object", "x-kubernetes-validations": [{"rule": rule}]})
+    check(breaks(surface.schema({"type": "object", "required": [name]}), ruled), None)
+    check(breaks(surface.schema({"type": "object"}), ruled), rule)
 
 
 def flag(name, /, **changes):

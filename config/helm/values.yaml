@@ -32,6 +32,24 @@ batchScheduler:
   name: ""  # volcano, yunikorn, kai-scheduler or scheduler-plugins.
   enabled: false  # Deprecated: means volcano, and excludes a name.
 
+# For manifests that state no mode, on Ray 2.61 or later: token or disabled. Empty means token.
+# KubeRay v1.8.0 behaves as disabled does. docs/kuberay.md explains the choice.
+defaultAuthMode: ""
+# The image of a history collector that names none. Empty means that of KubeRay v1.8.0.
+collectorImage: ""
+
+# Repeats events about nodes on the clusters that run there. Needs the gate RayNodeEventForwarder.
+nodeEventForwarder:
+  enabled: false
+  # An event must match all three lists. An empty one matches every event.
+  sources: []
+  reasons: []
+  types: [Warning]
+
+# The admission webhooks. They need cert-manager.
+webhooks:
+  enabled: false
+
 # Unset, 16 objects of a kind are reconciled at a time, with no client-side rate limit.
 reconcileConcurrency: null
 kubeClient: {}  # qps, burst
@@ -64,6 +82,7 @@ configuration:
   defaultContainerEnvs: []
   defaultPodLabels: {}
   defaultPodAnnotations: {}
+  allowedNodeLabels: []  # The node labels that labelRefs may name.
 
 env: []
 resources:

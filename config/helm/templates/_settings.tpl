@@ -1,6 +1,7 @@
 {{/* The operator's settings under the keys of its configuration file. Unset ones are left out. */}}
 {{- define "rayreconcile.settings" -}}
 {{- include "rayreconcile.checkScheduler" . }}
+{{- include "rayreconcile.checkScope" . }}
 {{- $values := .Values }}
 {{- $client := $values.kubeClient | default dict }}
 {{- $all := dict
@@ -13,6 +14,7 @@
   "logFile" (include "rayreconcile.logFile" .)
   "logStdoutEncoder" $values.logging.stdoutEncoder
   "logFileEncoder" $values.logging.fileEncoder
+  "collectorImage" $values.collectorImage
 }}
 {{- range $key, $value := $all }}
 {{- if not (has $value (list nil "")) }}
@@ -22,6 +24,9 @@
 {{ include "rayreconcile.number" (list "reconcileConcurrency" $values "^[1-9][0-9]*$" "a whole number above 0") }}
 {{ include "rayreconcile.number" (list "qps" $client "^[0-9]+([.][0-9]+)?$" "a number of 0 or more") }}
 {{ include "rayreconcile.number" (list "burst" $client "^[0-9]+$" "a whole number of 0 or more") }}
+{{- if ($values.nodeEventForwarder).enabled }}
+nodeEventForwarder: {{ pick $values.nodeEventForwarder "enabled" "sources" "reasons" "types" | toJson }}
+{{- end }}
 {{- end }}
 
 {{/* Takes a key, the map that may hold it, a pattern, and the pattern in words. */}}
@@ -49,15 +54,29 @@
   "reconcileConcurrency" "reconcile-concurrency"
   "qps" "qps"
   "burst" "burst"
+  "collectorImage" "collector-image"
 }}
 {{- $arguments := list }}
 {{- if .Values.configuration.enabled }}
 {{- $arguments = list "--config=/etc/kuberay/config.yaml" }}
 {{- else }}
-{{- range $key, $value := include "rayreconcile.settings" . | fromYaml }}
+{{- $settings := include "rayreconcile.settings" . | fromYaml }}
+{{- range $key, $value := omit $settings "nodeEventForwarder" }}
 {{- $text := kindIs "string" $value | ternary $value (toJson $value) }}
 {{- $arguments = append $arguments (printf "--%s=%s" (get $flags $key) $text) }}
 {{- end }}
+{{- with $settings.nodeEventForwarder }}
+{{- $arguments = append $arguments "--enable-node-event-forwarder=true" }}
+{{- range $key, $items := omit . "enabled" }}
+{{- $arguments = append $arguments (printf "--node-event-forwarder-%s=%s" $key (join "," $items)) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- with .Values.defaultAuthMode }}
+{{- if not (has . (list "token" "disabled")) }}
+{{- fail (printf "defaultAuthMode is %q, and must be token or disabled" (toString .)) }}
+{{- end }}
+{{- $arguments = append $arguments (print "--default-auth-mode=" .) }}
 {{- end }}
 {{- $gates := list }}
 {{- range .Values.featureGates }}
@@ -106,6 +125,15 @@ kind: Configuration
 {{- with .Values.batchScheduler.name }}
 {{- if not (has . $known) }}
 {{- fail (printf "batchScheduler.name is %q: leave it empty, or choose one of %s" . (join ", " $known)) }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{/* Webhooks and the events of nodes belong to the whole Kubernetes cluster. */}}
+{{- define "rayreconcile.checkScope" -}}
+{{- range $feature := list "webhooks" "nodeEventForwarder" }}
+{{- if and $.Values.singleNamespaceInstall (get $.Values $feature | default dict).enabled }}
+{{- fail (printf "%s.enabled cannot be used with singleNamespaceInstall" $feature) }}
 {{- end }}
 {{- end }}
 {{- end }}

@@ -37,7 +37,6 @@ def main(argv: list[str]) -> int:
     given.env = dict(given.env)
     if not (given.command or given.filename):
         parser.error("put the command after --, as in: rayreconcile run -- python main.py")
-    structlog.configure(logger_factory=structlog.PrintLoggerFactory(sys.stderr))
     try:
         options = Options(**{each.name: getattr(given, each.name) for each in fields(Options)})
         launch, package = prepare(options, secrets.randbits(64)), pack(Path.cwd())
@@ -46,6 +45,7 @@ def main(argv: list[str]) -> int:
             terminal.say(f"It would upload {package}")
             terminal.output(yaml.safe_dump(launch.manifest, sort_keys=False).encode())
             return 0
+        structlog.configure(logger_factory=structlog.PrintLoggerFactory(sys.stderr))
         return anyio.run(_run, given.kubeconfig, launch, package, terminal, options.detach)
     except (ApiError, FatalError, ManifestError, RunError) as error:
         terminal.say(f"rayreconcile run: {error}")

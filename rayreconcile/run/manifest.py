@@ -26,7 +26,7 @@ from rayreconcile_api.v1.common import API_VERSION
 RAY_VERSION = "2.61.0"
 DEFAULT_SIZE = {"cpu": "1", "memory": "4Gi"}
 GPU = "nvidia.com/gpu"
-MANAGED_BY = {"app.kubernetes.io/managed-by": "rayreconcile-run"}
+MANAGED_BY = {keys.MANAGED_BY: "rayreconcile-run"}
 SUBMISSION_SECONDS = 600
 """A RayJob fails this long after the last sign of a client that has yet to submit."""
 ATTACHED_TTL_SECONDS = 300

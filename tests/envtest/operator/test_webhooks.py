@@ -13,7 +13,10 @@ from rayreconcile.control_plane.processes import free_port
 from rayreconcile.testing.waiting import eventually
 from tests.support.chart import CONFIG
 from tests.support.clusters import group, pond_manifest
+from tests.support.derived import cron_job_around
 from tests.support.jobs import tally_manifest
+from tests.support.kueue_edits import queued
+from tests.support.options import options
 from tests.support.services import greeter_manifest
 
 pytestmark = pytest.mark.fresh_interpreter
@@ -72,6 +75,8 @@ def test_faults_are_refused_and_the_rest_runs(api, namespace, operator, webhooks
         assert refusal.startswith("422: ")
         assert f"may have {longest}" in refusal
     assert webhooks.refusal(tally_manifest(metadata={"name": "", "generateName": "tally-"})) == ""
+    assert webhooks.refusal(cron_job_around(metadata=options(keep_log_lines="9"))) == ""
+    assert "has no meaning" in webhooks.refusal(cron_job_around(metadata=options(max_age="1h")))
     with pytest.raises(KubectlError, match=r'"pond" is invalid: spec: .*minReplicas \(5\) is above'):
         api.kubectl("create", "-n", namespace, "-f-", stdin=yaml.dump(pond_manifest(group(minReplicas=5))))
 
@@ -79,6 +84,14 @@ def test_faults_are_refused_and_the_rest_runs(api, namespace, operator, webhooks
     with pytest.raises(ApiError, match=r"422: .*minReplicas"):
         pond.set_group(minReplicas=5)
     api.patch("RayCluster", "older", namespace, {"metadata": {"labels": {"still": "editable"}}})
+    with pytest.raises(ApiError, match=r"422: .*did you mean policy.rayreconcile/max-age"):
+        pond.patch({"metadata": options(max_ages="1h")})
+    pond.patch({"metadata": queued()})
+    resize = '[{"op": "add", "path": "/spec/workerGroupSpecs/0/replicas", "value": 1}]'
+    with pytest.raises(KubectlError, match="Kueue evicts the whole RayCluster"):
+        api.kubectl(
+            "patch", "raycluster/pond", "-n", namespace, "--type=json", "-p", resize, "--warnings-as-errors"
+        )
 
     webhooks.issue()
     trusting = ssl.create_default_context(cadata=webhooks.authority.cert_pem.bytes().decode())

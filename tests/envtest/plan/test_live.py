@@ -15,6 +15,7 @@ from rayreconcile_api.v1 import RayCluster
 from tests.support.clusters import group, pond_manifest, template
 from tests.support.jobs import SHARED, tally_manifest
 from tests.support.live_job import LiveJob
+from tests.support.options import options
 from tests.support.plan import plan
 from tests.support.services import NEW_CONFIG, greeter_manifest, image
 
@@ -60,8 +61,8 @@ def apply(api, namespace):
 
 def test_edits_of_a_cluster(live, apply, operator, pond):
     operator()
-    options = {"authOptions": {"mode": "token"}, "upgradeStrategy": {"type": "Recreate"}}
-    first = pond_manifest(group(replicas=3), **options)
+    fields = {"authOptions": {"mode": "token"}, "upgradeStrategy": {"type": "Recreate"}}
+    first = pond_manifest(group(replicas=3), **fields)
     assert live(first).changes == [
         "creates Secret pond",
         "creates Service pond-head-svc",
@@ -73,16 +74,20 @@ def test_edits_of_a_cluster(live, apply, operator, pond):
     pond.expect_workers(3)
     assert live().changes == live(first).changes == NOTHING
 
-    fewer = pond_manifest(group(replicas=1), **options)
+    fewer = pond_manifest(group(replicas=1), **fields)
     assert live(fewer).changes == ["deletes 2 workers of small: the group has more workers than it should"]
-    huge = pond_manifest(group(replicas=40_000, maxReplicas=40_000), **options)
-    assert live(huge).changes == ["creates 39,997 workers of small"]
-    assert live(pond_manifest(group(replicas=3), suspend=True, **options)).changes == [
+    (cost,) = live(fewer).costs
+    assert cost.startswith("2 workers of small will stop at once, without a drain: pond-small-worker-")
+    stopped = live(fewer, "--fail-on=disruption")
+    assert (stopped.status, f"--fail-on=disruption: {cost}" in stopped.err) == (1, True)
+    huge = pond_manifest(group(replicas=40_000, maxReplicas=40_000), **fields)
+    assert live(huge, "--fail-on=disruption,warning").changes == ["creates 39,997 workers of small"]
+    assert live(pond_manifest(group(replicas=3), suspend=True, **fields)).changes == [
         "deletes the head pod: the cluster is suspended",
         "deletes 3 workers of small: the cluster is suspended",
     ]
     newer = group(replicas=3, template=template(image="ray:two"))
-    assert live(pond_manifest(newer, **options)).changes == [
+    assert live(pond_manifest(newer, **fields)).changes == [
         "replaces the cluster",
         "deletes the head pod: the spec changed under Recreate",
         "deletes 3 workers of small: the spec changed under Recreate",
@@ -95,11 +100,28 @@ def test_edits_of_a_cluster(live, apply, operator, pond):
         "note: Pods of small predate the spec, which applies only to new pods",
     ]
 
-    unsized, before = pond_manifest(group(replicas=None), **options), pond.uids()
+    unsized, before = pond_manifest(group(replicas=None), **fields), pond.uids()
     assert live(unsized).changes == ["changes spec.workerGroupSpecs[0].replicas of RayCluster pond"]
     apply(unsized)
     pond.expect_workers(3)
     assert pond.uids() == before
+
+
+def test_the_cost_names_the_pods_that_then_roll(live, apply, operator, pond):
+    operator()
+    apply(pond_manifest(group(replicas=3), group("other")))
+    pond.expect_workers(5)
+    groups = group(replicas=3, template=template(image="ray:two")), group("other")
+    assert live(pond_manifest(*groups)).costs == []
+
+    rolling = pond_manifest(*groups, metadata=options(rolling_update="1"))
+    (cost,) = live(rolling).costs
+    before = {pod["metadata"]["name"] for pod in pond.pods()}
+    apply(rolling)
+    pond.expect()
+    pond.expect_condition("PodsUpToDate", "True")
+    gone = ", ".join(sorted(before - {pod["metadata"]["name"] for pod in pond.pods()}))
+    assert cost == f"3 workers of small will roll without a drain, 1 replica at a time: {gone}"
 
 
 def test_a_takeover_and_what_an_operator_would_repair(live, api, operator, pond, writes, monkeypatch):

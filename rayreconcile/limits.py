@@ -13,6 +13,8 @@ MOST_SHARED_BYTES = 4 * 2**20
 """The settings that go into the pods of every group, times the number of groups."""
 LARGEST_QUANTITY = 2**63 - 1
 LONGEST_SCHEDULE = 1_000
+MOST_ACTIVE_JOBS_LISTED = 500
+"""In the status of a cron job, which could not be stored if it grew without end."""
 
 LONGEST_EMBEDDED_YAML = 256 * 2**10
 """Characters in `serveConfigV2` or `runtimeEnvYAML`."""

@@ -9450,6 +9450,8 @@ spec:
             - headGroupSpec
             type: object
           status:
+            default:
+              observedGeneration: 0
             description: The cluster as last seen.
             properties:
               availableWorkerReplicas:
@@ -17834,6 +17836,8 @@ spec:
             - headGroupSpec
             type: object
           status:
+            default:
+              observedGeneration: 0
             description: The cluster as last seen.
             properties:
               availableWorkerReplicas:

@@ -13420,6 +13420,8 @@ spec:
                 type: integer
             type: object
           status:
+            default:
+              observedGeneration: 0
             description: The job as last seen.
             properties:
               conditions:
@@ -25744,6 +25746,8 @@ spec:
             - entrypoint
             type: object
           status:
+            default:
+              observedGeneration: 0
             description: The job as last seen.
             properties:
               dashboardURL:

@@ -9727,6 +9727,8 @@ spec:
             - rayClusterConfig
             type: object
           status:
+            default:
+              observedGeneration: 0
             description: The service as last seen.
             properties:
               activeServiceStatus:
@@ -18592,6 +18594,8 @@ spec:
                 type: integer
             type: object
           status:
+            default:
+              observedGeneration: 0
             description: The service as last seen.
             properties:
               activeServiceStatus:

@@ -16,6 +16,7 @@ PACKAGES = {
     "kubectl": f"kubernetes-client=={KUBERNETES_VERSION}",
     "helm": "kubernetes-helm",
     "kustomize": "kustomize",
+    "argocd": "argocd-cli",
     "valkey-server": "valkey-server",
 }
 

@@ -24,7 +24,10 @@ def cronjob_controller(
 
 
 async def observe_cronjob(cronjob: RayCronJob, reader: Reader, local_zone: tzinfo) -> CronJobState:
-    state = CronJobState(now=reader.now, seed=reader.seed, failures=reader.failures, local_zone=local_zone)
+    jobs = await reader.owned(RayJob)
+    state = CronJobState(
+        now=reader.now, seed=reader.seed, failures=reader.failures, local_zone=local_zone, jobs=jobs
+    )
     try:
         tick = due_tick(cronjob, state)
     except ValueError:  # Validation reports it.

@@ -50,4 +50,5 @@ def _schema(kind: str, api_version: str) -> Json:
     schema = kind_schema(MODELS[kind])
     if api_version == OLD_VERSION:
         schema = older_schema(kind, schema) or schema
-    return schema | {"properties": schema["properties"] | {"metadata": _METADATA}}
+    written = {name: each for name, each in schema["properties"].items() if name != "status"}
+    return schema | {"properties": written | {"metadata": _METADATA}}

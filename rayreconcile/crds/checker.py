@@ -80,6 +80,8 @@ class Checker:
 
     def conform(self, value: Any, schema: Json, path: str = "", old: Any = None) -> Any:
         """The value as it would be stored, less what is at fault. None if nothing of it can be kept."""
+        if schema.get("x-kubernetes-preserve-unknown-fields"):
+            return value
         if fault := _type_fault(value, schema):
             return self._refuse(path, fault)
         if isinstance(value, dict):

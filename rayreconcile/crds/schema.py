@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, BaseModel
 from rayreconcile.crds.embedded import kubernetes_schema
 from rayreconcile.crds.fields import Shape, WireField, wire_fields
 from rayreconcile_api.base import Json
-from rayreconcile_api.v1.common import RayObject
+from rayreconcile_api.v1.common import Mark, RayObject
 
 _SCALARS: dict[Any, Json] = {
     str: {"type": "string"},
@@ -21,6 +21,8 @@ _SCALARS: dict[Any, Json] = {
 def kind_schema(kind: type[RayObject]) -> Json:
     """The schema of a whole object. The API server has its own rules for the metadata."""
     own = _model_schema(kind)["properties"]
+    # kstatus takes an object without any `observedGeneration` to be current, even before we have seen it.
+    own["status"] |= {"default": {"observedGeneration": 0}}
     envelope = {"apiVersion": _SCALARS[str], "kind": _SCALARS[str], "metadata": {"type": "object"}}
     return {"description": kind.__doc__, "type": "object", "properties": envelope | own}
 
@@ -40,7 +42,19 @@ def _field_schema(field: WireField) -> Json:
 
 
 def _schema(shape: Shape) -> Json:
-    return _bare_schema(shape) | shape.keywords
+    schema = _bare_schema(shape) | shape.keywords
+    return _wrappable(schema) if Mark.WRAPPABLE in shape.marks else schema
+
+
+def _wrappable(flat: Json) -> Json:
+    """Both shapes have `metadata`, with strings in one and mappings in the other. A CRD has no unions."""
+    either = {
+        "description": "Beside `spec`, the labels and annotations of each object. Otherwise as in `spec`.",
+        "type": "object",
+        "additionalProperties": {"x-kubernetes-preserve-unknown-fields": True},
+    }
+    wrapped = {"description": "Holds the fields that otherwise stand beside it.", **flat}
+    return flat | {"properties": flat["properties"] | {"metadata": either, "spec": wrapped}}
 
 
 def _bare_schema(shape: Shape) -> Json:

@@ -23,7 +23,7 @@ from rayreconcile_api.v1.common import RayObject
 
 # Fixed, so that the same files always give the same output.
 _NOW = datetime(2030, 1, 1, tzinfo=UTC)
-_HOLDERS_OF_SUSPEND = ("rayClusterConfig", "jobTemplate")
+_HOLDERS_OF_SUSPEND = ("rayClusterConfig", "jobTemplate", "spec")
 
 
 @dataclass(frozen=True)

@@ -108,6 +108,8 @@ def _least(schema, random):
         return random.choice(schema["enum"])
     if schema.get("x-kubernetes-int-or-string"):
         return random.choice(QUANTITIES)
+    if schema.get("x-kubernetes-preserve-unknown-fields"):
+        return random.choice((random.choice(TEXTS), {random.choice(KEYS): random.choice(TEXTS)}, [1]))
     match schema["type"]:
         case "object":
             return {name: _least(schema["properties"][name], random) for name in schema.get("required", ())}

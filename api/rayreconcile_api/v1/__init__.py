@@ -25,7 +25,7 @@ from rayreconcile_api.v1.cluster_options import (
     UpgradeStrategy,
     WorkerGroupNetworkPolicy,
 )
-from rayreconcile_api.v1.cronjob import RayCronJob, RayCronJobSpec, RayCronJobStatus
+from rayreconcile_api.v1.cronjob import JobReference, RayCronJob, RayCronJobSpec, RayCronJobStatus
 from rayreconcile_api.v1.job import (
     DeletionCondition,
     DeletionPolicy,
@@ -65,6 +65,7 @@ __all__ = [
     "HeadInfo",
     "HistoryServerOptions",
     "IngressOptions",
+    "JobReference",
     "NetworkPolicyOptions",
     "NetworkPolicyRules",
     "RayCluster",

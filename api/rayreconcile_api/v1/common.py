@@ -22,6 +22,8 @@ class Mark(Enum):
     """The API server refuses an object without the field, although the model has a default."""
     DEFAULTED = auto()
     """The API server stores the model's default where the field is absent."""
+    WRAPPABLE = auto()
+    """The API server also takes the field's value under `spec`, beside an object's `metadata`."""
 
 
 class Keywords:

@@ -1,21 +1,22 @@
 """The RayCronJob reconciler."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, tzinfo
 
-from rayreconcile.actions import Action, Create, RecordEvent, WakeAt, WriteStatus
-from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.cronjob.schedule import Interval, Schedule, parse_schedule, time_zone
+from rayreconcile.actions import Action, Create, Delete, RecordEvent, WakeAt
+from rayreconcile.reconcile.cronjob.jobs import History, history, job_manifest, trim_history
+from rayreconcile.reconcile.cronjob.jobs import job_name as job_name
+from rayreconcile.reconcile.cronjob.schedule import Schedule, parse_schedule, time_zone
+from rayreconcile.reconcile.cronjob.status import report
 from rayreconcile.reconcile.cronjob.validation import validate_cronjob
+from rayreconcile.reconcile.kstatus import Health, Verdict, refused
 from rayreconcile.reconcile.observation import Observation
-from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
 from rayreconcile.reconcile.phases import Lane as Lane
 from rayreconcile.reconcile.phases import Phases as Phases
 from rayreconcile.reconcile.phases import Prerequisite as Prerequisite
 from rayreconcile.reconcile.phases import combined as combined
-from rayreconcile.reconcile.policy import options_among
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
-from rayreconcile_api.base import Json, timestamp
+from rayreconcile_api.base import timestamp
 from rayreconcile_api.v1 import RayCronJob, RayJob
 
 
@@ -25,6 +26,8 @@ class CronJobState(Observation):
     """The operator's own."""
     job: RayJob | None = None
     """The one for the tick that is due."""
+    jobs: tuple[RayJob, ...] = ()
+    """All that the cron job owns."""
 
 
 def reconcile_cronjob(
@@ -33,19 +36,16 @@ def reconcile_cronjob(
     """Starts one job for the latest tick that has passed, however many were missed."""
     if desired.terminating:
         return []
+    jobs = history(observed.jobs)
     if problem := validate_cronjob(desired, settings):
-        return [problem.event]
-    if desired.spec.suspend:
-        return [RecordEvent("Normal", "SuspendedRayCronJob", "No jobs are started", "Suspend")]
+        invalid = Health(Verdict.STALLED, problem.reason, problem.message)
+        return Phases(status=[problem.event, *report(desired, jobs, invalid, observed.now)]).in_order()
     tick = due_tick(desired, observed)
-    upcoming = _schedule(desired, observed).first_after(tick or _followed_until(desired, observed))
-    wake: list[Action] = [WakeAt(upcoming)] if upcoming else []
-    if tick is None:
-        return wake
-    if observed.job is None:  # If it is refused, the back-off must not outlast the next tick.
-        return [Create(RayJob.resource, job_manifest(desired, tick), subject="RayJob"), *wake]
-    status = {"lastScheduleTime": timestamp(tick)}
-    return [WriteStatus(desired.ref, status, resource_version=desired.metadata.resource_version)]
+    started = tick if observed.job else None
+    write = report(desired, jobs, _health(desired, observed), observed.now, started=started)
+    # A job goes only once its tick and its success are stored, or the tick would be run again.
+    upkeep = Phases(status=write, retire=() if write else trim_history(desired, jobs))
+    return (upkeep + _follow_schedule(desired, observed, jobs, tick)).in_order()
 
 
 def due_tick(cronjob: RayCronJob, observed: CronJobState) -> datetime | None:
@@ -53,18 +53,42 @@ def due_tick(cronjob: RayCronJob, observed: CronJobState) -> datetime | None:
     return _schedule(cronjob, observed).last_between(_followed_until(cronjob, observed), observed.now)
 
 
-def job_name(cronjob: RayCronJob, tick: datetime) -> str:
-    """By the Unix minute, or by the second where a minute holds several ticks."""
-    schedule = parse_schedule(cronjob.spec.schedule, UTC)
-    rapid = isinstance(schedule, Interval) and schedule.length < timedelta(minutes=1)
-    return f"{cronjob.name}-{int(tick.timestamp()) // (1 if rapid else 60)}"
+def _follow_schedule(
+    cronjob: RayCronJob, observed: CronJobState, jobs: History, tick: datetime | None
+) -> Phases:
+    if cronjob.spec.suspend:
+        return Phases(
+            remarks=[RecordEvent("Normal", "SuspendedRayCronJob", "No jobs are started", "Suspend")]
+        )
+    upcoming = _schedule(cronjob, observed).first_after(tick or _followed_until(cronjob, observed))
+    # If the job is refused, the back-off must not outlast the next tick.
+    wake = Phases(remarks=[WakeAt(upcoming)] if upcoming else [])
+    return _start(cronjob, jobs, tick, observed.now) + wake if tick and observed.job is None else wake
 
 
-def job_manifest(cronjob: RayCronJob, tick: datetime) -> Json:
-    labels = inheritable(cronjob.labels) | {keys.CRONJOB_NAME: cronjob.name}
-    annotations = options_among(cronjob.annotations) | {keys.SCHEDULED_AT: timestamp(tick)}
-    metadata = child_metadata(cronjob, job_name(cronjob, tick), labels, annotations)
-    return child_manifest(RayJob, metadata, spec=cronjob.spec.job_template.to_wire())
+def _start(cronjob: RayCronJob, jobs: History, tick: datetime, now: datetime) -> Phases:
+    """A tick that is held back stays due, as in a CronJob, until its deadline or the next tick."""
+    deadline, policy = cronjob.spec.starting_deadline_seconds, cronjob.spec.concurrency_policy
+    if deadline is not None and int((now - tick).total_seconds()) > deadline:
+        message = f"No job was started for {timestamp(tick)} within startingDeadlineSeconds ({deadline})"
+        return Phases(remarks=[RecordEvent("Warning", "MissSchedule", message)])
+    if policy == "Forbid" and jobs.unfinished:
+        message = f"The job for {timestamp(tick)} waits, because {jobs.unfinished[0].name} has not ended"
+        return Phases(remarks=[RecordEvent("Normal", "JobAlreadyActive", message)])
+    replaced = jobs.active if policy == "Replace" else []
+    return Phases(
+        retire=[Delete(job.ref, subject="RayJob", reason="concurrencyPolicy is Replace") for job in replaced],
+        create=[Create(RayJob.resource, job_manifest(cronjob, tick), subject="RayJob")],
+    )
+
+
+def _health(cronjob: RayCronJob, observed: CronJobState) -> Health:
+    """It is that of the schedule. Each job has its own."""
+    if cronjob.spec.suspend:
+        return Health(Verdict.SUSPENDED, "Suspended")
+    if refusal := observed.refused_write():
+        return refused(observed, "WriteFailed", refusal)
+    return Health(Verdict.READY, "Scheduled")
 
 
 def _schedule(cronjob: RayCronJob, observed: CronJobState) -> Schedule:

@@ -1,4 +1,4 @@
-"""Jobs and services on KubeRay's CRDs, without RayCronJob and at first without Gateway API."""
+"""Jobs, services and cron jobs on KubeRay's CRDs. Those of RayCronJob and Gateway API come late."""
 
 from functools import partial
 
@@ -6,10 +6,12 @@ import pytest
 
 from rayreconcile.control_plane.node import SimulatedNode
 from rayreconcile.control_plane.servers import ControlPlane
+from rayreconcile.crds import definitions
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.chart import install_account
 from tests.support.dashboard import Dashboards
 from tests.support.gateways import accepting_routes
+from tests.support.jobs import nightly_manifest
 from tests.support.live_cluster import quiet
 from tests.support.live_job import LiveJob
 from tests.support.live_service import LiveGreeter
@@ -23,8 +25,8 @@ pytestmark = pytest.mark.alone
 
 @pytest.fixture(scope="module")
 def plane():
-    definitions = [kuberay_definitions()[kind] for kind in ("RayCluster", "RayJob", "RayService")]
-    with ControlPlane(crds=definitions) as running, SimulatedNode(running.api):
+    theirs = [kuberay_definitions()[kind] for kind in ("RayCluster", "RayJob", "RayService")]
+    with ControlPlane(crds=theirs) as running, SimulatedNode(running.api):
         yield running
 
 
@@ -81,3 +83,41 @@ def test_every_state_of_a_service_comes_to_rest_and_gateway_api_may_come_late(pl
     greeter.edit(suspend=True)
     greeter.expect("Suspended", "True")
     quiet(writes)
+
+
+def test_cron_jobs_cause_no_write_loop_and_gain_a_status_with_our_crd(plane, tmp_path, show_on_failure):
+    api = plane.api
+    api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "cron"}})
+    plane.install_crds([kuberay_definitions()["RayCronJob"]])
+    schedules = {"due": "@yearly", "waiting": "@yearly", "invalid": "never"}
+    for name, schedule in schedules.items():
+        api.create(nightly_manifest(schedule, metadata={"name": name}), "cron")
+    long_ago = {"status": {"lastScheduleTime": "2001-01-01T00:00:00Z"}}
+    api.patch("RayCronJob", "due", "cron", long_ago, subresource="status")
+
+    def statuses():
+        return {each["metadata"]["name"]: each.get("status") for each in api.list("RayCronJob", "cron")}
+
+    def writes():
+        return [each.name for each in plane.audit.writes("cron") if each.resource.startswith("raycronjobs")]
+
+    def touch(value):
+        for name in schedules:
+            api.patch("RayCronJob", name, "cron", {"metadata": {"labels": {"touched": value}}})
+
+    show_on_failure(log := tmp_path / "operator.log")
+    flags = ("--feature-gates=RayCronJob=true", "--watch-namespace=cron")
+    with ForkedOperator(install_account(plane), log, *flags).start():
+        [job] = eventually(lambda: api.list("RayJob", "cron"))
+        tick = job["metadata"]["annotations"]["ray.io/cronjob-scheduled-timestamp"]
+        eventually(lambda: statuses() == {"due": {"lastScheduleTime": tick}, "waiting": {}, "invalid": {}})
+        before = quiet(writes, seconds=1)
+        touch("once")
+        consistently(lambda: writes() == before, seconds=1)
+        assert sorted(before) == sorted(schedules)
+
+        plane.install_crds([each for each in definitions() if each["spec"]["names"]["kind"] == "RayCronJob"])
+        eventually(lambda: "observedGeneration" in statuses()["due"])
+        touch("twice")
+        eventually(lambda: all(each["observedGeneration"] == 1 for each in statuses().values()))
+    assert [each["name"] for each in statuses()["due"]["active"]] == [job["metadata"]["name"]]

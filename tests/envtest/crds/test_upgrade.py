@@ -82,7 +82,13 @@ def upgrade():
 def test_stored_objects_read_as_before(upgrade):
     _, before, after = upgrade
     assert len(before) > len(recorded_inputs())
-    assert after == before
+    assert after == {key: each | {"status": with_defaults(each)} for key, each in before.items()}
+
+
+def with_defaults(stored):
+    """An object that no operator has seen now says so."""
+    counts = {"succeeded": 0, "failed": 0} if stored["kind"] == "RayJob" else {}
+    return stored.get("status", {"observedGeneration": 0, **counts})
 
 
 def test_rewriting_an_object_changes_no_spec(upgrade):
@@ -100,7 +106,7 @@ def test_a_stored_cluster_with_duplicate_groups_can_be_reported_on_and_repaired(
     reported = api.patch(
         "RayCluster", "duplicates", "default", {"status": {"reason": "Bad"}}, subresource="status"
     )
-    assert reported["status"] == {"reason": "Bad"}
+    assert reported["status"] == {"observedGeneration": 0, "reason": "Bad"}
     rename = {"op": "replace", "path": "/spec/workerGroupSpecs/1/groupName", "value": "large"}
     repaired = api.patch("RayCluster", "duplicates", "default", [rename])
     assert [each["groupName"] for each in repaired["spec"]["workerGroupSpecs"]] == ["small", "large"]

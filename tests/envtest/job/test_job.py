@@ -238,7 +238,7 @@ def test_a_cronjob_starts_one_job_after_an_outage(api, namespace, job):
     assert tick.endswith("-12-31T15:00:00Z")
     assert made["metadata"]["labels"] == labels | {"ray.io/cronjob-name": "nightly"}
     job(made["metadata"]["name"]).run()
-    assert api.get("RayCronJob", "nightly", namespace)["status"] == {"lastScheduleTime": tick}
+    assert api.get("RayCronJob", "nightly", namespace)["status"]["lastScheduleTime"] == tick
     assert len(api.list("RayJob", namespace)) == 1
 
     api.patch("RayCronJob", "nightly", namespace, {"spec": {"schedule": "@every 2s"}})

@@ -20,7 +20,7 @@ def test_rate_limit_resync_namespaces_and_log_file(api, operator, pond, tmp_path
         flags = ("--qps=20", "--burst=1", f"--log-file-path={file}", "--log-file-encoder=console")
         operator(*ports.flags, *flags, env={"RAYCLUSTER_DEFAULT_REQUEUE_SECONDS_ENV": "1"})
         pond.start()
-        assert "status" not in unwatched.get()
+        assert unwatched.get()["status"] == {"observedGeneration": 0}
     finally:
         api.delete("RayCluster", "unwatched", "default")
     assert ports.total("rest_client_rate_limiter_duration_seconds_sum") > 0

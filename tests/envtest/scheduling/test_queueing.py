@@ -65,7 +65,7 @@ def test_it_waits_for_admission_and_runs_again_after_an_eviction(
     running, enqueue, node, namespace, writes, kind
 ):
     obj = enqueue(kind)
-    eventually(lambda: obj.get().get("status"))
+    eventually(lambda: obj.get()["status"]["observedGeneration"])
     assert "pods" not in {each.resource for each in quiet(writes, seconds=1)}
     assert not obj.holds_quota()
     obj.edit(edits.admitted)

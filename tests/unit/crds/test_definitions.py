@@ -89,12 +89,38 @@ def ruled(*rules):
     return {"type": "object", "x-kubernetes-validations": [{"rule": each, "message": True} for each in rules]}
 
 
+COUNT = {"type": "integer", "format": "int32", "minimum": 0}
+CRONJOB_FIELDS = {
+    "spec.concurrencyPolicy": {"type": "string", "enum": ["Allow", "Forbid", "Replace"]},
+    "spec.startingDeadlineSeconds": COUNT | {"format": "int64"},
+    "spec.successfulJobsHistoryLimit": COUNT,
+    "spec.failedJobsHistoryLimit": COUNT,
+    "status.observedGeneration": {"type": "integer", "format": "int64", "default": 0},
+    "status.lastSuccessfulTime": {"type": "string", "format": "date-time"},
+    "status.active": {"type": "array", "x-kubernetes-list-type": "atomic"},
+    "status.active[]": {"type": "object"},
+    **{
+        f"status.active[].{each}": {"type": "string"}
+        for each in ("apiVersion", "kind", "namespace", "name", "uid")
+    },
+}
+
+
+def in_both_shapes(theirs):
+    flat = {path: each for path, each in theirs.items() if path.startswith("spec.jobTemplate")}
+    wrapped = {path.replace("jobTemplate", "jobTemplate.spec", 1): each for path, each in flat.items()}
+    return wrapped | {"spec.jobTemplate.metadata{}": {"x-kubernetes-preserve-unknown-fields": True}}
+
+
 def with_our_changes(kind, version, theirs):
     theirs = with_the_fields_of_1_8(kind, theirs) if version == "v1" else theirs
     groups = f"{CLUSTER_SPECS[kind]}.workerGroupSpecs"
     assert theirs[f"{groups}[].replicas"].pop("default") == 0
     theirs[groups] |= {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["groupName"]}
-    if (kind, version) == ("RayJob", "v1"):
+    theirs["status"]["default"] = {"observedGeneration": 0}
+    if kind == "RayCronJob":
+        theirs |= in_both_shapes(theirs) | CRONJOB_FIELDS
+    if kind in ("RayJob", "RayCronJob") and version == "v1":
         service = fields(schemas(kuberay_definitions()["RayService"])["v1"])
         theirs |= {path: each for path, each in service.items() if path.startswith("status.conditions")}
     for counted in [path for path in theirs if path.endswith(".desiredCPU") and version == "v1"]:
@@ -109,7 +135,7 @@ def with_our_changes(kind, version, theirs):
 
 
 @pytest.mark.parametrize("kind", CLUSTER_SPECS)
-def test_schemas_differ_from_kuberays_by_three_changes_alone(ours, kind):
+def test_schemas_differ_from_kuberays_by_the_listed_changes_alone(ours, kind):
     for version, schema in schemas(kuberay_definitions()[kind]).items():
         assert fields(schemas(ours[kind])[version]) == with_our_changes(kind, version, fields(schema))
 

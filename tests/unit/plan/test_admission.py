@@ -16,7 +16,14 @@ CHECKED = {"type", "properties", "additionalProperties", "items", "required", "d
 CHECKED |= {"pattern", "minimum", "minLength", "maxLength", "minItems", "anyOf", "description"}
 CHECKED |= {
     f"x-kubernetes-{each}"
-    for each in ("validations", "list-type", "list-map-keys", "map-type", "int-or-string")
+    for each in (
+        "validations",
+        "list-type",
+        "list-map-keys",
+        "map-type",
+        "int-or-string",
+        "preserve-unknown-fields",
+    )
 }
 
 

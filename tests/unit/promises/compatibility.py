@@ -9,6 +9,9 @@ from rayreconcile_api.v1.service import ONE_GATEWAY
 IN_PLACE_OF_REQUIRED = {ONE_GATEWAY: "gatewayClassName"}
 """Rules that took the place of a required field, and pass whatever has that field and no newer one."""
 
+_ANY_VALUE = "x-kubernetes-preserve-unknown-fields"
+"""A schema with this and no `type` takes a value of any type."""
+
 
 def breaks(released, today, path=""):
     if isinstance(released, dict) and isinstance(today, dict):
@@ -31,8 +34,10 @@ def _entry(key, released, today, path):
             if _tighter(name, old.get(name), limit)
         ]
     if key not in released:
-        return []
+        return [f"{path}: was any, is {new}"] if key == "type" and released.get(_ANY_VALUE) else []
     if key not in today:
+        if key == "type" and today.get(_ANY_VALUE):
+            return []
         return [f"{path} is gone"]
     if key == "order" and not is_name:
         return [] if new[: len(old)] == old else [f"{path}: was {old}, is {new}"]

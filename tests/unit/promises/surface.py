@@ -338,19 +338,21 @@ def definition(crd):
     return {"scope": spec["scope"], "names": spec["names"], "versions": versions}
 
 
-def schema(node):
+def schema(node, path=""):
     """Every keyword that is not known to be harmless counts as a limit on what is accepted."""
     open_ended = "x-kubernetes-preserve-unknown-fields"
     found = {key: node[key] for key in ("type", "nullable", open_ended) if key in node}
     limits = {key: value for key, value in node.items() if key not in (*NO_LIMITS, open_ended)}
     if "default" in node:
         # A new default is a limit too: it would change stored objects when they are next read.
-        found["default"], limits["defaulted"] = json.dumps(node["default"], sort_keys=True), True
+        # That of the status as a whole reaches only objects that have none, and edits no spec.
+        found["default"] = json.dumps(node["default"], sort_keys=True)
+        limits |= {} if path == "/status" else {"defaulted": True}
     if rules := limits.get("x-kubernetes-validations"):
         limits["x-kubernetes-validations"] = [each["rule"] for each in rules]
     if "properties" in node:
-        found["fields"] = {name: schema(each) for name, each in node["properties"].items()}
-    found |= {key: schema(node[key]) for key in ("items", "additionalProperties") if key in node}
+        found["fields"] = {name: schema(each, f"{path}/{name}") for name, each in node["properties"].items()}
+    found |= {key: schema(node[key], f"{path}/*") for key in ("items", "additionalProperties") if key in node}
     return found | ({"limits": limits} if limits else {})
 
 

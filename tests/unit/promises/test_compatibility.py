@@ -93,6 +93,7 @@ def test_classes(case):
     check(breaks(described(source), described(source.replace(old, new))), expected)
 
 
+ANY_VALUE = "x-kubernetes-preserve-unknown-fields"
 SCHEMA = {
     "type": "object",
     "required": ["mode"],
@@ -100,6 +101,9 @@ SCHEMA = {
         "mode": {"type": "string", "enum": ["a", "b"], "default": "a", "maxLength": 5},
         "limits": {"type": "array", "items": {"type": "integer", "minimum": 1}},
         "note": {"type": "string"},
+        "status": {"type": "object", "properties": {"state": {"type": "string"}}},
+        "spec": {"type": "object", "properties": {"status": {"type": "object"}}},
+        "anything": {ANY_VALUE: True},
     },
 }
 
@@ -124,6 +128,14 @@ SCHEMAS = {
     "another default": (field("mode", default="b"), "default"),
     "a lost default": (field("mode", default=None), "default is gone"),
     "a new default": (field("note", default="b"), "defaulted"),
+    "a default for the whole status": (field("status", default={"state": ""}), None),
+    "a default within the status": (field("status", **field("state", default="a")), "defaulted"),
+    "a default for the spec": (field("spec", default={}), "defaulted"),
+    "a default for a status under the spec": (field("spec", **field("status", default={})), "defaulted"),
+    "now of any type": (field("note", type=None, **{ANY_VALUE: True}), None),
+    "a type that is merely lost": (field("note", type=None), "type is gone"),
+    "no longer of any type": (field("anything", type="string", **{ANY_VALUE: None}), f"{ANY_VALUE} is gone"),
+    "now of one type, with any fields": (field("anything", type="object"), "type"),
     "now required": ({"required": ["mode", "note"]}, "required"),
     "a lower maximum": (field("mode", maxLength=4), "maxLength"),
     "a higher minimum": (field("limits", items={"minimum": 2}), "minimum"),

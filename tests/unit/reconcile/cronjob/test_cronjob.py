@@ -12,14 +12,15 @@ from rayreconcile_api.base import timestamp
 from rayreconcile_api.v1 import RayCronJob, RayJob
 from tests.support.clusters import NOW, after, at, created, stored, wakes
 from tests.support.jobs import nightly_manifest, tally
+from tests.support.kstatus import health
 
 HOUR, DAY = 3600, 86400
 GATED = Settings(gates=FeatureGates(ray_cron_job=True))
 
 
 def nightly(schedule="@daily", *, age=60, last=None, **fields):
-    status = {} if last is None else {"lastScheduleTime": timestamp(at(last))}
-    metadata = {"creationTimestamp": timestamp(at(-age))}
+    status = None if last is None else {"lastScheduleTime": timestamp(at(last))}
+    metadata = {"creationTimestamp": timestamp(at(-age)), "generation": 1}
     return stored(RayCronJob, nightly_manifest(schedule, **fields), metadata=metadata, status=status)
 
 
@@ -91,10 +92,12 @@ def test_the_longest_name_gives_a_valid_job():
         (nightly(timeZone="Europe"), "timeZone: Europe"),
         (nightly(timeZone="../UTC"), "timeZone: ../UTC"),
         (nightly(jobTemplate={"entrypoint": "true"}), "jobTemplate: rayClusterSpec or clusterSelector"),
+        (nightly(failedJobsHistoryLimit=-1), "failedJobsHistoryLimit must not be negative"),
     ],
 )
-def test_an_invalid_one_gets_a_warning_and_nothing_else(cronjob, words):
-    [event] = decide(cronjob)
+def test_an_invalid_one_is_stalled_and_starts_nothing(cronjob, words):
+    event, write = decide(cronjob)
+    assert health(after(cronjob, [write])) == ("Failed", "False", "InvalidRayCronJobSpec")
     assert (event.type, event.reason) == ("Warning", "InvalidRayCronJobSpec")
     assert words in event.message
 

@@ -3,10 +3,13 @@
 import pytest
 
 from rayreconcile.control_plane.api import ApiError
+from rayreconcile.crds.admission import MODELS
+from rayreconcile.reconcile.queued_edits import eviction_warning
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support import kueue_edits as edits
 from tests.support.kueue import KINDS, Queue, head_group, kueue_site, needs_kueue, queued_manifest
 from tests.support.kueue_edits import FLAVOR, GROUP, queued, without_blanks
+from tests.support.options import options
 
 pytestmark = [needs_kueue, pytest.mark.alone]
 
@@ -53,6 +56,43 @@ def test_kueue_makes_the_edits_that_other_tests_make_for_it(site, queue, kind):
     queue.activate(name, False)
     queue.expect(name, "Evicted", but_not=["QuotaReserved"])
     assert not edits.holds_quota(expect_spec(edits.evicted(running)))
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "elastic"])
+def test_kueue_evicts_for_the_edits_that_we_warn_of_and_not_for_options(site, queue, kind):
+    elastic, kind = kind == "elastic", kind.replace("elastic", "RayCluster")
+    marks = {"annotations": {f"{GROUP}/elastic-job": "true"}} if elastic else {}
+    name = queue.submit(kind, metadata=marks)["metadata"]["name"]
+    workload = queue.expect(name, "PodsReady")["metadata"]["uid"]
+    pods = {pod["metadata"]["uid"] for pod in queue.pods() if "ray.io/group" in pod["metadata"]["labels"]}
+    holder = {"RayJob": "/rayClusterSpec", "RayService": "/rayClusterConfig"}.get(kind, "")
+    template = f"/spec{holder}/workerGroupSpecs/0/template"
+
+    def warned_of(patch):
+        versions = (
+            site.api.get(kind, name, queue.namespace),
+            site.api.patch(kind, name, queue.namespace, patch),
+        )
+        return bool(eviction_warning(*map(MODELS[kind].model_validate, versions)))
+
+    def runs_on():
+        staying = {
+            pod["metadata"]["uid"] for pod in queue.pods() if "deletionTimestamp" not in pod["metadata"]
+        }
+        return pods <= staying and queue.workload(name)["metadata"]["uid"] == workload
+
+    budget = f"{template}/metadata/annotations/policy.rayreconcile~1disruption-budget"
+    assert not warned_of({"metadata": options(protect_head="true")})
+    assert not warned_of([{"op": "add", "path": budget, "value": "1"}])
+    eventually(lambda: len(site.api.list("PodDisruptionBudget", queue.namespace)) == 2)
+    consistently(runs_on, seconds=1)
+
+    image = [{"op": "add", "path": f"{template}/spec/containers/0/image", "value": "ray:two"}]
+    assert warned_of(image) != elastic
+    if elastic:
+        consistently(runs_on, seconds=2)
+    else:
+        eventually(lambda: pods.isdisjoint(pod["metadata"]["uid"] for pod in queue.pods()))
 
 
 def test_a_job_is_admitted_retried_within_its_quota_and_finished(site, queue):

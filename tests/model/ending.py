@@ -68,6 +68,10 @@ def _of_cluster(world, manifest):
         return f"it has {dict(present)} among {len(pods)} pods, and not {dict(wanted)}"
     if fault := _of_budgets(world, manifest, spec):
         return fault
+    if "policy.rayreconcile/rolling-update" in manifest["metadata"].get("annotations", {}):
+        releases = {group.group_name: group.labels.get("release") for group in spec.worker_group_specs}
+        if any(pod["metadata"]["labels"].get("release") != releases.get(label(pod, "group")) for pod in pods):
+            return "it has outdated workers"
     status = manifest.get("status", {})
     counted = status.get("readyWorkerReplicas", 0) == len(pods) - 1 and holds(manifest, "HeadPodReady")
     return "" if counted else f"its status is {status}"
@@ -103,13 +107,17 @@ def _of_service(world, service):
     if lack := _of_only_cluster(world, service):
         return lack
     [cluster] = _clusters(world, service)
-    if cluster["spec"]["headGroupSpec"] != service["spec"]["rayClusterConfig"]["headGroupSpec"]:
+    if _shape(cluster["spec"]) != _shape(service["spec"]["rayClusterConfig"]):
         return "its cluster is out of date"
     if (led := world.traffic.shares(service["metadata"]["name"])) != {cluster["metadata"]["name"]: 100}:
         return f"its requests go to {led}"
     config = world.ray.head_of("default", {"ray.io/cluster": cluster["metadata"]["name"]}).serve_config
     current = config and config["applications"][0]["import_path"] in service["spec"]["serveConfigV2"]
     return "" if current and config.get("target_capacity", 100) == 100 else "Ray serves another config"
+
+
+def _shape(spec):
+    return spec["headGroupSpec"], [each.get("labels") or {} for each in spec["workerGroupSpecs"]]
 
 
 def _of_only_cluster(world, owner):

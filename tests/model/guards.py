@@ -51,6 +51,9 @@ BREAKAGES = {
     "a new head waits for the old": lambda: disabled(
         "reconcile.cluster.lifecycle.head.former_heads", ([], [])
     ),
+    "a roll counts what is unavailable": lambda: disabled(
+        "reconcile.cluster.lifecycle.rolling.is_available", True
+    ),
     "replicas keep within their bounds": lambda: altered(
         "reconcile.cluster.lifecycle.replicas.replica_target", lambda _, group, *__: group.replicas
     ),

@@ -1,15 +1,16 @@
 """Draws histories: steps of a `Story`, and pauses that end before, within or after the reaction."""
 
-from itertools import product
+from itertools import chain, product
 
 from hypothesis import strategies as st
 
 from tests.model.network import MISHAPS
-from tests.model.subjects import SUBJECTS, is_guest
+from tests.model.subjects import ROLLING, SUBJECTS, is_guest
 
 PAUSES = (0, 0.012, 0.03, 0.06, 0.15, 0.4, 2, 2, 12, 35)
 SPELLS = (2, 12, 35, 59)
 _IMAGES = ("ray:one", "ray:two")
+_RELEASES = ("one", "two", "three")
 _LOSSES = ("fails", "is evicted", "is preempted", "vanishes", "restarts")
 _PROXY_CODES = (400, 404, 503)
 
@@ -38,8 +39,10 @@ def repertoire(subject):
     if "upgradeStrategy" in manifest["spec"]:
         kinds += ["HTTPRoute"]
         own += [_steps("stall_gateway", [False, True])]
-    if subject == "autoscaled cluster":
+    if subject.endswith("autoscaled cluster"):
         own = [_steps("autoscale", [-1, 1, 2])] * 2
+    if subject in ROLLING:
+        own += [_steps("change_workers", _RELEASES)] * 3
     return [
         _steps("scale", range(6)),
         _steps("suspend", [False, True]),
@@ -64,6 +67,18 @@ def histories(subject):
     pause = st.sampled_from(_steps("wait", PAUSES))
     pairs = st.lists(st.tuples(pause, step), min_size=12, max_size=30)
     return pairs.map(lambda drawn: [each for pair in drawn for each in pair])
+
+
+def histories_of_rolls(subject):
+    """Each edit of the workers is followed by faults of the operator while the roll is under way."""
+    slowing = ("befall", "crash", "hold_pods", "freeze", "thaw", "autoscale")
+    faults = sorted({each for steps in repertoire(subject) for each in steps if each[0] in slowing}, key=str)
+    fault = st.one_of(st.sampled_from(_steps("befall", ["crash"], range(5), [1, 4])), st.sampled_from(faults))
+    pause = st.sampled_from(_steps("wait", PAUSES[:7]))
+    roll = st.tuples(
+        fault, st.sampled_from(_steps("change_workers", _RELEASES)), pause, fault, pause, fault, pause
+    )
+    return st.lists(roll, min_size=2, max_size=4).map(lambda rolls: [("wait", 2), *chain(*rolls)])
 
 
 def passing_faults(subject):

@@ -8,6 +8,7 @@ from rayreconcile_api.kubernetes import Pod
 
 ONE_HEAD = "at most one live head"
 WITHIN_TARGET = "no pod is created beyond the target"
+AVAILABLE = "never more unavailable than allowed"
 ONLY_OURS = "no pod is deleted that we do not own"
 ONE_SUBMISSION = "one submission for each attempt"
 VACATED = "never Suspended with a pod left that is not overdue"
@@ -52,11 +53,18 @@ def target(group):
     return max(group.min_replicas, min(group.replicas or 0, group.max_replicas)) * group.num_of_hosts
 
 
+def _replica_of(pod):
+    return label(pod, "worker-group-replica-name") or pod["metadata"]["name"]
+
+
 class Judge:
     def __init__(self, server, ray, traffic, logs):
         self.decided_on = {}
         """By UID, the version of each cluster that its latest pass saw. No operator can know a later one."""
+        self.seen_ready = {}
+        """Likewise by cluster, the UIDs of the pods that this pass saw ready."""
         self.ray_was_cut_off = False
+        self._taken_down = set()
         self._server, self._ray, self._traffic, self._logs = server, ray, traffic, logs
         # Where the guarantees end: see docs/safety.md.
         self._late_pods, self._unguarded_ids = set(), set()
@@ -70,6 +78,7 @@ class Judge:
             self._review_new_pod(written)
         if written["kind"] == "Pod" and request.method == "DELETE":
             self._require(controller_uid(written) in self.decided_on, ONLY_OURS, written)
+            self._review_availability(written)
         if written["kind"] == "Job" and request.method == "POST":
             self._review_new_submitter(written)
         if written["kind"] == "RayCluster" and request.method == "DELETE":
@@ -155,6 +164,36 @@ class Judge:
         groups = (each for each in cluster.spec.worker_group_specs if each.group_name == label(pod, "group"))
         most = 0 if cluster.spec.suspend else sum(map(target, groups))
         self._require(sum(not terminating(each) for each in peers) <= most, WITHIN_TARGET, pod)
+
+    def _review_availability(self, pod):
+        """What others have done to pods since the pass looked at them is not the operator's fault."""
+        cluster, name = self.decided_on.get(controller_uid(pod)), label(pod, "group")
+        before = self._available_replicas(cluster, name) if cluster else {}
+        self._taken_down.add(pod["metadata"]["uid"])
+        allowed = cluster and cluster.annotations.get("policy.rayreconcile/rolling-update")
+        if not allowed or cluster.spec.suspend or holds(cluster.to_wire(), "RayClusterSuspending"):
+            return
+        for group in (each for each in cluster.spec.worker_group_specs if each.group_name == name):
+            named = pod["metadata"]["name"] in group.scale_strategy.workers_to_delete
+            if not named and self.seen_ready[cluster.uid] >= before.get(_replica_of(pod), {None}):
+                unavailable = target(group) // group.num_of_hosts - (len(before) - 1)
+                self._require(unavailable <= int(allowed), AVAILABLE, pod)
+
+    def _available_replicas(self, cluster, group_name):
+        """The UIDs of their pods, by the name of the replica."""
+        found = {}
+        for uid, each in self._server.last_versions.items():
+            if each["kind"] == "Pod" and (controller_uid(each), label(each, "group")) == (
+                cluster.uid,
+                group_name,
+            ):
+                ready = uid in self.seen_ready[cluster.uid] or (
+                    holds(each, "Ready") and not terminating(each)
+                )
+                if ready and uid not in self._taken_down:
+                    found.setdefault(_replica_of(each), set()).add(uid)
+        hosts = {each.group_name: each.num_of_hosts for each in cluster.spec.worker_group_specs}
+        return {name: uids for name, uids in found.items() if len(uids) == hosts.get(group_name)}
 
     def _is_over(self, pod):
         return has_ended(pod) or self.is_overdue(pod)

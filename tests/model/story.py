@@ -73,6 +73,9 @@ class Story:
     def change_image(self, image):
         self._edit_cluster("headGroupSpec/template/spec/containers/0/image", image)
 
+    def change_workers(self, release):
+        self._edit_cluster("workerGroupSpecs/0/labels", {"release": release})
+
     def suspend(self, suspended):
         (self._edit_cluster if self._shared else self._edit)("suspend", suspended)
 

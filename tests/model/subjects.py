@@ -2,6 +2,7 @@
 
 from rayreconcile.runtime.requests import merged
 from tests.support.clusters import group, pond_manifest
+from tests.support.options import options
 from tests.support.services import in_steps
 
 CLUSTER_FIELD = {"RayJob": "rayClusterSpec", "RayService": "rayClusterConfig"}
@@ -38,6 +39,24 @@ SUBJECTS = {
     "service": _SERVICE,
     "service that upgrades in steps": merged(_SERVICE, {"spec": in_steps(surge=50, step=50, interval=2)}),
 }
+ROLLING = {
+    "rolling cluster": pond_manifest(group(replicas=3, numOfHosts=2), metadata=options(rolling_update="1")),
+    "rolling autoscaled cluster": pond_manifest(
+        group(replicas=4), metadata=options(rolling_update="2"), enableInTreeAutoscaling=True
+    ),
+    "rolling queued cluster": pond_manifest(
+        group(replicas=3),
+        metadata=options(rolling_update="1") | {"labels": {"kueue.x-k8s.io/queue-name": "team"}},
+    ),
+    "rolling service": merged(
+        _SERVICE,
+        {
+            "metadata": options(rolling_update="1"),
+            "spec": {"rayClusterConfig": pond_manifest(group(replicas=3))["spec"]},
+        },
+    ),
+}
+SUBJECTS |= ROLLING
 
 
 def is_guest(manifest):

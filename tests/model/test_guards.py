@@ -54,6 +54,17 @@ CASES = {
         "cluster",
         [SETTLE, LINGER, ("lose_pod", "head", "is evicted")],
     ),
+    "a roll counts what is unavailable": (
+        rule.AVAILABLE,
+        "rolling cluster",
+        [
+            SETTLE,
+            ("hold_pods", "starting"),
+            ("befall", "crash", 2, 1),
+            ("change_workers", "two"),
+            ("wait", 12),
+        ],
+    ),
     "replicas keep within their bounds": (rule.WITHIN_TARGET, "cluster", [("scale", 5)]),
     "a cluster waits for terminating pods": (rule.VACATED, "cluster", SUSPEND),
     "a job waits for the pods of its cluster": (rule.VACATED, "HTTPMode job", SUSPEND),

@@ -5,19 +5,32 @@ import os
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 
-from tests.model.histories import histories, histories_of_passing_faults
+from tests.model.histories import histories, histories_of_passing_faults, histories_of_rolls
 from tests.model.story import tell
-from tests.model.subjects import SUBJECTS
+from tests.model.subjects import ROLLING, SUBJECTS
 
 HISTORIES = int(os.environ.get("MODEL_HISTORIES", "10"))
 # Shrinking a history that fails takes minutes, so only a search does it.
 PHASES = [Phase.generate, *([Phase.shrink] if "MODEL_HISTORIES" in os.environ else [])]
+DRAWS = {
+    subject: {"any faults": histories}
+    | (
+        {"rolls": histories_of_rolls}
+        if subject in ROLLING
+        else {"passing faults": histories_of_passing_faults}
+    )
+    for subject in SUBJECTS
+}
 
 
 @pytest.mark.parametrize(
-    "draw", [histories, histories_of_passing_faults], ids=["any faults", "passing faults"]
+    ("subject", "draw"),
+    [
+        pytest.param(subject, draw, id=f"{subject}-{name}")
+        for subject in DRAWS
+        for name, draw in DRAWS[subject].items()
+    ],
 )
-@pytest.mark.parametrize("subject", SUBJECTS)
 def test_every_invariant_holds(subject, draw):
     @settings(
         max_examples=HISTORIES,

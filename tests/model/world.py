@@ -106,6 +106,9 @@ class World:
     async def _operate(self, network):
         def witnessed(cluster, observed, settings):
             self.judge.decided_on[cluster.uid] = cluster
+            self.judge.seen_ready[cluster.uid] = {
+                pod.uid for pod in observed.pods if pod.ready and not pod.terminating
+            }
             return reconcile_cluster(cluster, observed, settings)
 
         subscriptions = Subscriptions()

@@ -6,14 +6,16 @@ from datetime import UTC, datetime
 
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.children.services import stated_head_service
-from rayreconcile.reconcile.cluster.pod import fault_tolerance
+from rayreconcile.reconcile.cluster.lifecycle.rolling import is_queued
+from rayreconcile.reconcile.cluster.pod import drain, fault_tolerance
 from rayreconcile.reconcile.cluster.pod.auth import TOKENS_SUPPORTED, auth_mode
 from rayreconcile.reconcile.cluster.pod.start_command import takes_tasks
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.stages.finished import policies
 from rayreconcile.reconcile.job.state import JobState, Stage
+from rayreconcile.reconcile.policy import policy_of
 from rayreconcile.reconcile.settings import Settings
-from rayreconcile_api.v1 import RayCluster, RayJob, RayJobSpec
+from rayreconcile_api.v1 import RayCluster, RayJob, RayJobSpec, WorkerGroupSpec
 from rayreconcile_api.v1.cluster import GroupSpec
 
 Risk = tuple[str, str]
@@ -49,6 +51,7 @@ def _deletes(job: RayJobSpec, stage: str, job_status: str, settings: Settings) -
 
 def of_cluster(cluster: RayCluster, settings: Settings) -> Iterator[Risk]:
     yield from _on_versions(cluster)
+    yield from _on_draining(cluster, settings)
     if (way := _way_to_dashboard(cluster, settings)) and auth_mode(cluster, settings) in ("disabled", "none"):
         major, minor = TOKENS_SUPPORTED
         yield (
@@ -59,12 +62,37 @@ def of_cluster(cluster: RayCluster, settings: Settings) -> Iterator[Risk]:
 
 
 def of_service(cluster: RayCluster) -> Iterator[Risk]:
+    for group in cluster.spec.worker_group_specs:
+        if policy_of(cluster, group).rolling_update and (cause := _lack_of_room(cluster, group)):
+            yield (
+                "no-room-for-successor",
+                f"{cause}. Unless another worker has room, each roll of {group.group_name} makes Serve stop"
+                " replicas at the end of the grace period, with no successor",
+            )
     if fault_tolerance.backend(cluster) and takes_tasks(cluster.spec.head_group_spec):
         yield (
             "head-takes-tasks",
             "Serve may put replicas on the head, and they die with it in spite of fault tolerance."
             ' Give the head num-cpus: "0", and let workers run them',
         )
+
+
+def _on_draining(cluster: RayCluster, settings: Settings) -> Iterator[Risk]:
+    for group in cluster.spec.worker_group_specs:
+        cause = drain.obstacle(cluster, group, settings)
+        if policy_of(cluster, group).rolling_update and not drain.grace_period(group):
+            cause = "they roll, and their template states no terminationGracePeriodSeconds"
+        if cause:
+            yield "cannot-drain", f"The workers of {group.group_name} cannot drain: {cause}"
+
+
+def _lack_of_room(cluster: RayCluster, group: WorkerGroupSpec) -> str:
+    """Why the replacement of a draining worker may not start. Spare CPU and memory are taken for granted."""
+    if is_queued(cluster):
+        return "Under Kueue, a replacement starts only when its predecessor has gone"
+    size = spec.ray_container(group).resources
+    devices = sorted(name for name in size.limits if "/" in name and size.limit(name))
+    return f"A replacement needs a spare {devices[0]} while its predecessor drains" if devices else ""
 
 
 def _on_versions(cluster: RayCluster) -> Iterator[Risk]:

@@ -19,10 +19,12 @@ from rayreconcile_api.templates import TemplateMeta
 from rayreconcile_api.v1 import RayCluster, RayCronJob, RayJob, WorkerGroupSpec
 
 WARNING_NAMES = (
+    "cannot-drain",
     "cluster-left-running",
     "head-takes-tasks",
     "kueue-eviction",
     "mixed-ray-versions",
+    "no-room-for-successor",
     "open-dashboard",
     "ray-version-mismatch",
 )

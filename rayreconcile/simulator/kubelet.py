@@ -17,6 +17,8 @@ class ContainerState:
     last_state: Json = field(default_factory=dict)
     ready: bool = False
     restarts: int = 0
+    starting_up: bool = False
+    """Its startup probe has yet to pass."""
     clock: Callable[[], str] = field(default=timestamp, compare=False)
 
     @property
@@ -168,7 +170,7 @@ def _container_status(container: Json, state: ContainerState) -> Json:
         "image": container.get("image", ""),
         "imageID": "",
         "ready": state.ready,
-        "started": state.running,
+        "started": state.running and not state.starting_up,
         "restartCount": state.restarts,
         "state": state.state,
         "lastState": state.last_state,

@@ -39,7 +39,8 @@ DRIVER = """
     tasks = {name: work.options(resources={name: 1}).remote(60) for name in ("rolled", "shrunk", "evicted")}
     while not os.path.exists("/tmp/replaced"):
         time.sleep(0.2)
-    tenants = {name: Tenant.options(resources={name: 1}, lifetime="detached").remote() for name in ("rolled", "evicted")}
+    replaced = ("rolled", "evicted")
+    tenants = {name: Tenant.options(resources={name: 1}, lifetime="detached").remote() for name in replaced}
     later = {name: ray.get(each.host.remote()) for name, each in tenants.items()}
     print(json.dumps([{name: ray.get(each) for name, each in tasks.items()}, later]))
 """
@@ -143,11 +144,8 @@ def test_a_services_workers_roll_in_place_and_no_request_fails(dev, api, namespa
     api.kubectl(
         "wait", "-n", namespace, "rayservice", "greeter", "--for=condition=PodsUpToDate", "--timeout=5m"
     )
-    assert (greeter.clusters(), cluster.uids("head"), cluster.pods(live=False)) == (
-        [cluster.name],
-        leader,
-        [],
-    )
+    wait(lambda: not cluster.pods(live=False))
+    assert (greeter.clusters(), cluster.uids("head")) == ([cluster.name], leader)
     assert (len(cluster.uids("worker")), cluster.uids("worker") & before) == (2, set())
     new = {f"Hello from {name_of(pod)}" for pod in cluster.pods("worker")}
     wait(lambda: new.issuperset(answers()[-20:]))

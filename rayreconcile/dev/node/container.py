@@ -78,6 +78,7 @@ class Container:
             if self._stopping.is_set():
                 kill(self._process)
             self.state.start(ready=False)
+            self.state.starting_up = "startupProbe" in self.spec
             self._report()
             return self._process
         return None
@@ -90,6 +91,8 @@ class Container:
     async def _probe(self) -> None:
         if await self._starts_up():
             self.started.set()
+            self.state.starting_up = False
+            self._report()
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._probe_readiness())
                 group.create_task(self._probe_liveness())

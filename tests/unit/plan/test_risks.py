@@ -5,9 +5,11 @@ import re
 import pytest
 
 from rayreconcile.reconcile.policy import WARNING_NAMES
+from rayreconcile.runtime.requests import merged
 from tests.support.clusters import group, pond_manifest, template
 from tests.support.examples import DOCS
 from tests.support.jobs import SHARED, nightly_manifest, tally_manifest
+from tests.support.options import options
 from tests.support.plan import plan
 from tests.support.services import greeter_manifest
 
@@ -42,7 +44,21 @@ KEPT = tally_manifest(shutdownAfterJobFinishes=False)
 BALANCED = {"serviceType": "LoadBalancer"}
 ONLY_SERVE = template(ports=[{"name": "serve", "containerPort": 8000}])
 
+ROLLS = options(rolling_update="1")
+GRACE = {"terminationGracePeriodSeconds": 600}
+STOPS_RAY = {"preStop": {"exec": {"command": ["ray", "stop"]}}}
+WITH_GPU = group(template=template(GRACE, resources={"limits": {"nvidia.com/gpu": "1"}}))
+QUEUED = {"labels": {"kueue.x-k8s.io/queue-name": "team"}}
+
 RISKY = {
+    "cannot-drain": [
+        (pond_manifest(metadata=ROLLS), "small cannot drain: they roll, and their template states no"),
+        (pond_manifest(group(template=template(GRACE, lifecycle=STOPS_RAY))), "runs ray stop"),
+    ],
+    "no-room-for-successor": [
+        (greeter_manifest(WITH_GPU, metadata=ROLLS), "needs a spare nvidia.com/gpu"),
+        (greeter_manifest(group(template=template(GRACE)), metadata=ROLLS | QUEUED), "Under Kueue"),
+    ],
     "cluster-left-running": [
         (KEPT, "when it ends. Set shutdownAfterJobFinishes"),
         (nightly_manifest("0 3 * * *", jobTemplate=KEPT["spec"]), "when it ends"),
@@ -76,6 +92,9 @@ EACH_RISK = pytest.mark.parametrize(
     ("name", "manifest", "saying"), [(name, *row) for name, rows in RISKY.items() for row in rows]
 )
 HARMLESS = {
+    "a service that rolls on CPUs": greeter_manifest(group(template=template(GRACE)), metadata=ROLLS),
+    "a service with GPUs that does not roll": greeter_manifest(WITH_GPU),
+    "a cluster with GPUs that rolls": pond_manifest(WITH_GPU, metadata=ROLLS),
     "a job that shuts down": tally_manifest(),
     "a job on another's cluster": tally_manifest(**SHARED),
     "rules for every outcome": rules(("DeleteCluster", SUCCESS), ("DeleteSelf", ANY_FAILURE)),
@@ -100,7 +119,7 @@ HARMLESS = {
 
 
 def silenced(manifest, names):
-    return manifest | {"metadata": manifest["metadata"] | {"annotations": {SILENCE: names}}}
+    return merged(manifest, {"metadata": {"annotations": {SILENCE: names}}})
 
 
 @EACH_RISK

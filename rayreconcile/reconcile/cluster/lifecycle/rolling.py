@@ -21,7 +21,7 @@ from rayreconcile.reconcile.observation import Answered, Unreachable
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.policy import policy_of
 from rayreconcile_api.kubernetes import Pod
-from rayreconcile_api.v1 import RayCluster
+from rayreconcile_api.v1 import RayCluster, WorkerGroupSpec
 
 Replica = list[Pod]
 
@@ -83,7 +83,8 @@ def rolls(
     allowances = {
         group.group_name: allowance
         for group in cluster.spec.worker_group_specs
-        if (allowance := policy_of(cluster, group).rolling_update) and not group.suspend
+        if (allowance := policy_of(cluster, group).rolling_update)
+        if not (group.suspend or has_lost_admission(cluster, group, pods))
     }
     if not allowances or why_not_joinable(cluster, pods):
         return {}
@@ -107,6 +108,12 @@ def rolls(
 def is_queued(cluster: RayCluster) -> bool:
     """Then a replacement waits until its predecessor has gone, since Kueue's quota would not count both."""
     return keys.KUEUE_QUEUE in cluster.labels
+
+
+def has_lost_admission(cluster: RayCluster, group: WorkerGroupSpec, pods: Members) -> bool:
+    """A client-side apply strips a worker's template of Kueue's edits. New pods would leave the flavor."""
+    admitted = (keys.KUEUE_POD_SET in pod.labels for pod in pods.workers.get(group.group_name, ()))
+    return is_queued(cluster) and keys.KUEUE_POD_SET not in group.template.metadata.labels and any(admitted)
 
 
 def is_available(cluster: RayCluster, pod: Pod) -> bool:

@@ -9,7 +9,12 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.health import obstacle
-from rayreconcile.reconcile.cluster.lifecycle.rolling import Roll, is_queued, why_not_joinable
+from rayreconcile.reconcile.cluster.lifecycle.rolling import (
+    Roll,
+    has_lost_admission,
+    is_queued,
+    why_not_joinable,
+)
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.members import group_of
 from rayreconcile.reconcile.conditions import condition
@@ -151,21 +156,28 @@ def _is_unschedulable(pod: Pod) -> bool:
 
 def not_rolled(found: Survey) -> dict[str, str]:
     """By reason, what is said of the outdated pods that no roll replaces."""
+    cluster, pods, refusals = found.cluster, found.pods, []
     groups = {group_of(pod) for pod in found.outdated} - found.rolls.keys()
-    cluster, said = found.cluster, {}
-    rolling = {
-        each.group_name for each in cluster.spec.worker_group_specs if policy_of(cluster, each).rolling_update
-    }
+    specs = cluster.spec.worker_group_specs if groups else ()
+    rolling = {each.group_name: each for each in specs if policy_of(cluster, each).rolling_update}
     if rolling and names.HEAD_GROUP in groups:
-        said[CANNOT_ROLL] = (
-            "The head predates the spec and cannot roll: suspend and resume the cluster to replace it"
-        )
-        if refusal := why_not_joinable(cluster, found.pods):
-            said[CANNOT_ROLL] += f". Workers are not rolled, because {refusal}"
-            groups -= rolling
+        message = "The head predates the spec and cannot roll: suspend and resume the cluster to replace it"
+        if refusal := why_not_joinable(cluster, pods):
+            message += f". Workers are not rolled, because {refusal}"
+            groups -= rolling.keys()
         groups.remove(names.HEAD_GROUP)
-    if groups:
-        said["SpecChanged"] = (
-            f"Pods of {', '.join(sorted(groups))} predate the spec, which applies only to new pods"
+        refusals.append(message)
+    if stripped := sorted(
+        name for name in groups & rolling.keys() if has_lost_admission(cluster, rolling[name], pods)
+    ):
+        groups.difference_update(stripped)
+        message = (
+            f"The template of {', '.join(stripped)} has lost what Kueue added to it, so its workers are not "
+            "rolled. Put back the labels and the nodeSelector that its pods have, and edit with kubectl patch"
         )
+        refusals.append(message)
+    said = {CANNOT_ROLL: "; ".join(refusals)} if refusals else {}
+    if groups:
+        message = f"Pods of {', '.join(sorted(groups))} predate the spec, which applies only to new pods"
+        said["SpecChanged"] = message
     return said

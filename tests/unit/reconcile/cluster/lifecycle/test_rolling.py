@@ -131,6 +131,18 @@ def test_nothing_that_works_goes_while_the_head_is_not_ready():
     assert progress(cluster, actions)[1].endswith("the head is not ready")
 
 
+def test_a_template_that_has_lost_kueues_edits_does_not_roll():
+    admitted = {"labels": {"kueue.x-k8s.io/podset": "small"}}
+    workers = [old(name, **admitted) for name in "abc"]
+    cluster = edited(metadata=QUEUED)
+    actions = run(cluster, *workers)
+    assert (pod_changes(actions), progress(cluster, actions)[0]) == ([], "CannotRoll")
+    assert "small has lost what Kueue added" in progress(cluster, actions)[1]
+
+    kept = pond(group_with(admitted, replicas=3), metadata=QUEUED | options(rolling_update="1"))
+    assert pod_changes(run(kept, *workers)) == ["-c"]
+
+
 def test_a_drain_is_awaited_until_its_deadline():
     assert wakes(run(edited(), A, B, DRAINING, new("d"))) == [100]
 

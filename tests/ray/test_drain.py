@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
 from rayreconcile.manifests import read_documents
+from rayreconcile.reconcile.cluster.serve_replicas import ServeReplicas
 from rayreconcile.testing.waiting import eventually
+from tests.ray.test_service import ASK_DASHBOARD
 from tests.support.dev import PATIENCE, SAMPLES, hurried, sample
 from tests.support.live_cluster import LivePond
 from tests.support.live_service import LiveGreeter
@@ -137,6 +139,9 @@ def test_a_services_workers_roll_in_place_and_no_request_fails(dev, api, namespa
     cluster = greeter.cluster(greeter.settled())
     wait(lambda: cluster.get()["status"].get("readyWorkerReplicas") == 1)
     before, leader = cluster.uids("worker"), cluster.uids("head")
+    replicas = ServeReplicas.model_validate_json(dev.python(cluster.pods("head")[0], ASK_DASHBOARD))
+    assert sum(replicas.runs_on(pod["status"]["podIP"]) for pod in cluster.pods("worker")) == 1
+    assert replicas.shortfall(staying=()) == "Serve runs 0 of the 1 replicas of hello/Greeter"
     answers = start_client()
     wait(lambda: len(answers()) > 20)
 

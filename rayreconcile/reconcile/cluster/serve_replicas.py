@@ -19,6 +19,7 @@ class _Replica(_FromRay):
 
 
 class _Deployment(_FromRay):
+    status: str = ""
     target_num_replicas: int = 0
     replicas: tuple[_Replica, ...] = ()
 
@@ -34,11 +35,19 @@ class _Application(_FromRay):
 class ServeReplicas(_FromRay):
     applications: dict[str, _Application]
 
-    def runs_on(self, address: str) -> bool:
-        deployments = (
+    @property
+    def is_changing(self) -> bool:
+        """Whether Serve is at work on a new config or size, for which replicas may be missing."""
+        return any(each.status in ("UPDATING", "UPSCALING") for each in self._deployments)
+
+    @property
+    def _deployments(self) -> list[_Deployment]:
+        return [
             each for application in self.applications.values() for each in application.deployments.values()
-        )
-        return any(address in each.addresses for each in deployments)
+        ]
+
+    def runs_on(self, address: str) -> bool:
+        return any(address in each.addresses for each in self._deployments)
 
     def shortfall(self, staying: Collection[str]) -> str:
         """The first deployment that lacks replicas, as a sentence.

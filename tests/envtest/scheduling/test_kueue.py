@@ -192,6 +192,28 @@ def test_a_cluster_is_admitted_preempted_and_admitted_again(site, queue):
     queue.pond.expect(state="ready")
 
 
+def test_workers_roll_within_the_quota_for_an_edit_that_kueue_does_not_notice(site, queue):
+    pond = queue.pond
+    queue.submit("RayCluster", metadata=queued() | options(rolling_update="1"))
+    pond.expect(state="ready")
+    workload, head, before = queue.workload("pond")["metadata"]["uid"], pond.uids("head"), pond.uids("worker")
+    site.node.hold_deletions(queue.namespace)
+    pond.set_group(labels={"release": "two"})
+    eventually(lambda: pond.pods(live=False))
+    consistently(lambda: len(queue.pods()) == 3, seconds=1)
+    site.node.release_deletions(queue.namespace)
+    eventually(lambda: pond.uids("worker").isdisjoint(before))
+    pond.expect_condition("PodsUpToDate", "True")
+    assert (selectors(queue), pond.uids("head")) == ([FLAVOR] * 3, head)
+    assert queue.expect("pond", "Admitted", but_not=["Evicted"])["metadata"]["uid"] == workload
+
+    # What a client-side apply makes of the group.
+    before = pond.uids()
+    pond.set_group(template=queued_manifest("RayCluster")["spec"]["workerGroupSpecs"][0]["template"])
+    pond.expect_condition("PodsUpToDate", "False", reason="CannotRoll")
+    consistently(lambda: pond.uids() == before, seconds=1)
+
+
 def test_a_cluster_without_replicas_ends_with_the_quota_that_it_uses(queue):
     queue.submit("RayCluster", {"replicas": None, "minReplicas": 2})
     eventually(

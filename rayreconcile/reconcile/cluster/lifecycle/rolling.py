@@ -179,4 +179,6 @@ def _hold(
         return None
     # The edit may be the cure. So Serve gets a new worker in the place of an empty one, unless it has one.
     empty = frozenset(pod.name for pod in present if not answer.value.runs_on(pod.status.pod_ip))
-    return Hold(shortfall, exempt=empty) if empty and empty <= stale else Hold(shortfall, is_fault=True)
+    if empty and empty <= stale:
+        return Hold(shortfall, exempt=empty)
+    return Hold(shortfall, is_fault=not answer.value.is_changing)

@@ -53,7 +53,8 @@ def has_head():
     sockets = set(map(link, glob(f"/proc/{{raylet}}/fd/*")))
     rows = map(str.split, (read("/proc/net/tcp") + read("/proc/net/tcp6")).splitlines())
     port = ":%04X" % int(address.rpartition(":")[2])
-    return any(row[2].endswith(port) and row[3] == "01" and f"socket:[{{row[9]}}]" in sockets for row in rows)
+    own = [row for row in rows if f"socket:[{{row[9]}}]" in sockets]  # None, where a sandbox hides them.
+    return not own or any(row[2].endswith(port) and row[3] == "01" for row in own)
 
 def ask_gcs():
     ask_id = "import ray, sys; print(ray.init(sys.argv[1], log_to_driver=False).address_info['node_id'])"

@@ -224,10 +224,10 @@ def test_a_head_of_an_earlier_release_notes_its_terms_only_while_they_are_known(
     assert (patches(actions, "Pod"), pod_changes(actions)) == ([], [])
 
 
-def serve(wanted, *addresses):
+def serve(wanted, *addresses, status="HEALTHY"):
     replicas = [{"state": "RUNNING", "node_ip": each} for each in addresses]
     replicas.append({"state": "STARTING", "node_ip": "b"})
-    deployments = {"Model": {"target_num_replicas": wanted, "replicas": replicas}}
+    deployments = {"Model": {"status": status, "target_num_replicas": wanted, "replicas": replicas}}
     return Answered(ServeReplicas.model_validate({"applications": {"app": {"deployments": deployments}}}))
 
 
@@ -259,6 +259,7 @@ SERVICES = {
         [],
         "RollingUpdateHalted",
     ),
+    "Serve is scaling up": ([HOST, EMPTY, NEW_EMPTY], serve(2, "a", status="UPSCALING"), [], "RollingUpdate"),
     "the answer is older than a deletion": (
         [HOST, EMPTY, NEW_EMPTY],
         serve(2, "a", "c"),

@@ -135,6 +135,7 @@ class Logs:
     async def _outlast(self, submission: Submission) -> None:
         while self._is_running(submission):
             await self._poll()
+        await anyio.sleep(POLL_SECONDS)  # A stream that is open may still bring the last lines.
 
     def _report(self, trouble: str) -> None:
         self._terminal.status(f"Waiting for the output: {trouble}")
@@ -145,7 +146,8 @@ class Logs:
         if self._recent:
             rest = stored_output.continuation(bytes(self._recent), _text(kept)) if kept else None
             if rest is None:
-                self._terminal.say(f"--- Output may be missing here: {self._hindrance} ---")
+                news = "Output may be missing here" if kept else "Nothing further can be read"
+                self._terminal.say(f"--- {news}: {self._hindrance} ---")
             self._write(_text(kept) if rest is None else rest)
             return
         log = b""

@@ -240,6 +240,20 @@ async def test_following_begins_with_the_tail_and_ends_with_the_job(world, logs,
     assert (await following, "missing" in screen.err) == ("two\nthree\n", False)
 
 
+@pytest.mark.parametrize(
+    ("kept", "words"), [("", "Nothing further can be read"), ("nine\n", "may be missing")]
+)
+async def test_following_says_where_it_lost_track(world, logs, screen, kept, words):
+    world.prints("one\n")
+    following = asyncio.create_task(logs(follow=True))
+    await screen.shows("one\n")
+    if kept:
+        world.keep("pond", kept)
+    world.lose_cluster()
+    world.enter("Failed")
+    assert (await following, words in screen.err) == (f"one\n{kept}", True)
+
+
 async def test_following_ends_if_the_job_is_deleted(world, logs, screen):
     world.prints("one\n")
     following = asyncio.create_task(logs(follow=True))

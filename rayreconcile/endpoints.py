@@ -65,6 +65,11 @@ class Query(Generic[Value]):
     """The longest pause between two requests."""
 
     @property
+    def steady_seconds(self) -> float | None:
+        """The pause between any two requests, if even a new question is in no hurry."""
+        return None
+
+    @property
     def call(self) -> Call:
         raise NotImplementedError
 

@@ -5008,6 +5008,27 @@ spec:
                             type: object
                         type: object
                     type: object
+                  idleSuspend:
+                    description: Suspends the cluster in a way that Kueue does not undo. Ray's autoscaler sets it.
+                    type: boolean
+                  idleTerminationOptions:
+                    description: Ends an idle cluster. Needs autoscaler v2 and Ray 2.60 or later. Not allowed in
+                      a job or a service.
+                    properties:
+                      policy:
+                        default: Suspend
+                        description: Whether the autoscaler then sets `idleSuspend`, or deletes the cluster.
+                        enum:
+                        - Suspend
+                        - Delete
+                        type: string
+                      timeoutSeconds:
+                        description: For how long no driver may be connected.
+                        format: int32
+                        type: integer
+                    required:
+                    - timeoutSeconds
+                    type: object
                   managedBy:
                     description: The controller in charge. The operator acts only if this is absent or `ray.io/kuberay-operator`.
                     type: string

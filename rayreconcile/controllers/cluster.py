@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from rayreconcile.controllers import watches
+from rayreconcile.controllers.expiry import with_expiry
 from rayreconcile.controllers.prerequisites import (
     observe_gang,
     observe_policies,
@@ -72,6 +73,7 @@ async def observe_cluster(
     services = [await find(reader, Service, name) for name in service_names(cluster)]
     state = replace(state, services=tuple(filter(None, services)))
     state = _with_serve_replicas(state, cluster, reader, dashboards, settings)
+    state = await with_expiry(state, cluster, reader, dashboards, settings)
     if cluster.spec.enable_in_tree_autoscaling:
         state = replace(
             state,

@@ -131,7 +131,8 @@ class _Poller:
                 answer = await self._ask()
                 await anyio.lowlevel.checkpoint_if_cancelled()
                 self._publish(answer)
-                await anyio.sleep(pause(time.monotonic() - self._young_since, self._query.slowest_seconds))
+                age = time.monotonic() - self._young_since
+                await anyio.sleep(self._query.steady_seconds or pause(age, self._query.slowest_seconds))
             delay = 0
 
     async def _send(self, command: Command, origin: dict[str, Any]) -> float:

@@ -14,6 +14,7 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.children.certificates import SECRET_KEYS
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey, survey
 from rayreconcile.reconcile.cluster.state import ClusterState
+from rayreconcile.reconcile.observation import NotAsked
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import AnyController, Child
@@ -104,6 +105,8 @@ class DryRun:
         def reconcile(desired: Object, observed: Any) -> list[Action]:
             if (desired.resource.kind, desired.name) not in self._reconciled:
                 return []
+            if isinstance(observed, ClusterState):  # The simulated Ray does not know what uses the real one.
+                observed = replace(observed, activity=NotAsked())
             actions = controller.reconcile(desired, observed)
             for action in actions:
                 if isinstance(action, Create) and action.resource != Pod.resource:

@@ -97,6 +97,10 @@ class Reader(ABC):
         """The cached objects with these labels, whoever owns them. The namespace "" stands for all."""
         return await self._labelled(model, self._scope(model, namespace), labels or {})
 
+    async def having(self, model: type[Child], attribute: str, value: str) -> tuple[Child, ...]:
+        """The cached objects with this value of an attribute. No other wakes the object. It is not public."""
+        return tuple(each for each in await self.all(model) if getattr(each, attribute) == value)
+
     async def refusal(self, pod_template: Json) -> str:
         """Why the server would refuse a pod made from it, if there is a server to ask. It is not public."""
         return ""

@@ -20,6 +20,7 @@ from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod, Service
 
 _ENDED = ("SUCCEEDED", "FAILED", "STOPPED")
+_JOB_TYPES = {"job": "SUBMISSION", "client": "DRIVER"}
 _SESSION = re.compile(r'"session": "([^"]+)"')
 
 
@@ -35,6 +36,17 @@ class Head:
     serve_config: Json | None = None
     changes: int = 0
     serve_status: str = "RUNNING"
+    user: str | None = None
+    """What uses the cluster, apart from RayJobs and RayServices: `job`, `client`, `actor` or `serve`."""
+    departures: list[Json] = field(default_factory=list)
+    """Ray's records of those that have left."""
+
+    def occupy(self, user: str | None) -> None:
+        self.changes += 1
+        if self.user in _JOB_TYPES:
+            ending = {"status": "SUCCEEDED", "end_time": self._milliseconds()}
+            self.departures.append({"type": _JOB_TYPES[self.user], **ending})
+        self.user = user
 
     def submit(self, job_id: str) -> None:
         self.changes += 1
@@ -55,6 +67,13 @@ class Head:
             case "POST", ["api", "jobs"]:
                 self.submit(body["submission_id"])
                 return _json({"submission_id": body["submission_id"]})
+            case "GET", ["api", "jobs"]:
+                own = (
+                    [{"type": _JOB_TYPES[self.user], "status": "RUNNING"}] if self.user in _JOB_TYPES else []
+                )
+                return Reply(200, json.dumps([*self.jobs.values(), *self.departures, *own]).encode())
+            case "GET", ["api", "v0", "actors"]:
+                return _json({"data": {"result": self._actors()}})
             case _, ["api", "jobs", job_id, *_] if job_id not in self.jobs:
                 return Reply(404, f"Job {job_id} does not exist".encode())
             case "GET", ["api", "jobs", job_id]:
@@ -87,9 +106,17 @@ class Head:
         lines = BytesIO(self.outputs.get(options["submission_id"], "").encode()).readlines()
         return Reply(200, b"".join(lines[-int(options["lines"]) :]))
 
+    def _actors(self) -> Json:
+        actors = [{"name": "kept", "ray_namespace": "default"}] if self.user == "actor" else []
+        if self.serve_config or self.user == "serve":
+            actors.append({"name": "SERVE_CONTROLLER_ACTOR", "ray_namespace": "serve"})
+        return {"result": actors} | dict.fromkeys(
+            ("total", "num_after_truncation", "num_filtered"), len(actors)
+        )
+
     def _serve_report(self) -> Json:
         if (config := self.serve_config) is None:
-            return {"applications": {}}
+            return {"applications": {"default": {"status": "RUNNING"}} if self.user == "serve" else {}}
         applications = {
             each.get("name", "default"): {"status": self.serve_status, "deployed_app_config": each}
             for each in config["applications"]

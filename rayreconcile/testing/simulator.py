@@ -23,7 +23,7 @@ from rayreconcile.simulator.world import World
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object, Ref
-from rayreconcile_api.v1 import RayJob
+from rayreconcile_api.v1 import RayCluster, RayJob
 
 _START = datetime(2030, 1, 1, tzinfo=UTC)
 
@@ -168,6 +168,14 @@ class Simulator:
         """Adds to the job's output in Ray, which is empty otherwise."""
         head, job_id = self._in_ray(job)
         head.outputs[job_id] = head.outputs.get(job_id, "") + text
+
+    def occupy(self, cluster: RayCluster, by: Literal["job", "client", "actor", "serve"] | None) -> None:
+        """Keeps the cluster in use, as its user would without a RayJob, until a call with None."""
+        if by not in ("job", "client", "actor", "serve", None):
+            raise ValueError(f"a cluster is occupied by a job, client, actor or serve, not by {by!r}")
+        if (head := self._ray.head_of(cluster.namespace, {keys.CLUSTER: cluster.name})) is None:
+            raise LookupError(f"{cluster.ref} has no running head")
+        head.occupy(by)
 
     def get(self, model: type[Child], name: str, namespace: str = "default") -> Child:
         """Raises `LookupError` if there is no such object."""

@@ -5,8 +5,8 @@ from tests.support.clusters import pond_manifest
 
 
 class LivePond:
-    def __init__(self, api, namespace, name="pond"):
-        self.api, self.namespace, self.name = api, namespace, name
+    def __init__(self, api, namespace, name="pond", *, patience=60):
+        self.api, self.namespace, self.name, self.patience = api, namespace, name, patience
 
     def create(self, *groups, metadata=None, **spec):
         metadata = {"name": self.name} | (metadata or {})
@@ -44,7 +44,7 @@ class LivePond:
             assert {field: cluster.get("status", {}).get(field) for field in wanted} == wanted
             return cluster
 
-        return eventually(holds)
+        return eventually(holds, timeout=self.patience)
 
     def expect_condition(self, kind, status, **fields):
         def holds():
@@ -52,7 +52,7 @@ class LivePond:
             assert (fields | {"status": status}).items() <= found.get(kind, {}).items()
             return found[kind]
 
-        return eventually(holds)
+        return eventually(holds, timeout=self.patience)
 
     def expect_workers(self, count):
         """Waits for so many ready workers, and sees that no more follow."""

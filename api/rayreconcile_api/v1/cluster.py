@@ -11,6 +11,7 @@ from rayreconcile_api.v1.cluster_options import (
     AutoscalerOptions,
     GcsFaultToleranceOptions,
     HistoryServerOptions,
+    IdleTerminationOptions,
     IngressOptions,
     NetworkPolicyOptions,
     TlsOptions,
@@ -131,6 +132,10 @@ class RayClusterSpec(Model):
     """The version of Ray in the images, which decides the features and defaults that apply."""
     suspend: bool = False
     """Delete every pod, and create none until this is false again."""
+    idle_suspend: bool = False
+    """Suspends the cluster in a way that Kueue does not undo. Ray's autoscaler sets it."""
+    idle_termination_options: IdleTerminationOptions | None = None
+    """Ends an idle cluster. Needs autoscaler v2 and Ray 2.60 or later. Not allowed in a job or a service."""
     managed_by: ManagedBy | None = None
     """The controller in charge. The operator acts only if this is absent or `ray.io/kuberay-operator`."""
     enable_in_tree_autoscaling: bool = False

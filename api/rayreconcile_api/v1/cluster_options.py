@@ -22,6 +22,15 @@ def _networking(name: str) -> KubernetesType:
     return KubernetesType(f"io.k8s.api.networking.v1.{name}")
 
 
+class IdleTerminationOptions(Model):
+    """Lets Ray's autoscaler end a cluster to which no driver is connected."""
+
+    timeout_seconds: int
+    """For how long no driver may be connected."""
+    policy: Annotated[Literal["Suspend", "Delete"], Mark.DEFAULTED] = "Suspend"
+    """Whether the autoscaler then sets `idleSuspend`, or deletes the cluster."""
+
+
 class AutoscalerOptions(Model):
     """Adjusts Ray's autoscaler, and the sidecar of the head pod that runs it."""
 

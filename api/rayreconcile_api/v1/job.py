@@ -195,3 +195,8 @@ class RayJob(RayObject):
     """The job to run."""
     status: RayJobStatus = Field(default_factory=RayJobStatus)
     """The job as last seen."""
+
+    @property
+    def selected_cluster(self) -> str | None:
+        """The name of the existing cluster that the job is to run on."""
+        return self.spec.cluster_selector.get("ray.io/cluster")

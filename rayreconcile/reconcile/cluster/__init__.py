@@ -10,12 +10,15 @@ from rayreconcile.reconcile.cluster.children import (
 )
 from rayreconcile.reconcile.cluster.children.disruption_budgets import limit_evictions
 from rayreconcile.reconcile.cluster.children.exclusive_storage import remember_storage
+from rayreconcile.reconcile.cluster.lifecycle.expiry import outlook
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent as is_spent
 from rayreconcile.reconcile.cluster.lifecycle.head import lost_autoscaler as lost_autoscaler
+from rayreconcile.reconcile.cluster.lifecycle.quota import switch_workloads
 from rayreconcile.reconcile.cluster.lifecycle.replicas import fill_in_replicas
 from rayreconcile.reconcile.cluster.lifecycle.revisions import stamp_inherited
 from rayreconcile.reconcile.cluster.lifecycle.rolling import note_join_terms
 from rayreconcile.reconcile.cluster.lifecycle.scaling import scale
+from rayreconcile.reconcile.cluster.lifecycle.sleep import acknowledge_idle_deletion, wake_for_jobs
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey, remember, survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import (
     Suspension,
@@ -45,12 +48,15 @@ def reconcile_cluster(
     if skipped := skip_if_managed_elsewhere(desired.spec.managed_by):
         return skipped
     if desired.terminating:
-        return redis_cleanup.finalize(desired, observed, settings)
+        return acknowledge_idle_deletion(desired) or redis_cleanup.finalize(desired, observed, settings)
+    if waking := wake_for_jobs(desired, observed.selecting_jobs):
+        return waking
 
     found = survey(desired, observed, settings)
     if found.pods.orphans:
         return adopt(desired, found.pods.orphans)
-    return (_decide(found) + Phases(record=_shed_bookkeeping(desired, observed))).in_order()
+    expiry = outlook(found).phases + Phases(retire=switch_workloads(desired, observed))
+    return (_decide(found) + expiry + Phases(record=_shed_bookkeeping(desired, observed))).in_order()
 
 
 def _shed_bookkeeping(cluster: RayCluster, observed: ClusterState) -> list[Action]:

@@ -1,8 +1,9 @@
 """What is observed of a RayCluster."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
+from rayreconcile.reconcile.cluster.activity import Activity
 from rayreconcile.reconcile.cluster.serve_replicas import ServeReplicas
 from rayreconcile.reconcile.observation import Answer, NotAsked, Observation
 from rayreconcile_api.disruption import PodDisruptionBudget
@@ -18,9 +19,10 @@ from rayreconcile_api.kubernetes import (
     Service,
     ServiceAccount,
 )
+from rayreconcile_api.kueue import KueueWorkload
 from rayreconcile_api.meta import Object
 from rayreconcile_api.security import NetworkPolicy
-from rayreconcile_api.v1 import RayCluster
+from rayreconcile_api.v1 import RayCluster, RayJob
 
 Kind = TypeVar("Kind", bound=Object)
 
@@ -64,6 +66,14 @@ class ClusterState(Observation):
     """Why they cannot be read."""
     serve_replicas: Answer[ServeReplicas] = NotAsked()  # noqa: RUF009 (it is frozen)
     """Asked only while the workers of a service's cluster roll."""
+    selecting_jobs: tuple[RayJob, ...] = ()
+    """Those whose `clusterSelector` names the cluster, if it has an idle timeout or sleeps."""
+    activity: Answer[Activity] = field(default_factory=NotAsked)
+    """What Ray says of its use, if it has an idle timeout."""
+    workloads: tuple[KueueWorkload, ...] = ()
+    """Those of a queued cluster that sleeps, or has just woken."""
+    workloads_refusal: str = ""
+    """Why those cannot be read."""
 
     def tls_object(self, model: type[Kind], name: str) -> Kind | None:
         return next(

@@ -12,6 +12,7 @@ from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.cluster.inherited_options import pass_on_options
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import recorded_streaks
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
+from rayreconcile.reconcile.cluster.lifecycle.suspension import wants_suspension
 from rayreconcile.reconcile.cluster.pod import auth
 from rayreconcile.reconcile.cluster.status.holdup import holdup
 from rayreconcile.reconcile.job import head
@@ -88,7 +89,7 @@ def obstacle(attempt: Attempt) -> str:
         return f"Waiting for {held_by_finalizers(attempt.observed.cluster)}"
     if cluster is None:
         return f"RayCluster {attempt.selected_name} does not exist" if attempt.selected_name else ""
-    if cluster.spec.suspend:
+    if wants_suspension(cluster):
         return f"RayCluster {cluster.name} is suspended"
     if cluster.status.state == "ready":
         return head.unreadiness(attempt) or ("" if attempt.endpoint else NO_DASHBOARD_PORT)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import health
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import recorded_streaks
+from rayreconcile.reconcile.cluster.lifecycle.suspension import wants_suspension
 from rayreconcile.reconcile.cluster.members import is_head
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend
 from rayreconcile.reconcile.cluster.status.conditions import HEAD_READY
@@ -63,7 +64,7 @@ def unreadiness(attempt: Attempt) -> str:
     """Empty if the head is ready."""
     if attempt.head and attempt.head.ready:
         return ""
-    if attempt.cluster and attempt.cluster.spec.suspend:
+    if attempt.cluster and wants_suspension(attempt.cluster):
         return f"RayCluster {attempt.cluster.name} is suspended"
     stated = find_condition(attempt.cluster.status.conditions, HEAD_READY) if attempt.cluster else None
     cause = stated.message if stated and stated.status != "True" else ""

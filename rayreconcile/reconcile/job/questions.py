@@ -2,6 +2,11 @@
 
 from datetime import datetime
 
+from rayreconcile.reconcile.cluster.lifecycle.suspension import (
+    Suspension,
+    stored_suspension,
+    wants_suspension,
+)
 from rayreconcile.reconcile.job import head
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.queries import TERMINAL, JobQuery, SessionQuery
@@ -41,7 +46,11 @@ def needs_submitter(attempt: Attempt) -> bool:
 
 
 def cluster_ready(attempt: Attempt) -> bool:
-    return attempt.cluster is not None and attempt.cluster.status.state == "ready"
+    """A cluster stays `ready` until its suspension is complete, but a job sent to it then would be lost."""
+    cluster = attempt.cluster
+    if cluster is None or cluster.status.state != "ready":
+        return False
+    return not wants_suspension(cluster) and stored_suspension(cluster) is Suspension.NONE
 
 
 def id_may_be_taken(attempt: Attempt) -> bool:

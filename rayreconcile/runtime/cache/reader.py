@@ -7,7 +7,7 @@ from typing import cast
 from rayreconcile.actions import Failure
 from rayreconcile.runtime.cache.decoding import Decoder
 from rayreconcile.runtime.cache.informers import Cache
-from rayreconcile.runtime.cache.store import BY_NAME, BY_OWNER, EVERYTHING, Term, Unreadable
+from rayreconcile.runtime.cache.store import BY_ATTRIBUTE, BY_NAME, BY_OWNER, EVERYTHING, Term, Unreadable
 from rayreconcile.runtime.controller import Child, Key, Polled, Poller, Reader, Value, Watch
 from rayreconcile.runtime.errors import ApiError, UndecodableError
 from rayreconcile.runtime.requests import Request
@@ -47,6 +47,10 @@ class CacheReader(Reader):
     def follow(self, topic: Hashable) -> None:
         self.topics.add(topic)
         self._cache.subscriptions.follow(self._follower, topic)
+
+    async def having(self, model: type[Child], attribute: str, value: str) -> tuple[Child, ...]:
+        found = await self._select(model, (self._scope(model, None), BY_ATTRIBUTE + attribute, value))
+        return tuple(_readable(model, each) for each in found)
 
     async def refusal(self, pod_template: Json) -> str:
         """From a dry run, which stores nothing. An error that may pass is no refusal."""

@@ -11,6 +11,8 @@ Term = tuple[str, str, str]
 """Namespace, index and value. The namespace "" stands for all. An index is a label, or one of those below."""
 BY_NAME = ":name"
 BY_OWNER = ":owner"
+BY_ATTRIBUTE = "."
+"""The name of an attribute of the model follows it."""
 EVERYTHING = ":all"
 """Its only value is empty."""
 
@@ -67,6 +69,8 @@ class Store:
         for by_namespace, index in self._indexes:
             if index == BY_OWNER:
                 value = owner.uid if (owner := stored.controller) else None
+            elif index.startswith(BY_ATTRIBUTE):
+                value = getattr(stored, index.removeprefix(BY_ATTRIBUTE), None)
             else:
                 value = "" if index == EVERYTHING else stored.labels.get(index)
             if value is not None:

@@ -48,6 +48,11 @@ def with_the_fields_of_1_8(kind, theirs):
     labels = f"{cluster}.workerGroupSpecs[].labelRefs"
     standby = f"{cluster}.gcsFaultToleranceOptions.activePassiveHeadOptions"
     theirs |= {
+        f"{cluster}.idleSuspend": {"type": "boolean"},
+        f"{cluster}.idleTerminationOptions": {"type": "object", "required": ["timeoutSeconds"]},
+        f"{cluster}.idleTerminationOptions.timeoutSeconds": whole,
+        f"{cluster}.idleTerminationOptions.policy": text
+        | {"enum": ["Suspend", "Delete"], "default": "Suspend"},
         gates: {"type": "array", "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["type"]},
         f"{gates}[]": {"type": "object", "required": ["type"]},
         f"{gates}[].type": text,

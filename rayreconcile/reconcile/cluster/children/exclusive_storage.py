@@ -12,7 +12,7 @@ from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
-from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension
+from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension, wants_suspension
 from rayreconcile.reconcile.cluster.members import is_head, members
 from rayreconcile.reconcile.cluster.pod import fault_tolerance
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import (
@@ -166,7 +166,7 @@ def _is_ahead(rival: RayCluster, cluster: RayCluster, observed: ClusterState) ->
     if noted_storage(rival):
         return True
     invalid = any((each.type, each.status) == ("SpecValid", "False") for each in rival.status.conditions)
-    if not _has_state(rival) and (rival.spec.suspend or invalid):
+    if not _has_state(rival) and (wants_suspension(rival) or invalid):
         return False
     return _turn(rival) < _turn(cluster)
 

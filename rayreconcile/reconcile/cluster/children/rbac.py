@@ -32,11 +32,19 @@ def ensure_permissions(cluster: RayCluster, observed: ClusterState, *, head_runn
     return [*account, *_ensure_role(cluster, observed.role), *binding]
 
 
+def _rules(cluster: RayCluster) -> list[Json]:
+    options = cluster.spec.idle_termination_options
+    if not (options and options.policy == "Delete"):
+        return _RULES
+    own = {"apiGroups": ["ray.io"], "resources": ["rayclusters"], "resourceNames": [cluster.name]}
+    return [*_RULES, own | {"verbs": ["delete"]}]
+
+
 def _ensure_role(cluster: RayCluster, role: Role | None) -> list[Action]:
     if role is None:
-        return [_create(cluster, Role, rules=_RULES)]
+        return [_create(cluster, Role, rules=_rules(cluster))]
     present = role.rules or []
-    missing = [rule for rule in _RULES if rule not in present]
+    missing = [rule for rule in _rules(cluster) if rule not in present]
     if not missing or not cluster.owns(role):
         return []
     version = role.metadata.resource_version

@@ -4,6 +4,8 @@ from rayreconcile.actions import Action, WriteStatus
 from rayreconcile.actions import Create as Create
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.lifecycle.evictions import EVICTIONS_LIMITED
+from rayreconcile.reconcile.cluster.lifecycle.expiry import EXPIRING
+from rayreconcile.reconcile.cluster.lifecycle.quota import QUOTA_HELD
 from rayreconcile.reconcile.cluster.lifecycle.scaling import stuck_head
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDING, Suspension
@@ -90,7 +92,7 @@ def _summary(found: Survey, waiting_for: str) -> Json:
         stored.conditions,
         cluster_conditions(found),
         now,
-        drop=[REPLICA_FAILURE, EVICTIONS_LIMITED, CAN_DRAIN],
+        drop=[EXPIRING, QUOTA_HELD, REPLICA_FAILURE, EVICTIONS_LIMITED, CAN_DRAIN],
     )
     conditions = with_health(conditions, cluster_health(found, conditions, reason), now)
     if not found.settings.gates.ray_cluster_status_conditions:

@@ -5,10 +5,17 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster.health import is_dead, obstacle
 from rayreconcile.reconcile.cluster.lifecycle.evictions import evictions_limited
+from rayreconcile.reconcile.cluster.lifecycle.expiry import outlook
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
+from rayreconcile.reconcile.cluster.lifecycle.quota import quota_condition
 from rayreconcile.reconcile.cluster.lifecycle.scaling import stuck_head
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
-from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDED, SUSPENDING, Suspension
+from rayreconcile.reconcile.cluster.lifecycle.suspension import (
+    SUSPENDED,
+    SUSPENDING,
+    Suspension,
+    suspension_reason,
+)
 from rayreconcile.reconcile.cluster.status.draining import can_drain
 from rayreconcile.reconcile.cluster.status.rollout import up_to_date
 from rayreconcile.reconcile.conditions import condition
@@ -25,11 +32,11 @@ STUCK_HEAD = "HeadPodStuckTerminating"
 
 
 def cluster_conditions(found: Survey) -> list[Condition]:
-    problem = found.problem
+    problem, suspended = found.problem, found.suspension is Suspension.COMPLETE
     return [
         _head_ready(found),
         _provisioned(found),
-        condition(SUSPENDED, found.suspension is Suspension.COMPLETE, SUSPENDED),
+        condition(SUSPENDED, suspended, suspension_reason(found.cluster) if suspended else SUSPENDED),
         condition(SUSPENDING, found.suspension is Suspension.UNDER_WAY, SUSPENDING),
         condition(SPEC_VALID, False, problem.reason, problem.message)
         if problem
@@ -38,6 +45,7 @@ def cluster_conditions(found: Survey) -> list[Condition]:
         up_to_date(found),
         *can_drain(found.cluster, found.pods, found.settings),
         *evictions_limited(found),
+        *filter(None, (outlook(found).condition, quota_condition(found.cluster, found.observed))),
         *filter(None, map(_replica_failure, found.observed.failures[::-1])),
     ]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent, lost_autoscaler
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
 from rayreconcile.reconcile.cluster.lifecycle.revisions import recreate
+from rayreconcile.reconcile.cluster.lifecycle.sleep import is_asleep
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDED, SUSPENDING, Suspension
 from rayreconcile.reconcile.cluster.status.conditions import (
@@ -28,7 +29,8 @@ def cluster_health(found: Survey, conditions: Iterable[Condition], reason: str) 
         return Health(Verdict.RECONCILING, SUSPENDING, "Waiting for the last pod to go")
     if found.suspension is Suspension.COMPLETE:
         why = stated[SUSPENDED].reason
-        return suspended(found.cluster, why) if found.cluster.spec.suspend else Health(Verdict.SUSPENDED, why)
+        may_be_queued = found.cluster.spec.suspend and not is_asleep(found.cluster)
+        return suspended(found.cluster, why) if may_be_queued else Health(Verdict.SUSPENDED, why)
     if stall := _stall(found, stated):
         return stall
     if failure := stated.get(REPLICA_FAILURE):

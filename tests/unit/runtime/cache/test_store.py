@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from rayreconcile.runtime.cache.store import BY_OWNER, Store
+from rayreconcile.runtime.cache.store import BY_ATTRIBUTE, BY_OWNER, Store
 from rayreconcile_api.kubernetes import Pod
 
 KEY = ("default", "a")
@@ -87,3 +87,12 @@ def test_indexes_follow_changes():
     store.watched(pod(2, labels={"k": "y"}))
     assert store.select(("default", "k", "x")) == store.select(("default", BY_OWNER, "owner")) == ()
     assert store.select(("default", "k", "y")) == (store.get(KEY),)
+
+
+def test_an_index_by_attribute_follows_edits():
+    store, _ = play(("watched", pod(1)), ("watched", pod(2, "b", uid="second")))
+    first, second = (("default", f"{BY_ATTRIBUTE}uid", uid) for uid in ("first", "second"))
+    assert [each.name for each in store.select(first)] == ["a"]
+    store.watched(pod(3, uid="second"))
+    assert (store.select(first), len(store.select(second))) == ((), 2)
+    assert list(store.terms(pod(3, uid="second"))) == [second]

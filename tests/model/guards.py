@@ -62,7 +62,10 @@ BREAKAGES = {
         lambda real, cluster, pods, now: real(cluster, replace(pods, leaving=[]), now),
     ),
     "a job waits for the pods of its cluster": lambda: altered(
-        "reconcile.job.stages.teardown.dismantle", _blind_to_pods
+        "reconcile.job.stages.suspension.dismantle", _blind_to_pods
+    ),
+    "a job waits until Ray has stopped it": lambda: disabled(
+        "reconcile.job.stages.suspension._may_run", False
     ),
     "a service waits for the pods of its clusters": lambda: disabled("reconcile.service.spec.names_cluster"),
     "the head is recorded before a submission": lambda: disabled(

@@ -68,6 +68,11 @@ CASES = {
     "replicas keep within their bounds": (rule.WITHIN_TARGET, "cluster", [("scale", 5)]),
     "a cluster waits for terminating pods": (rule.VACATED, "cluster", SUSPEND),
     "a job waits for the pods of its cluster": (rule.VACATED, "HTTPMode job", SUSPEND),
+    "a job waits until Ray has stopped it": (
+        rule.STOPPED_FIRST,
+        "HTTPMode job on a shared cluster",
+        [SETTLE, ("cut_off_ray", True), ("suspend_guest", True)],
+    ),
     "a service waits for the pods of its clusters": (rule.VACATED, "service", SUSPEND),
     "the head is recorded before a submission": (rule.ONE_SUBMISSION, "HTTPMode job", LOST_UNSEEN),
     "a submitter knows its session": (

@@ -116,7 +116,7 @@ def warn_of_repeats(plans: list[Plan]) -> None:
 def _resumed(manifest: Json) -> Json:
     def resumed(spec: Json) -> Json:
         inner = {key: resumed(spec[key]) for key in _HOLDERS_OF_SUSPEND if key in spec}
-        return spec | inner | ({"suspend": False} if spec.get("suspend") else {})
+        return spec | inner | {flag: False for flag in ("suspend", "idleSuspend") if spec.get(flag)}
 
     return manifest | {"spec": resumed(manifest["spec"])} if "spec" in manifest else manifest
 

@@ -7,6 +7,7 @@ from rayreconcile.crds.admission import MODELS
 from rayreconcile.reconcile.queued_edits import eviction_warning
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support import kueue_edits as edits
+from tests.support.expiry import wake_as_advised
 from tests.support.kueue import KINDS, Queue, head_group, kueue_site, needs_kueue, queued_manifest
 from tests.support.kueue_edits import FLAVOR, GROUP, queued, without_blanks
 from tests.support.options import options
@@ -279,3 +280,35 @@ def test_an_invalid_job_holds_no_quota(queue):
 def test_kueues_webhook_spoils_a_group_without_start_parameters(queue):
     with pytest.raises(ApiError, match='rayStartParams: Invalid value: "null"'):
         queue.pond.create(metadata=queued())
+
+
+def test_an_idle_cluster_stays_asleep_and_a_waiting_job_gets_its_quota(site, queue):
+    pond = queue.pond
+    queue.submit("RayCluster")
+    pond.expect(state="ready")
+    job = queue.enqueue()
+    job.expect("Suspended")
+    pond.patch({"metadata": options(idle_timeout="2s")})
+    head = job.run()
+    pond.expect_condition("QuotaHeld", "False", reason="Released")
+
+    # Neither free quota nor an edit, for which Kueue rewrites the Workload, brings it back.
+    head.finish("tally-1")
+    site.node.finish(job.submitter_pod())
+    queue.expect("tally", "Finished")
+    pond.set_group(replicas=1)
+    eventually(lambda: queue.workload("pond")["spec"]["podSets"][1]["count"] == 1)
+    eventually(lambda: not queue.workload("pond")["spec"]["active"])
+    queue.expect("pond", but_not=["QuotaReserved"])
+    consistently(lambda: not pond.pods(), seconds=3)
+
+    second = queue.enqueue("second")
+    head = second.run()
+    pond.patch({"metadata": options(idle_timeout="1h")})
+    wake_as_advised(pond)
+    pond.expect_condition("Reconciling", "True", reason="Queued")
+    consistently(lambda: not pond.pods(), seconds=2)
+    head.finish("tally-1")
+    site.node.finish(second.submitter_pod())
+    pond.expect(state="ready")
+    queue.expect("pond", "Admitted", "PodsReady")

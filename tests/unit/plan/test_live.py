@@ -1,5 +1,7 @@
 """Live plans for states that are slow to reach on a real server. The simulator provides them."""
 
+from datetime import timedelta
+
 import pytest
 
 from rayreconcile.crds import definitions
@@ -7,6 +9,7 @@ from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster, RayJob
 from tests.support.clusters import group, pond_manifest
 from tests.support.jobs import tally_manifest
+from tests.support.options import options
 from tests.support.services import greeter_manifest
 from tests.support.stored_plans import Stored
 
@@ -17,6 +20,18 @@ from tests.support.stored_plans import Stored
 )
 def test_what_has_settled_needs_nothing(manifest, hold):
     stored = Stored(manifest, hold=hold)
+    assert stored.changes() == stored.changes(manifest) == []
+
+
+@pytest.mark.parametrize(
+    ("user", "minutes"), [(None, 10), ("job", 60), (None, 60)], ids=["idle", "used", "asleep"]
+)
+def test_a_plan_neither_ends_nor_wakes_a_cluster_with_an_idle_timeout(user, minutes):
+    manifest = pond_manifest(metadata=options(idle_timeout="30m"))
+    stored = Stored(manifest)
+    stored.simulator.occupy(stored.simulator.get(RayCluster, "pond"), user)
+    stored.simulator.advance(timedelta(minutes=minutes))
+    stored.save()
     assert stored.changes() == stored.changes(manifest) == []
 
 

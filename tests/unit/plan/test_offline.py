@@ -70,6 +70,7 @@ SAYS = {
         "head (its own command) ray start --head",
     ),
     "suspension": ([tally_manifest(suspend=True)], "note: It is suspended"),
+    "sleep": ([pond_manifest(idleSuspend=True)], "note: It is suspended"),
     "what a suspended job gets": ([tally_manifest(suspend=True)], "total 4 2.5 200Mi 0"),
     "another manager": ([tally_manifest(managedBy="kueue.x-k8s.io/multikueue")], "Nothing is made"),
     "an interactive job": ([tally_manifest(submissionMode="InteractiveMode", jobId=None)], "waits for you"),

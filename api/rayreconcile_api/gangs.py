@@ -24,3 +24,16 @@ class Workload(_Specified):
 
 class PodGroup(_Specified):
     resource = Resource("scheduling.k8s.io/v1alpha2", "PodGroup", "podgroups")
+
+
+class ResizableWorkload(Workload):
+    resource = Resource("scheduling.k8s.io/v1alpha3", "Workload", "workloads")
+
+
+class ResizablePodGroup(PodGroup):
+    resource = Resource("scheduling.k8s.io/v1alpha3", "PodGroup", "podgroups")
+
+
+class PriorityClass(Object):
+    resource = Resource("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses", namespaced=False)
+    preemption_policy: str = ""

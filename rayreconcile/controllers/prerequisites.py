@@ -14,6 +14,7 @@ from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import Reader, find
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile_api.disruption import PodDisruptionBudget
+from rayreconcile_api.gangs import PriorityClass
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object
 from rayreconcile_api.security import Certificate, NetworkPolicy, TlsSecret
@@ -70,6 +71,8 @@ async def observe_gang(owner: RayCluster | RayJob, reader: Reader, settings: Set
         try:
             found.append(await reader.get(model, name))
         except ApiError as error:
+            if model is PriorityClass and error.code in (403, 404):
+                continue  # No Role can grant it. Kubernetes refuses the PodGroup if the policy mattered.
             if error.code != 404:
                 raise
             # The kind is not served, or was not when last listed. A refused create says so in the status.

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from rayreconcile.operator.options import OperatorOptions, chosen_scheduler
+from rayreconcile.reconcile.scheduling import Scheduler, in_tree
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.errors import FatalError
 from rayreconcile.runtime.kube.client import Client
@@ -21,10 +22,13 @@ async def discover_settings(client: Client, options: OperatorOptions) -> Setting
     on_openshift = not groups.isdisjoint(_OPENSHIFT_GROUPS)
     if options.settings.gates.sidecar_submitter_restart:
         await _require_restart_rules(client)
-    if scheduler := chosen_scheduler(options):
+    if scheduler := await in_served_version(client, chosen_scheduler(options)):
         cure = "install the batch scheduler first, or start without it"
         if options.batch_scheduler == "kubernetes-was":
-            cure = "KubernetesWAS needs Kubernetes 1.36 with that API and the gate GenericWorkload turned on"
+            cure = (
+                "KubernetesWAS needs Kubernetes' gate GenericWorkload, and either that API (Kubernetes 1.36)"
+                " or scheduling.k8s.io/v1alpha3 (1.37)"
+            )
         await require_crds(client, scheduler.requires(), cure=cure)
     return replace(
         options.settings,
@@ -32,6 +36,15 @@ async def discover_settings(client: Client, options: OperatorOptions) -> Setting
         use_routes=on_openshift and not options.ingress_on_openshift,
         cert_manager="cert-manager.io" in groups,
     )
+
+
+async def in_served_version(client: Client, scheduler: Scheduler | None) -> Scheduler | None:
+    """Each release of Kubernetes has had its own API for gangs."""
+    for version in in_tree.VERSIONS if type(scheduler) is in_tree.InTree else ():
+        workloads = version.requires()[0]
+        if workloads.plural in await client.served(workloads.api_version):
+            return version
+    return scheduler
 
 
 async def _require_restart_rules(client: Client) -> None:

@@ -7,9 +7,9 @@ FREE_SCHEDULING_GROUP = (
 )
 
 
-def untyped_definition(kind, api_version):
+def untyped_definition(kind, api_version, scope="Namespaced"):
     """Stores objects of a kind whose real schema we do not have."""
-    (group, version), plural = api_version.split("/"), f"{kind.lower()}s"
+    (group, version), plural = api_version.split("/"), kind.lower() + ("es" if kind.endswith("s") else "s")
     schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
@@ -20,7 +20,7 @@ def untyped_definition(kind, api_version):
         },
         "spec": {
             "group": group,
-            "scope": "Namespaced",
+            "scope": scope,
             "names": {"kind": kind, "plural": plural},
             "versions": [{"name": version, "served": True, "storage": True, "schema": schema}],
         },

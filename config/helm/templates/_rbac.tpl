@@ -13,6 +13,11 @@
 - apiGroups: [scheduling.k8s.io]
   resources: [podgroups, workloads]
   verbs: [get, list, watch, create, update, patch, delete]
+{{- if not .Values.singleNamespaceInstall }}
+- apiGroups: [scheduling.k8s.io]
+  resources: [priorityclasses]
+  verbs: [get, list, watch]
+{{- end }}
 {{- end }}
 {{- end }}
 

@@ -43,7 +43,10 @@ KUBERAY_SCHEDULER_RULES = {
     "": [],
     "volcano": [("scheduling.volcano.sh", "podgroups", NO_PATCH)],
     "scheduler-plugins": [("scheduling.x-k8s.io", "podgroups", "create get list watch")],
-    "kubernetes-was": [("scheduling.k8s.io", "podgroups workloads", ALL)],
+    "kubernetes-was": [
+        ("scheduling.k8s.io", "podgroups workloads", ALL),
+        ("scheduling.k8s.io", "priorityclasses", "get list watch"),
+    ],
 }
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from rayreconcile.actions import Effect
 from rayreconcile.reconcile.cluster.children.gang import cluster_gang
-from rayreconcile.reconcile.scheduling.in_tree import PROTECTION, InTree
+from rayreconcile.reconcile.scheduling.in_tree import PROTECTION, InTree, ResizableInTree
 from rayreconcile.reconcile.settings import DEFAULTS
-from rayreconcile_api.gangs import PodGroup, Workload
+from rayreconcile_api.gangs import PodGroup, PriorityClass, ResizablePodGroup, ResizableWorkload, Workload
 from tests.support.clusters import at, created, group, patches, pod_changes, pond, stored, warnings
 from tests.support.gangs import GANG, STRANGER, under
 
@@ -96,3 +96,73 @@ def test_a_pod_group_that_is_going_does_not_take_its_workload_along():
     gang = cluster_gang(ganged(), DEFAULTS)
     needs = InTree().reserve(gang, [made(Workload), made(PodGroup, **GOING)])
     assert (list(needs.actions), bool(needs.waiting_for)) == ([], True)
+
+
+decide_resizable = partial(under, ResizableInTree())
+
+
+def resizable(cluster, existing=()):
+    actions = decide_resizable(cluster, existing=existing)
+    models = (ResizableWorkload, ResizablePodGroup)
+    return [stored(model, created(actions, model.resource.kind)[0]) for model in models]
+
+
+def test_v1alpha3_names_the_template_in_its_own_way():
+    workload, pod_group = created(decide_resizable(ganged()), "Workload") + created(
+        decide_resizable(ganged()), "PodGroup"
+    )
+    assert {workload["apiVersion"], pod_group["apiVersion"]} == {"scheduling.k8s.io/v1alpha3"}
+    assert workload["spec"] == made(Workload).spec
+    assert pod_group["spec"] == {
+        "workloadRef": {"workloadName": "pond", "templateName": "cluster"},
+        "schedulingPolicy": {"gang": {"minCount": 3}},
+    }
+
+
+SMALL, LARGE = resizable(ganged()), resizable(ganged(3))
+NO_GANG = SMALL[1].model_copy(update={"spec": {"schedulingPolicy": {"basic": {}}}})
+RESIZES = {
+    "settled": (LARGE, [], True),
+    "both, the Workload first": (SMALL[::-1], ["Patch Workload", "Patch PodGroup"], True),
+    "after a crash between them": ([LARGE[0], SMALL[1]], ["Patch PodGroup"], True),
+    "a lost PodGroup": (SMALL[:1], ["Patch Workload", "Create PodGroup"], True),
+    "a policy cannot become a gang": ([LARGE[0], NO_GANG], ["Delete PodGroup"], False),
+}
+
+
+@pytest.mark.parametrize(("existing", "writes", "pods_start"), RESIZES.values(), ids=RESIZES)
+def test_v1alpha3_is_resized_in_place_before_any_pod_is_made(existing, writes, pods_start):
+    actions = decide_resizable(ganged(3), existing=existing)
+    effects = [each for each in actions if isinstance(each, Effect)]
+    described = [f"{type(each).__name__} {each.target.resource.kind}" for each in effects]
+    described = [each for each in described if each.endswith(("Workload", "PodGroup", "Pod"))]
+    assert described == writes + ["Create Pod"] * (4 if pods_start else 0)
+
+
+def test_v1alpha3_waits_only_for_the_pods_that_an_autoscaler_must_keep():
+    cluster = pond(group(replicas=4, minReplicas=1), metadata={"labels": GANG}, enableInTreeAutoscaling=True)
+    assert resizable(cluster)[1].spec["schedulingPolicy"] == {"gang": {"minCount": 2}}
+    assert ["schedulingGroup" in pod["spec"] for pod in created(decide_resizable(cluster), "Pod")] == [
+        True
+    ] * 5
+
+
+PATIENT = PriorityClass.model_validate({"metadata": {"name": "batch"}, "preemptionPolicy": "Never"})
+CLASS, NEVER = {"priorityClassName": "batch"}, {"preemptionPolicy": "Never"}
+PRIORITIES = {
+    "none": ({}, [], {}),
+    "the policy of the class": (CLASS, [PATIENT], CLASS | NEVER),
+    "the head's own policy": (CLASS | NEVER, [], CLASS | NEVER),
+    "a class that cannot be read": (CLASS, [], CLASS),
+}
+
+
+@pytest.mark.parametrize(("head", "classes", "copied"), PRIORITIES.values(), ids=PRIORITIES)
+def test_v1alpha3_has_the_priority_of_the_head(head, classes, copied):
+    manifest = ganged().to_wire()
+    manifest["spec"]["headGroupSpec"]["template"]["spec"] |= head
+    cluster = type(ganged()).model_validate(manifest)
+    assert ((PriorityClass, "batch") in ResizableInTree().reads(cluster)) == bool(head)
+    workload, pod_group = resizable(cluster, classes)
+    for spec in (workload.spec["podGroupTemplates"][0], pod_group.spec):
+        assert {key: spec[key] for key in spec.keys() & {*CLASS, *NEVER}} == copied

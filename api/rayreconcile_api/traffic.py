@@ -37,6 +37,10 @@ class Gateway(Object):
     status: GatewayStatus = GatewayStatus()
 
 
+class SharedGateway(Gateway):
+    """One that `gatewayRef` names. As a model of its own, it has a watch that needs no Ray owner."""
+
+
 class ParentReference(Projection):
     name: str
     namespace: str = ""

@@ -21,7 +21,7 @@ from rayreconcile.runtime.controller import Controller, Reader, find
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile_api.kubernetes import Pod, Service
 from rayreconcile_api.meta import is_true
-from rayreconcile_api.traffic import EndpointSlice, Gateway, HttpRoute
+from rayreconcile_api.traffic import EndpointSlice, Gateway, HttpRoute, SharedGateway
 from rayreconcile_api.v1 import RayCluster, RayService
 
 
@@ -52,6 +52,8 @@ async def observe_service(
     state = await _with_services(state, service, reader, settings)
     if spec.is_incremental(service, settings) or gateway.backend_services(service, state):
         state = await _with_gateway(state, service, reader)
+    if spec.is_incremental(service, settings) and not state.gateway_fault:
+        state = await _with_shared_gateway(state, service, reader)
     in_use = {view.name for view in stored_roles(service, state).clusters}
     asked = [
         await _ask(view, service, reader, dashboards, settings) if view.name in in_use else view
@@ -109,14 +111,28 @@ async def _with_services(
 
 
 async def _with_gateway(state: ServiceState, service: RayService, reader: Reader) -> ServiceState:
+    name, named = spec.gateway_name(service), spec.shared_gateway(service)
+    handed_over = named and (named.namespace, named.name) == (service.namespace, name)
     try:
-        found = await find(reader, Gateway, spec.gateway_name(service))
+        found = None if handed_over else await find(reader, Gateway, name)
         return replace(state, gateway=found, route=await find(reader, HttpRoute, spec.route_name(service)))
     except ApiError as error:
         if error.transient:  # Deciding without the route's weights could move requests.
             raise
         cause = "its CRDs are not installed" if error.code == 404 else error
         return replace(state, gateway_fault=f"Gateway API cannot be used: {cause}")
+
+
+async def _with_shared_gateway(state: ServiceState, service: RayService, reader: Reader) -> ServiceState:
+    if (named := spec.shared_gateway(service)) is None:
+        return state
+    try:
+        found = await reader.get(SharedGateway, named.name, namespace=named.namespace)
+    except ApiError as error:
+        if error.transient:
+            raise
+        return replace(state, shared_gateway_refusal=str(error))
+    return replace(state, shared_gateway=found)
 
 
 async def _ask(

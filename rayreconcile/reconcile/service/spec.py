@@ -6,6 +6,7 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.durations import parse_duration
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.v1 import RayService
+from rayreconcile_api.v1.service import GatewayReference
 
 NEW_CLUSTER = "NewCluster"
 INCREMENTAL = "NewClusterWithIncrementalUpgrade"
@@ -56,6 +57,13 @@ def cluster_service_name(cluster_name: str) -> str:
 
 def gateway_name(service: RayService) -> str:
     return f"{service.name}-gateway"
+
+
+def shared_gateway(service: RayService) -> GatewayReference | None:
+    """`gatewayRef`, with its namespace filled in."""
+    options = service.spec.upgrade_strategy and service.spec.upgrade_strategy.cluster_upgrade_options
+    named = options.gateway_ref if options else None
+    return named and named.model_copy(update={"namespace": named.namespace or service.namespace})
 
 
 def route_name(service: RayService) -> str:

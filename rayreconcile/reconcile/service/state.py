@@ -55,6 +55,9 @@ class ServiceState(Observation):
     route: HttpRoute | None = None
     gateway_fault: str = ""
     """Why those two could not be read, as when Gateway API is not installed."""
+    shared_gateway: Gateway | None = None
+    """The one that `gatewayRef` names. It is never also `gateway`, which the service may write."""
+    shared_gateway_refusal: str = ""
 
     def cluster(self, name: str) -> ClusterView | None:
         return next((each for each in self.clusters if each.name == name), None)

@@ -112,5 +112,7 @@ def _incremental_faults(service: RayService) -> Iterator[str]:
         yield f"{where}.stepSizePercent ({step}) is above maxSurgePercent ({surge})"
     if options.interval_seconds <= 0:
         yield f"{where}.intervalSeconds must be positive"
-    if not options.gateway_class_name:
-        yield f"{where}.gatewayClassName is empty"
+    if not (options.gateway_class_name or options.gateway_ref):
+        yield f"{where}.gatewayClassName is empty, and there is no gatewayRef"
+    if options.gateway_class_name and options.gateway_ref:
+        yield f"{where}.gatewayClassName cannot be used with gatewayRef"

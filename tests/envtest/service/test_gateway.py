@@ -108,3 +108,42 @@ def test_reverting_the_spec_rolls_back(api, namespace, greeter, operator, dashbo
     greeter.edit(upgradeStrategy=None)
     eventually(lambda: greeter.selected() == old)
     eventually(lambda: api.list("Gateway", namespace) == api.list("HTTPRoute", namespace) == [])
+
+
+def test_a_gateway_of_another_namespace_is_used_and_never_written(
+    api, namespace, greeter, operator, dashboards, enter, accept_routes, routes, control_plane
+):
+    edge = f"{namespace}-edge"
+    api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": edge}})
+    accept_routes()
+    operator(env=dashboards.env)
+    old = greeter.start(**in_steps(surge=100, step=100, interval=1), rayClusterDeletionDelaySeconds=0)
+
+    def parents():
+        return api.get("HTTPRoute", "greeter-httproute", namespace)["spec"]["parentRefs"]
+
+    own = eventually(lambda: api.list("HTTPRoute", namespace) and parents())
+    named = {"name": "front", "namespace": edge, "sectionName": "web", "port": 8080}
+    greeter.edit(upgradeStrategy={"clusterUpgradeOptions": {"gatewayClassName": None, "gatewayRef": named}})
+    greeter.expect("SpecApplied", "False", saying=f"Gateway {edge}/front of gatewayRef: it does not exist")
+    eventually(lambda: "FailedToGetGateway" in greeter.events())
+    assert (parents(), len(api.list("Gateway", namespace))) == (own, 1)
+
+    enter(accepting_routes(api, edge))
+    listener = {
+        "name": "web",
+        "protocol": "HTTP",
+        "port": 8080,
+        "allowedRoutes": {"namespaces": {"from": "All"}},
+    }
+    kind = {"apiVersion": "gateway.networking.k8s.io/v1", "kind": "Gateway"}
+    spec = {"gatewayClassName": "any", "listeners": [listener]}
+    api.create(kind | {"metadata": {"name": "front"}, "spec": spec}, edge)
+    eventually(lambda: parents() == [own[0] | named] and api.list("Gateway", namespace) == [])
+
+    greeter.edit(**image("two"))
+    eventually(lambda: old not in greeter.clusters() and routes() == [[100], [100, 0], [0, 100], [100]])
+    greeter.edit(suspend=True)
+    greeter.expect("Suspended", "True")
+    assert (api.list("HTTPRoute", namespace), len(api.list("Gateway", edge))) == ([], 1)
+    assert control_plane.audit.writes(edge) == []

@@ -44,6 +44,8 @@ def ensure_gateway(service: RayService, class_name: str, observed: ServiceState)
 def ensure_route(
     service: RayService, views: Iterable[ClusterView], weights: Mapping[str, int], observed: ServiceState
 ) -> list[Action]:
+    if not (parents := _parents(service, observed)):
+        return []
     backends = [
         {
             "name": spec.cluster_service_name(view.name),
@@ -56,7 +58,7 @@ def ensure_route(
     rule = {"matches": [{"path": {"type": "PathPrefix", "value": "/"}}], "backendRefs": backends}
     wanted = {
         "hostnames": None,
-        "parentRefs": [{"name": spec.gateway_name(service), "namespace": service.namespace}],
+        "parentRefs": parents,
         "rules": [rule | {"filters": None}],
     }
     return _ensure(service, HttpRoute, spec.route_name(service), wanted, observed.route, lane=Lane.ROUTE)
@@ -73,20 +75,36 @@ def routed(observed: ServiceState, cluster_name: str) -> int | None:
 
 def not_routing(service: RayService, observed: ServiceState) -> str:
     """Why the route's weights may not be in force. Empty if they are."""
-    gateway, route, name = observed.gateway, observed.route, spec.gateway_name(service)
-    if observed.gateway_fault:
-        return observed.gateway_fault
-    if unmet := _unmet(gateway.status.conditions if gateway else (), ("Accepted", "Programmed")):
+    route, parent = observed.route, _parent(service)
+    name = parent["name"]
+    if fault := observed.gateway_fault or missing_gateway(service, observed):
+        return fault
+    if unmet := _unprogrammed(service, observed):
         return f"Gateway {name} is not {unmet}"
-    parents = route.status.parents if route else ()
-    ours = (each for each in parents if each.parent_ref.namespace in ("", service.namespace))
-    conditions = next((each.conditions for each in ours if each.parent_ref.name == name), ())
+    conditions = _conditions_from(parent, route) if route else ()
     if unmet := _unmet(conditions, ("Accepted", "ResolvedRefs")):
         return f"HTTPRoute {spec.route_name(service)} is not {unmet}"
     # Shrinking a cluster that still gets its old share of requests would drop some.
     if route and any(0 < (each.observed_generation or 0) < route.metadata.generation for each in conditions):
         return f"Gateway {name} has not yet taken the weights of HTTPRoute {route.name}"
     return ""
+
+
+def missing_gateway(service: RayService, observed: ServiceState) -> str:
+    """Why the Gateway that `gatewayRef` names cannot be used. Empty if it can, or if none is named."""
+    named = spec.shared_gateway(service)
+    if named is None or observed.shared_gateway:
+        return ""
+    cause = observed.shared_gateway_refusal or "it does not exist"
+    return f"Cannot get the Gateway {named.namespace}/{named.name} of gatewayRef: {cause}"
+
+
+def drop_own_gateway(service: RayService, observed: ServiceState) -> list[Action]:
+    """The one that the service had before it named another."""
+    own = observed.gateway
+    if not (spec.shared_gateway(service) and own and service.owns(own)) or own.terminating:
+        return []
+    return [Delete(own.ref, subject="Gateway", reason="gatewayRef names another", lane=Lane.GATEWAY)]
 
 
 def dismantle(service: RayService, observed: ServiceState, reason: str) -> list[Action]:
@@ -110,6 +128,44 @@ def backend_services(service: RayService, observed: ServiceState) -> list[Servic
         if backend and service.owns(cluster) and cluster.owns(backend)
         if spec.origin_labels(cluster.name).items() <= backend.labels.items()
     ]
+
+
+def _parent(service: RayService) -> Json:
+    own = {"name": spec.gateway_name(service), "namespace": service.namespace}
+    named = spec.shared_gateway(service)
+    return {"sectionName": None, "port": None} | (named.to_wire() if named else own)
+
+
+def _parents(service: RayService, observed: ServiceState) -> list[Json]:
+    """A Gateway that carries the requests stays until the wanted one does, so a wrong name loses none."""
+    wanted, route = _parent(service), observed.route
+    missing = missing_gateway(service, observed)
+    if route is None:
+        return [] if missing else [wanted]
+    stored: list[Json] = route.spec.get("parentRefs", [])
+    if missing:
+        return stored
+    if not _unmet(_conditions_from(wanted, route), ("Accepted",)) and not _unprogrammed(service, observed):
+        return [wanted]
+    others = (each for each in stored if _identity(each, route) != _identity(wanted, route))
+    return [wanted, *(each for each in others if not _unmet(_conditions_from(each, route), ("Accepted",)))]
+
+
+def _unprogrammed(service: RayService, observed: ServiceState) -> str:
+    gateway = observed.shared_gateway if spec.shared_gateway(service) else observed.gateway
+    return _unmet(gateway.status.conditions if gateway else (), ("Accepted", "Programmed"))
+
+
+def _conditions_from(parent: Json, route: HttpRoute) -> tuple[Condition, ...]:
+    """What the controller of one Gateway says of the route."""
+    said = {
+        _identity(each.parent_ref.to_wire(), route): each.conditions for each in route.status.parents[::-1]
+    }
+    return said.get(_identity(parent, route), ())
+
+
+def _identity(parent: Json, route: HttpRoute) -> tuple[str, str]:
+    return parent.get("namespace") or route.namespace, parent["name"]
 
 
 def _ensure(

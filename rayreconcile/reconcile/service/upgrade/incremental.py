@@ -7,7 +7,7 @@ A rollback is the same, with the clusters exchanged.
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from rayreconcile.actions import Action, WakeAt
+from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile.service.serve.config import APPLIED, ASKING, Progress
 from rayreconcile.reconcile.service.state import ClusterView
 from rayreconcile.reconcile.service.traffic import gateway, services
@@ -79,6 +79,7 @@ def roll_out_in_steps(found: Survey) -> Rollout:
     backends = (services.cluster_service(view.cluster) for view in roles.clusters)
     obstacles = (services.obstacle(found.service, each, found.observed) for each in backends)
     obstacle = next(filter(None, obstacles), "") or found.observed.gateway_fault
+    obstacle = obstacle or gateway.missing_gateway(found.service, found.observed)
     actions = [*rollout.actions, *_head_service(found, progress), *_routing(found, weights)]
     return replace(rollout, actions=actions, waiting=rollout.waiting or obstacle, obstacle=obstacle)
 
@@ -164,11 +165,15 @@ def _routing(found: Survey, weights: dict[str, int]) -> list[Action]:
     actions = gateway.ensure_backends(views, observed)
     if observed.gateway_fault:
         return [*actions, WakeAt(observed.now + LOOK_AGAIN)]
-    actions += gateway.ensure_gateway(service, _options(found).gateway_class_name, observed)
+    if class_name := _options(found).gateway_class_name:
+        actions += gateway.ensure_gateway(service, class_name, observed)
+    elif missing := gateway.missing_gateway(service, observed):
+        actions.append(RecordEvent("Warning", "FailedToGetGateway", missing))
     if found.roles.active:
         actions += gateway.ensure_route(service, views, weights, observed)
     if not gateway.not_routing(service, observed):  # The new way in is open.
         actions += services.drop_serve_services(service, observed)
+        actions += gateway.drop_own_gateway(service, observed)
     return actions
 
 

@@ -174,6 +174,8 @@ class RecordEvent(Action):
     reason: str
     message: str
     action: str = "Reconcile"
+    related: Ref | None = field(default=None, kw_only=True, repr=False)
+    """A second object that the event is about."""
 
 
 @dataclass(frozen=True)

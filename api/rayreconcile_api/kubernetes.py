@@ -176,3 +176,38 @@ class Ingress(Object):
 class Route(Object):
     resource = Resource("route.openshift.io/v1", "Route", "routes")
     spec: Json = Field(default_factory=dict)
+
+
+class Node(Object):
+    resource = Resource("v1", "Node", "nodes", namespaced=False)
+
+
+class InvolvedObject(Projection):
+    name: str = ""
+    uid: str = ""
+
+
+class EventSource(Projection):
+    component: str = ""
+
+
+class EventSeries(Projection):
+    count: int = 0
+
+
+class Event(Object):
+    """Reporters fill in either `source` and `count`, or `reportingComponent` and `series`."""
+
+    resource = Resource("v1", "Event", "events")
+    involved_object: InvolvedObject = InvolvedObject()
+    type: str = ""
+    reason: str = ""
+    message: str = ""
+    source: EventSource = EventSource()
+    reporting_component: str = ""
+    count: int = 0
+    series: EventSeries = EventSeries()
+
+    @property
+    def occurrences(self) -> int:
+        return self.series.count or self.count or 1

@@ -1,8 +1,10 @@
 """Answers the API server's AdmissionReviews, over TLS with a certificate that may be renewed."""
 
+import json
 import os
 import ssl
-from collections.abc import Callable, Mapping
+from base64 import b64encode
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,54 +28,82 @@ Validator = Callable[[Json, Json | None], Validation]
 """Takes the object that is to be stored, and the one that it would replace."""
 
 
+@dataclass(frozen=True)
+class Mutation:
+    patch: tuple[Json, ...] = ()
+    """The operations of a JSON patch."""
+    refusal: str = ""
+
+
 class _Kind(Projection):
     group: str
     kind: str
 
 
-class _Request(Projection):
+class Review(Projection):
     uid: str
     kind: _Kind
     name: str = ""
+    namespace: str = ""
+    dry_run: bool = False
     object: Json | None = None
     old_object: Json | None = None
 
 
-class _Review(Projection):
-    request: _Request
+class _Body(Projection):
+    request: Review
 
 
-def admission_routes(validators: Mapping[str, Validator], registry: CollectorRegistry) -> list[web.RouteDef]:
-    """`validators` are keyed by path."""
+Mutator = Callable[[Review], Awaitable[Mutation]]
+
+
+def admission_routes(
+    validators: Mapping[str, Validator], mutators: Mapping[str, Mutator], registry: CollectorRegistry
+) -> list[web.RouteDef]:
+    """Both are keyed by path."""
     series = "controller_runtime_webhook"
     total = Counter(f"{series}_requests_total", "Admission reviews.", ("webhook", "code"), registry=registry)
     latency = Histogram(f"{series}_latency_seconds", "Time in a review.", ("webhook",), registry=registry)
 
+    async def answer(path: str, body: bytes) -> web.Response:
+        try:
+            asked = _Body.model_validate_json(body).request
+        except ValidationError:
+            return web.Response(status=400, text="the body is not an AdmissionReview")
+        verdict = (
+            _mutated(await mutators[path](asked)) if path in mutators else _validated(asked, validators[path])
+        )
+        response = {"uid": asked.uid, **verdict}
+        return web.json_response(
+            {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response}
+        )
+
     async def review(request: web.Request) -> web.Response:
         body = await request.read()
         with latency.labels(request.path).time():
-            response = _answer(body, validators[request.path])
+            response = await answer(request.path, body)
         total.labels(request.path, response.status).inc()
         return response
 
-    return [web.post(path, review) for path in validators]
+    return [web.post(path, review) for path in (*validators, *mutators)]
 
 
-def _answer(body: bytes, validator: Validator) -> web.Response:
-    try:
-        request = _Review.model_validate_json(body).request
-    except ValidationError:
-        return web.Response(status=400, text="the body is not an AdmissionReview")
+def _mutated(mutation: Mutation) -> Json:
+    if mutation.refusal:
+        return {"allowed": False, "status": {"code": 403, "message": mutation.refusal}}
+    patch = {"patchType": "JSONPatch", "patch": b64encode(json.dumps(mutation.patch).encode()).decode()}
+    return {"allowed": True, **(patch if mutation.patch else {})}
+
+
+def _validated(request: Review, validator: Validator) -> Json:
     validation = validator(request.object, request.old_object) if request.object else Validation()
-    response: Json = {"uid": request.uid, "allowed": not validation.refusals, "warnings": validation.warnings}
+    response: Json = {"allowed": not validation.refusals, "warnings": validation.warnings}
     if validation.refusals:
         response["status"] = _invalid(request, validation)
-    return web.json_response(
-        {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response}
-    )
+    return response
 
 
-def _invalid(request: _Request, validation: Validation) -> Json:
+def _invalid(request: Review, validation: Validation) -> Json:
     kind, faults = request.kind, "; ".join(fault for _, fault in validation.refusals)
     causes = [
         {"reason": "FieldValueInvalid", "field": at, "message": fault} for at, fault in validation.refusals

@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing, asynccontextmanager
+from dataclasses import replace
 from functools import partial
 
 import anyio
@@ -18,12 +19,15 @@ from rayreconcile.dashboard.transport import Transport
 from rayreconcile.operator.admission import admission_routes, serving_tls
 from rayreconcile.operator.discovery import discover_settings, require_crds
 from rayreconcile.operator.metrics import RaySeries
+from rayreconcile.operator.node_events import forward_node_events
 from rayreconcile.operator.options import OperatorOptions
+from rayreconcile.operator.pod_webhooks import PodWebhooks
 from rayreconcile.operator.probes import Health, metrics_routes, probe_routes
 from rayreconcile.operator.servers import serving
 from rayreconcile.operator.webhooks import validators
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.errors import ApiError, FatalError
+from rayreconcile.runtime.execute.events import EventRecorder
 from rayreconcile.runtime.kube.client import Client, TokenBucket
 from rayreconcile.runtime.kube.credentials import Credentials, locate
 from rayreconcile.runtime.leader.election import Election, own_namespace
@@ -70,6 +74,7 @@ async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
     ):
         try:
             settings = await discover_settings(client, options)
+            settings = replace(settings, webhooks_served=options.enable_webhooks)
             controllers = (options.controllers or stock_controllers)(settings, dashboards)
             for resource in (each.model.resource for each in controllers):
                 ours = resource.api_version.startswith("ray.io/")
@@ -84,6 +89,7 @@ async def _operate(options: OperatorOptions, stop: anyio.Event) -> None:
             namespaces=options.namespaces,
             concurrency=options.concurrency,
             resync={RayCluster.resource: options.resync.total_seconds()} if options.resync else None,
+            observers=[partial(forward_node_events, options.node_events)] if options.node_events else [],
         )
         await process.run(manager, settings, stop)
 
@@ -142,9 +148,20 @@ class Process:
         if not self._options.enable_webhooks:
             yield
             return
-        routes = admission_routes(validators(settings), self._registry)
-        async with serving("webhooks", routes, self._options.webhook_address, serving_tls()):
-            yield
+        tls = serving_tls()
+        # Its own client, which waits for no rate limit and no Lease.
+        async with (
+            aclosing(Client(self._client.credentials, telemetry=self._client.telemetry)) as client,
+            anyio.create_task_group() as tasks,
+        ):
+            events = EventRecorder(client)
+            tasks.start_soon(events.run, name="events of webhooks")
+            mutators = PodWebhooks(client, events, settings).mutators()
+            routes = admission_routes(validators(settings), mutators, self._registry)
+            async with serving("webhooks", routes, self._options.webhook_address, tls):
+                yield
+            events.close()
+            tasks.cancel_scope.cancel()
 
     def _stored(self) -> Iterator[Object]:
         for informer in self._health.informers():

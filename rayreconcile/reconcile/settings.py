@@ -55,6 +55,8 @@ class Settings:
     """For a `collectorOptions` that names none."""
     allowed_node_labels: tuple[str, ...] = ()
     """The keys of the node labels that `labelRefs` may name."""
+    webhooks_served: bool = True
+    """False only in a running operator that has them off. A preview cannot know."""
 
     head_sidecar_containers: tuple[Container, ...] = ()
     worker_sidecar_containers: tuple[Container, ...] = ()

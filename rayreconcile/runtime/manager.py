@@ -1,7 +1,8 @@
 """Starts the caches and the controllers, and stops them in order."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from typing import Any
 
 import anyio
 import structlog
@@ -23,6 +24,9 @@ SYNC_SECONDS = 120
 DRAIN_SECONDS = 25
 EVENT_FLUSH_SECONDS = 1
 
+Observer = Callable[[Cache, EventRecorder], Coroutine[Any, Any, None]]
+"""Runs for as long as the controllers do, and changes nothing but for events."""
+
 log = structlog.get_logger("setup")
 
 
@@ -37,6 +41,7 @@ class Manager:
         namespaces: Sequence[str] = (),
         concurrency: int = 16,
         resync: Mapping[Resource, float] | None = None,
+        observers: Sequence[Observer] = (),
     ) -> None:
         self._client = client
         self._controllers = controllers
@@ -45,6 +50,7 @@ class Manager:
         self._namespaces = namespaces
         self._concurrency = concurrency
         self._resync = resync or {}
+        self._observers = observers
         self._cache: Cache | None = None
 
     def informers(self) -> list[Informer]:
@@ -78,11 +84,14 @@ class Manager:
         ]
         async with anyio.create_task_group() as background:
             background.start_soon(events.run, name="events")
-            async with anyio.create_task_group() as working:
+            async with anyio.create_task_group() as working, anyio.create_task_group() as observing:
+                for observer in self._observers:
+                    observing.start_soon(observer, cache, events)
                 for loop in loops:
                     working.start_soon(loop.run, name=loop.controller.name)
                 log.info("controllers started", controllers=[each.name for each in self._controllers])
                 await stop.wait()
+                observing.cancel_scope.cancel()
                 for loop in loops:
                     loop.stop()
                 working.cancel_scope.deadline = anyio.current_time() + DRAIN_SECONDS

@@ -84,15 +84,15 @@ def event_request(
         "reason": event.reason,
         "action": event.action,
         "note": event.message.encode()[:_NOTE_BYTES].decode(errors="ignore"),
-        "regarding": {
-            "apiVersion": regarding.resource.api_version,
-            "kind": regarding.resource.kind,
-            "namespace": regarding.namespace,
-            "name": regarding.name,
-            "uid": regarding.uid,
-        },
+        "regarding": _reference(regarding),
+        **({"related": _reference(event.related)} if event.related else {}),
     }
     return Request("POST", EVENTS.path(event_namespace(regarding)), manifest)
+
+
+def _reference(target: Ref) -> Json:
+    kind = {"apiVersion": target.resource.api_version, "kind": target.resource.kind}
+    return kind | {"namespace": target.namespace, "name": target.name, "uid": target.uid}
 
 
 def event_namespace(regarding: Ref) -> str:

@@ -19,6 +19,18 @@
   verbs: [get, list, watch]
 {{- end }}
 {{- end }}
+{{- if and (.Values.webhooks).enabled (include "rayreconcile.gateIsOn" (list . "NodeLabelDelivery")) }}
+- apiGroups: [""]
+  resources: [nodes]
+  verbs: [get]
+{{- end }}
+{{- end }}
+
+{{/* Takes the root and the name of an alpha gate. Empty unless the values turn it on. */}}
+{{- define "rayreconcile.gateIsOn" -}}
+{{- $given := dict }}
+{{- range (first .).Values.featureGates }}{{ $_ := set $given .name (toString .enabled) }}{{ end }}
+{{- if eq (get $given (last .) | default (get $given "AllAlpha")) "true" }}true{{ end }}
 {{- end }}
 
 {{/* A role and its binding to the operator's account. Without a namespace they are cluster-wide. */}}

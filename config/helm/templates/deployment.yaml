@@ -8,6 +8,15 @@
 {{- $volumes = append $volumes (dict "name" "kuberay-logs" "emptyDir" $size) }}
 {{- $mounts = append $mounts (dict "name" "kuberay-logs" "mountPath" $values.logging.baseDir) }}
 {{- end }}
+{{- $webhooks := ($values.webhooks).enabled }}
+{{- $env := $values.env | default list }}
+{{- if $webhooks }}
+{{- $secret := dict "secretName" (print (include "rayreconcile.fullname" .) "-webhook-server-cert") }}
+{{- $volumes = append $volumes (dict "name" "webhook-cert" "secret" $secret) }}
+{{- $mounts = append $mounts (dict "name" "webhook-cert" "mountPath" "/tmp/k8s-webhook-server/serving-certs" "readOnly" true) }}
+{{- $env = list (dict "name" "ENABLE_WEBHOOKS" "value" "true") }}
+{{- range $values.env }}{{ if ne .name "ENABLE_WEBHOOKS" }}{{ $env = append $env . }}{{ end }}{{ end }}
+{{- end }}
 {{- if $values.configuration.enabled }}
 {{- $map := dict "name" (print (include "rayreconcile.fullname" .) "-config") }}
 {{- $volumes = append $volumes (dict "name" "operator-config" "configMap" $map) }}
@@ -25,7 +34,13 @@ metadata:
 spec:
   replicas: {{ $values.replicas }}
   strategy:
+    {{- if and $webhooks $values.leaderElectionEnabled }}
+    # The webhooks fail closed, so the old pod serves them until the new one can.
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+    {{- else }}
     type: Recreate
+    {{- end }}
   selector:
     matchLabels: {{- include "rayreconcile.selector" . | nindent 6 }}
   template:
@@ -51,6 +66,12 @@ spec:
           ports:
             - {name: http, containerPort: 8080, protocol: TCP}
             - {name: probes, containerPort: 8082, protocol: TCP}
+            {{- if $webhooks }}
+            - {name: webhook-server, containerPort: 9443, protocol: TCP}
+            {{- end }}
+          {{- with $env }}
+          env: {{- toYaml . | nindent 12 }}
+          {{- end }}
           volumeMounts: {{- toYaml $mounts | nindent 12 }}
           {{- range $probe, $path := dict "livenessProbe" "/healthz" "readinessProbe" "/readyz" }}
           {{ $probe }}:
@@ -58,7 +79,7 @@ spec:
             timeoutSeconds: 5
             {{- pick (get $values $probe) "initialDelaySeconds" "periodSeconds" "failureThreshold" | toYaml | nindent 12 }}
           {{- end }}
-          {{- range $key := list "env" "resources" "securityContext" }}
+          {{- range $key := list "resources" "securityContext" }}
           {{- with get $values $key }}
           {{ $key }}: {{- toYaml . | nindent 12 }}
           {{- end }}

@@ -12,6 +12,13 @@ metadata:
 {{- $leases := "- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}" }}
 {{- include "rayreconcile.grant" (dict "root" . "name" (print $name "-leader-election") "namespace" .Release.Namespace "rules" $leases) }}
 
+{{- if and (.Values.nodeEventForwarder).enabled (include "rayreconcile.gateIsOn" (list . "RayNodeEventForwarder")) }}
+{{- $events := `- {apiGroups: [""], resources: [events], verbs: [get, list, watch]}` }}
+{{- range list "default" "kube-system" }}
+{{- include "rayreconcile.grant" (dict "root" $ "name" (print $name "-node-event-forwarder") "namespace" . "rules" $events) }}
+{{- end }}
+{{- end }}
+
 {{- $grant := dict "root" . "name" $name "rules" (include "rayreconcile.rules" .) }}
 {{- if not .Values.singleNamespaceInstall }}
 {{- include "rayreconcile.grant" $grant }}

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile_api.kubernetes import ContainerStatus, Pod, Terminated
 
 WAY_OUT = (
@@ -33,9 +34,17 @@ def is_over(pod: Pod) -> bool:
 
 def is_dead(pod: Pod) -> bool:
     """Pending, unready and crash-looping pods are not dead: the kubelet is still trying."""
-    if is_over(pod):
+    if is_over(pod) or _missed_node_labels(pod):
         return True
     return pod.status.phase == "Running" and any(has_ended(pod, ray.name) for ray in pod.spec.containers[:1])
+
+
+def _missed_node_labels(pod: Pod) -> bool:
+    """They come only with the binding, so no restart of the container would help."""
+    if keys.NEEDS_NODE_LABELS not in pod.annotations or pod.annotations.get(keys.NODE_LABELS):
+        return False
+    statuses = filter(None, (pod.container_status(ray.name) for ray in pod.spec.containers[:1]))
+    return any(each.state.terminated or each.last_state.terminated for each in statuses)
 
 
 def failed_in_init(pod: Pod) -> bool:
@@ -72,6 +81,8 @@ def where(pod: Pod) -> str:
 def cause_of_death(pod: Pod) -> str:
     if pod.status.reason:
         return f"{pod.status.reason}: {pod.status.message}".removesuffix(": ")
+    if _missed_node_labels(pod):
+        return f"the labels of the node {pod.spec.node_name} were not delivered for labelRefs"
     ended = [(each.name, end) for each in _statuses(pod) if (end := each.state.terminated)]
     own = {container.name for container in pod.spec.containers}
     # An init container that exits with 0 has merely done its work.

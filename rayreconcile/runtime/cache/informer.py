@@ -57,6 +57,8 @@ class Informer:
         namespace: str | None,
         listener: Listener,
         on_synced: Callable[["Informer"], None],
+        *,
+        fields: str = "",
     ) -> None:
         self.watch = watch
         self.store = Store(listener)
@@ -70,6 +72,8 @@ class Informer:
         self._on_synced = on_synced
         self._path = watch.model.resource.path(namespace)
         self._selector: Query = {"labelSelector": watch.selector} if watch.selector else {}
+        if fields:
+            self._selector = {**self._selector, "fieldSelector": fields}
         self._must_list = True
         self._pauses = Pauses()
         self._tried = anyio.Event()

@@ -56,14 +56,14 @@ class EventRecorder:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._sender, self._backlog = anyio.create_memory_object_stream[_Report](BACKLOG)
-        self._allowances: OrderedDict[tuple[str, str], TokenBucket] = OrderedDict()
+        self._allowances: OrderedDict[tuple[str, str, Ref | None], TokenBucket] = OrderedDict()
         self._series: OrderedDict[_Report, _Series] = OrderedDict()
 
     def record(self, reporter: str, regarding: Ref, event: RecordEvent) -> None:
         now = time.monotonic()
         allowance = _recent(
             self._allowances,
-            (regarding.uid, event.type),
+            (regarding.uid, event.type, event.related),
             lambda: TokenBucket(rate=1 / REFILL_SECONDS, burst=BURST, now=now),
         )
         if allowance.available(now) and self._sender.statistics().current_buffer_used < BACKLOG:

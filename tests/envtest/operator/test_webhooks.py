@@ -2,14 +2,11 @@
 
 import socket
 import ssl
-from base64 import b64encode
 
 import pytest
-import trustme
 import yaml
 
 from rayreconcile.control_plane.api import ApiError, KubectlError
-from rayreconcile.control_plane.processes import free_port
 from rayreconcile.testing.waiting import eventually
 from tests.support.chart import CONFIG
 from tests.support.clusters import group, pond_manifest
@@ -18,56 +15,23 @@ from tests.support.jobs import tally_manifest
 from tests.support.kueue_edits import queued
 from tests.support.options import options
 from tests.support.services import greeter_manifest
+from tests.support.webhooks import Webhooks
 
 pytestmark = pytest.mark.fresh_interpreter
 
 
-class Webhooks:
-    def __init__(self, api, namespace, folder):
-        self.api, self.namespace, self.port = api, namespace, free_port()
-        self.flag = f"--webhook-bind-address=127.0.0.1:{self.port}"
-        self.env = {"ENABLE_WEBHOOKS": "true", "TMPDIR": str(folder)}
-        self.certificates = folder / "k8s-webhook-server/serving-certs"
-
-    def issue(self):
-        self.authority = trustme.CA()
-        issued = self.authority.issue_cert("127.0.0.1")
-        self.certificates.mkdir(parents=True, exist_ok=True)
-        issued.cert_chain_pems[0].write_to_path(self.certificates / "tls.crt")
-        issued.private_key_pem.write_to_path(self.certificates / "tls.key")
-
-    def register(self):
-        """For this namespace alone, and by URL, since no Service is routed here."""
-        configuration = yaml.safe_load((CONFIG / "webhook/configuration.yaml").read_text())
-        for each in configuration["webhooks"]:
-            each["namespaceSelector"] = {"matchLabels": {"kubernetes.io/metadata.name": self.namespace}}
-            each["clientConfig"] = {
-                "url": f"https://127.0.0.1:{self.port}{each['clientConfig']['service']['path']}",
-                "caBundle": b64encode(self.authority.cert_pem.bytes()).decode(),
-            }
-        self.api.create(configuration | {"metadata": {"name": self.namespace}})
-        eventually(lambda: self.refusal(pond_manifest(metadata={"name": "1st"})))
-
-    def refusal(self, manifest):
-        try:
-            path = self.api.path(manifest["kind"], namespace=self.namespace)
-            self.api.request("POST", f"{path}?dryRun=All", manifest)
-        except ApiError as error:
-            return str(error)
-        return ""
-
-
 @pytest.fixture
 def webhooks(api, namespace, tmp_path):
-    yield Webhooks(api, namespace, tmp_path)
-    api.delete("ValidatingWebhookConfiguration", namespace)
+    with Webhooks(api, namespace, tmp_path) as hooks:
+        yield hooks
 
 
 def test_faults_are_refused_and_the_rest_runs(api, namespace, operator, webhooks, pond):
     api.create(pond_manifest(group(minReplicas=5), metadata={"name": "older"}), namespace)
     webhooks.issue()
     operator(webhooks.flag, env=webhooks.env)
-    webhooks.register()
+    webhooks.register(yaml.safe_load((CONFIG / "webhook/configuration.yaml").read_text()))
+    eventually(lambda: webhooks.refusal(pond_manifest(metadata={"name": "1st"})))
 
     for manifest, longest in ((pond_manifest, 53), (tally_manifest, 47), (greeter_manifest, 47)):
         assert webhooks.refusal(manifest(metadata={"name": "x" * longest})) == ""

@@ -18,6 +18,7 @@ from rayreconcile_api.v1 import RayService
 from tests.support import jobs
 from tests.support.clusters import at, created, decide, group, head, pod_changes, pond, stored, worker
 from tests.support.jobs import tally
+from tests.support.node_labels import label_ref
 from tests.support.services import greeter_manifest, in_steps
 
 
@@ -83,6 +84,7 @@ VARIABLES = {
 }
 NEEDING_A_GATE = {
     "RayJobDeletionPolicy=false": (validate_cluster, pond(group(suspend=True))),
+    "NodeLabelDelivery=true": (validate_cluster, pond(group(labelRefs=[label_ref()]))),
     "RayClusterMTLS=true": (validate_cluster, pond(tlsOptions={"enabled": True})),
     "RayClusterNetworkPolicy=true": (validate_cluster, pond(networkPolicy={"mode": "DenyAll"})),
     "GCSFaultToleranceEmbeddedStorage=true": (
@@ -153,5 +155,5 @@ def test_a_key(key, tmp_path):
 
 def test_none_is_left_out():
     covered = {line.split("=")[0] for line in (*VARIABLES, *GATED, *NEEDING_A_GATE)}
-    # That gate chooses a scheduler, which tests/envtest/install/test_deployment.py starts.
-    assert {*SETTINGS_VARIABLES, *GATES} - covered == {"KubernetesWAS"}
+    # These choose a scheduler and start the forwarder, which tests/envtest runs.
+    assert {*SETTINGS_VARIABLES, *GATES} - covered == {"KubernetesWAS", "RayNodeEventForwarder"}

@@ -6,7 +6,7 @@ from functools import partial
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.pod import autoscaler, collector, drain, fault_tolerance, tls
+from rayreconcile.reconcile.cluster.pod import autoscaler, collector, drain, fault_tolerance, node_labels, tls
 from rayreconcile.reconcile.cluster.pod.auth import Authentication, auth_mode
 from rayreconcile.reconcile.cluster.pod.ray_container import head_location, run_ray
 from rayreconcile.reconcile.cluster.pod.revision import head_stamp, join_terms, revision
@@ -67,6 +67,8 @@ def _worker_pod(
         _wait_for_head(pod["spec"], cluster, group, settings)
     fault_tolerance.outlast_head(pod["spec"]["containers"][0], cluster)
     _finish(pod, cluster, group, [], auth, settings)
+    if group.label_refs and not spec.starts_ray_itself(cluster, group, settings):
+        node_labels.prepare(pod)
     return _manifest(pod, cluster, auth.mode)
 
 

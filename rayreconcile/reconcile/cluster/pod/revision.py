@@ -8,7 +8,7 @@ from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.fingerprint import fingerprint
 from rayreconcile_api.base import Json, Model
-from rayreconcile_api.v1 import HeadGroupSpec, RayCluster
+from rayreconcile_api.v1 import HeadGroupSpec, RayCluster, WorkerGroupSpec
 from rayreconcile_api.v1.cluster import GroupSpec
 
 
@@ -22,6 +22,9 @@ def revision(cluster: RayCluster, group: GroupSpec) -> str:
         "rayStartParams": group.ray_start_params,
         "resources": group.resources,
         "labels": group.labels,
+        "labelRefs": [each.to_wire() for each in group.label_refs]
+        if isinstance(group, WorkerGroupSpec)
+        else [],
         "rayVersion": shared.ray_version,
         "headService": spec.head_service_name(cluster),
         "port": spec.gcs_port(shared),

@@ -9,7 +9,7 @@ from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.pod import autoscaler
 from rayreconcile.reconcile.cluster.spec import at_least, pod_count, replica_target
-from rayreconcile.reconcile.cluster.validation import features, naming, size
+from rayreconcile.reconcile.cluster.validation import features, label_refs, naming, size
 from rayreconcile.reconcile.policy import option_faults, policy_of, template_option_faults
 from rayreconcile.reconcile.problems import Problem, name_faults, problem
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
@@ -46,6 +46,7 @@ def spec_faults(cluster: RayCluster, settings: Settings, *, names_matter: bool) 
     yield from naming.faults(cluster, settings) if names_matter else ()
     yield from _autoscaler_faults(cluster.spec)
     yield from features.faults(cluster, settings)
+    yield from label_refs.faults(cluster, settings, running=not names_matter)
     strategy = cluster.spec.upgrade_strategy
     if strategy and strategy.type and spec.origin(cluster) != "RayCluster":
         yield f"upgradeStrategy is not allowed in the cluster of a {spec.origin(cluster)}"

@@ -57,6 +57,11 @@ rules:
     resources: [pods/resize]
     verbs: [patch]
 
+  # A sleeping cluster gives its quota back to Kueue. KubeRay's role lacks this, and then it stays held.
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [workloads]
+    verbs: [list, watch, patch]
+
   # --use-kubernetes-proxy
   - apiGroups: [""]
     resources: [services/proxy]

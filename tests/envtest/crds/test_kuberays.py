@@ -1,4 +1,4 @@
-"""Jobs, services and cron jobs on KubeRay's CRDs. Those of RayCronJob and Gateway API come late."""
+"""Each kind on KubeRay's CRDs. Those of RayCronJob and Gateway API come late."""
 
 from functools import partial
 
@@ -10,23 +10,39 @@ from rayreconcile.crds import definitions
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.chart import install_account
 from tests.support.dashboard import Dashboards
+from tests.support.expiry import wake_as_advised
 from tests.support.gateways import accepting_routes
 from tests.support.jobs import nightly_manifest
-from tests.support.live_cluster import quiet
+from tests.support.kueue_edits import GROUP, queued
+from tests.support.live_cluster import LivePond, quiet
 from tests.support.live_job import LiveJob
 from tests.support.live_service import LiveGreeter
 from tests.support.operator import ForkedOperator
+from tests.support.options import options
 from tests.support.ray_objects import kuberay_definitions
 from tests.support.services import image, in_steps
 from tests.support.shared import neighbour_definitions
 
 pytestmark = pytest.mark.alone
 
+ANY_OBJECT = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+WORKLOADS = {
+    "apiVersion": "apiextensions.k8s.io/v1",
+    "kind": "CustomResourceDefinition",
+    "metadata": {"name": f"workloads.{GROUP}"},
+    "spec": {
+        "group": GROUP,
+        "scope": "Namespaced",
+        "names": {"kind": "Workload", "plural": "workloads"},
+        "versions": [{"name": "v1beta2", "served": True, "storage": True, "schema": ANY_OBJECT}],
+    },
+}
+
 
 @pytest.fixture(scope="module")
 def plane():
     theirs = [kuberay_definitions()[kind] for kind in ("RayCluster", "RayJob", "RayService")]
-    with ControlPlane(crds=theirs) as running, SimulatedNode(running.api):
+    with ControlPlane(crds=[*theirs, WORKLOADS]) as running, SimulatedNode(running.api):
         yield running
 
 
@@ -60,6 +76,41 @@ def test_jobs_cause_no_write_loop(plane, dashboards):
     for each in (running, done, suspended, invalid):
         plane.api.patch("RayJob", each.name, "jobs", {"metadata": {"labels": {"touched": "yes"}}})
     consistently(lambda: writes() == before, seconds=3)
+
+
+def test_a_cluster_sleeps_and_wakes_with_or_without_the_right_to_its_workload(plane, dashboards):
+    api, pond = plane.api, LivePond(plane.api, "sleepy")
+    api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "sleepy"}})
+    rules = api.get("ClusterRole", "operator-plain")["rules"]
+
+    def grant(granted):
+        api.patch("ClusterRole", "operator-plain", None, {"rules": granted})
+
+    def active():
+        return api.get(f"Workload.{GROUP}", "pond-1", "sleepy")["spec"]["active"]
+
+    grant([each for each in rules if each["apiGroups"] != [GROUP]])
+    uid = pond.create(metadata=queued() | options(idle_timeout="1s"))["metadata"]["uid"]
+    owner = {"apiVersion": "ray.io/v1", "kind": "RayCluster", "name": "pond", "uid": uid, "controller": True}
+    workload = {"metadata": {"name": "pond-1", "ownerReferences": [owner]}, "spec": {"active": True}}
+    api.create({"apiVersion": f"{GROUP}/v1beta2", "kind": "Workload", **workload}, "sleepy")
+    pond.expect(state="suspended")
+    assert (
+        "forbidden"
+        in pond.expect_condition("QuotaHeld", "True", reason="CannotDeactivateWorkload")["message"]
+    )
+
+    grant(rules)
+    pond.expect_condition("QuotaHeld", "False", reason="Released")
+    eventually(lambda: not active())
+    quiet(partial(plane.audit.writes, "sleepy"), seconds=1)
+
+    pond.patch({"metadata": options(idle_timeout="1h")})
+    wake_as_advised(pond)
+    pond.expect(state="ready")
+    pond.expect_condition("Expiring", "True", reason="Idle")
+    assert active()
+    quiet(partial(plane.audit.writes, "sleepy"), seconds=1)
 
 
 def test_every_state_of_a_service_comes_to_rest_and_gateway_api_may_come_late(plane, dashboards):

@@ -36,6 +36,7 @@ KUBERAY_ROLE = [
 ]
 # Each serves one feature, which the operator does without under KubeRay's role.
 BEYOND_KUBERAY = [
+    ("kueue.x-k8s.io", "workloads", "list patch watch"),
     ("", "configmaps", "create get"),
     ("policy", "poddisruptionbudgets", "create delete get list patch watch"),
 ]

@@ -45,6 +45,7 @@ def spec_faults(cluster: RayCluster, settings: Settings, *, names_matter: bool) 
     yield from _roster_faults(cluster.spec)
     yield from naming.faults(cluster, settings) if names_matter else ()
     yield from _autoscaler_faults(cluster.spec)
+    yield from _idle_termination_faults(cluster, is_v2=is_v2)
     yield from features.faults(cluster, settings)
     yield from label_refs.faults(cluster, settings, running=not names_matter)
     strategy = cluster.spec.upgrade_strategy
@@ -127,6 +128,20 @@ def _autoscaler_faults(cluster_spec: RayClusterSpec) -> Iterator[str]:
         yield "autoscalerOptions.idleTimeoutSeconds cannot be negative"
     if options and any(each.name == autoscaler.START_VARIABLE for each in options.env):
         yield f"autoscalerOptions.env sets {autoscaler.START_VARIABLE}, which the operator provides"
+
+
+def _idle_termination_faults(cluster: RayCluster, *, is_v2: bool) -> Iterator[str]:
+    if (options := cluster.spec.idle_termination_options) is None:
+        return
+    if spec.origin(cluster) != "RayCluster":
+        yield f"idleTerminationOptions is not allowed in the cluster of a {spec.origin(cluster)}"
+        return
+    if options.timeout_seconds < 0:
+        yield "idleTerminationOptions.timeoutSeconds cannot be negative"
+    if not (cluster.spec.enable_in_tree_autoscaling and is_v2):
+        yield "idleTerminationOptions needs enableInTreeAutoscaling and autoscalerOptions.version v2"
+    if not at_least(cluster.spec.ray_version, (2, 60)):
+        yield "idleTerminationOptions needs a rayVersion of 2.60.0 or later"
 
 
 def _v2_by_variable(cluster_spec: RayClusterSpec) -> bool:

@@ -94,7 +94,7 @@ class _Forwarder:
     def _changed(self, old: Object | None, new: Object | None) -> None:
         if self.listed and (event := forwarded(old, new, self.wanted)) and event.related:
             for key in self._clusters_on(event.related.name):
-                if cluster := self.cache.stored(RayCluster, key):
+                if isinstance(cluster := self.cache.stored(RayCluster, key), RayCluster):
                     self.events.record(REPORTER, cluster.ref, event)
 
     def _clusters_on(self, node: str) -> set[tuple[str, str]]:

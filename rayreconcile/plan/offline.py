@@ -14,11 +14,13 @@ from rayreconcile.plan.redaction import HIDDEN, redacted
 from rayreconcile.plan.results import Made, Plan
 from rayreconcile.plan.sizes import cluster_groups, submitter_groups
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.service.spec import shared_gateway
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.requests import merged
 from rayreconcile_api.base import Json, Resource
 from rayreconcile_api.kubernetes import Secret, ServiceAccount
-from rayreconcile_api.v1 import RayCluster, RayCronJob
+from rayreconcile_api.traffic import Gateway
+from rayreconcile_api.v1 import RayCluster, RayCronJob, RayService
 from rayreconcile_api.v1.common import RayObject
 
 # Fixed, so that the same files always give the same output.
@@ -48,7 +50,7 @@ class Files:
         plan.warnings += advise(resource, self.settings)
         dry_run = DryRun(_without_secrets(self.settings), _NOW, self.lookup)
         self.make_selected_cluster(dry_run, resource)
-        plan.notes += self._assume_account(dry_run, resource)
+        plan.notes += self._assume_account(dry_run, resource) + _assume_gateway(dry_run, resource)
 
         record = dry_run.begin([running])
         dry_run.create(_harmless(running))
@@ -111,6 +113,14 @@ def warn_of_repeats(plans: list[Plan]) -> None:
     for plan in {plan.resource: plan for plan in plans}.values():
         if uses[plan.resource] > 1 and not plan.resource.endswith("xxxxx"):
             plan.warnings.append(f"It is given {uses[plan.resource]} times, and kubectl would keep this one")
+
+
+def _assume_gateway(dry_run: DryRun, resource: RayObject) -> list[str]:
+    """Someone else manages the one that `gatewayRef` names, so it is seldom among the files."""
+    if not (isinstance(resource, RayService) and (named := shared_gateway(resource))):
+        return []
+    dry_run.objects.take_in(_bare(Gateway.resource, named.namespace, named.name))
+    return [f"Its route needs the Gateway {named.namespace}/{named.name}, which is assumed to exist"]
 
 
 def _resumed(manifest: Json) -> Json:

@@ -7,7 +7,7 @@ from rayreconcile.simulator.server import Server
 from tests.support.clusters import env, group, pond_manifest, template
 from tests.support.jobs import SHARED, tally_manifest
 from tests.support.plan import plan
-from tests.support.services import greeter_manifest
+from tests.support.services import greeter_manifest, in_steps
 
 GPU = template(resources={"limits": {"cpu": "1500m", "memory": "8Gi", "nvidia.com/gpu": 2}})
 CRON = {
@@ -166,3 +166,12 @@ def test_yaml_and_json_hold_the_same_objects_and_nothing_else():
 def test_no_objects_are_printed_beside_an_error():
     run = plan(pond_manifest(), tally_manifest(backoffLimit=-1), "-o", "yaml")
     assert (run.status, run.out) == (1, "")
+
+
+def test_the_gateway_that_a_service_names_is_assumed_to_exist():
+    fields = in_steps()
+    options = fields["upgradeStrategy"]["clusterUpgradeOptions"]
+    options |= {"gatewayClassName": "", "gatewayRef": {"name": "front", "namespace": "edge"}}
+    run = plan(greeter_manifest(**fields))
+    assert ("Gateway edge/front, which is assumed" in run.out, "0 warnings" in run.lines[-1]) == (True, True)
+    assert {"Gateway", "HTTPRoute"} & set(kinds(greeter_manifest(**fields))) == {"HTTPRoute"}

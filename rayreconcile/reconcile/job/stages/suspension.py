@@ -2,6 +2,7 @@
 
 from rayreconcile.actions import StopJob
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.lifecycle.suspension import wants_suspension
 from rayreconcile.reconcile.job import head
 from rayreconcile.reconcile.job.attempt import Attempt, Step
 from rayreconcile.reconcile.job.cluster import NO_DASHBOARD_PORT
@@ -14,6 +15,10 @@ from rayreconcile.reconcile.job.stages.teardown import dismantle, left_behind
 from rayreconcile.reconcile.job.state import Stage
 from rayreconcile.reconcile.observation import Answered, Unknown, Unreachable
 from rayreconcile.reconcile.ownership import patch_metadata
+
+_NEVER_STARTED = "Job supervisor actor failed to start within"
+"""Ray cannot stop a job that waits for its entrypoint's resources. It fails it with these words at last."""
+_WHILE_PENDING = ": Ray ends a pending job only when it starts, or after 15 minutes by default"
 
 
 def suspend(attempt: Attempt) -> Step:
@@ -33,13 +38,14 @@ def _leave_selected_cluster(attempt: Attempt) -> Step | None:
         return attempt.stay(dashboard_url=attempt.endpoint.address)
     query, answer = job_question(attempt), attempt.observed.answer
     if query and isinstance(answer, Answered):
-        attempt = with_report(attempt, answer.value)
-        if answer.value.status in ("SUCCEEDED", "FAILED"):  # It ended before the stop, and keeps its outcome.
-            return attempt.enter(Stage.RUNNING)
-        if answer.value.status != "STOPPED":
-            refusal = f": {answer.failure.message}" if answer.failure else ""
+        report, attempt = answer.value, with_report(attempt, answer.value)
+        if report.status not in TERMINAL:
+            delay = _WHILE_PENDING if report.status == "PENDING" else ""
+            cause = f": {answer.failure.message}" if answer.failure else delay
             step = (dismantle(attempt) or attempt.stay()).also(retire=[StopJob(query)])
-            return step.noting(f"Waiting for Ray to stop the job {query.job_id}{refusal}")
+            return step.noting(f"Waiting for Ray to stop the job {query.job_id}{cause}")
+        if report.status != "STOPPED" and not report.message.startswith(_NEVER_STARTED):
+            return attempt.enter(Stage.RUNNING)  # It ended before the stop, and keeps its outcome.
     return dismantle(attempt) or (_await_ray(attempt) if _may_run(attempt) else _remember_the_id(attempt))
 
 
@@ -49,7 +55,7 @@ def _may_run(attempt: Attempt) -> bool:
         return False
     if isinstance(attempt.observed.answer, Unknown):
         return False
-    return not (head.loss(attempt) and (head.job_dies_with_head(attempt) or cluster.spec.suspend))
+    return not (head.loss(attempt) and (head.job_dies_with_head(attempt) or wants_suspension(cluster)))
 
 
 def _await_ray(attempt: Attempt) -> Step:

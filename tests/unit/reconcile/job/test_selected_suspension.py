@@ -54,6 +54,11 @@ CASES = {
         {"answer": SILENCE, "pods": (), "cluster": clusters.pond(suspend=True, **TOLERANT)},
         ["Suspended"],
     ),
+    "or asleep": (
+        ASKED,
+        {"answer": SILENCE, "pods": (), "cluster": clusters.pond(idleSuspend=True, **TOLERANT)},
+        ["Suspended"],
+    ),
 }
 
 
@@ -78,6 +83,16 @@ def test_the_status_names_what_keeps_the_job_from_being_stopped():
 def test_a_job_that_ends_before_the_stop_keeps_its_outcome(ending, stage):
     job = tally("Suspending", suspend=True, status=SEEN, **SHARED)
     assert outcome(after(job, decide(job, answer=ray(ending))), submitter=None) == [stage]
+
+
+def test_a_job_that_ray_gives_up_before_its_start_is_suspended_and_not_failed():
+    job = tally("Suspending", suspend=True, status=ASKED, **SHARED)
+    job = after(job, decide(job, answer=ray("PENDING")))
+    assert "a pending job only when it starts" in job.status.message
+    given_up = ray("FAILED", "Job supervisor actor failed to start within 900.0 seconds. This timeout")
+    assert outcome(job, answer=given_up) == ["Suspending", "Patch RayJob"]
+    job = tally("Suspending", suspend=True, status=ASKED, metadata=REMEMBERED, **SHARED)
+    assert outcome(job, answer=given_up) == ["Suspended"]
 
 
 @pytest.fixture
@@ -132,6 +147,16 @@ def test_a_job_resumes_on_a_head_that_was_replaced_meanwhile(world):
     world.wait(60)
     world.edit(suspend=False)
     assert world.summary == ("Running", "RUNNING", "", 0)
+
+
+def test_the_loss_of_the_heads_node_ends_the_wait(world):
+    world.start(submissionMode="HTTPMode", **SHARED)
+    world.lose_node(world.all(Pod, HEAD)[0])
+    world.edit(suspend=True)
+    world.wait(10)
+    assert world.summary[0] == "Suspending"
+    world.wait(600)
+    assert world.summary == ("Suspended", "", "", 0)
 
 
 def test_a_resumed_interactive_job_waits_for_a_new_id(world):

@@ -201,6 +201,8 @@ class Logs:
             fate = "was deleted" if known.uid else f"does not exist in the namespace {known.namespace}"
             raise RunError(f"RayJob {known.name} {fate}")
         self._job = found
+        if latest_submission(found) is None:  # An id that never reached Ray comes again after a suspension.
+            self._done.clear()
 
     def _absence(self) -> str:
         job = self._job

@@ -229,6 +229,18 @@ async def test_following_waits_for_the_job_and_goes_on_through_a_retry(world, lo
     assert await following == "one\ntwo\nthree\nfour\na whole attempt that was missed\n"
 
 
+async def test_following_takes_up_an_id_that_a_suspension_left_unused(world, logs, screen):
+    world.enter("Running", **SHARED)
+    following = asyncio.create_task(logs(follow=True))
+    await screen.shows("Ray does not know the job")
+    world.enter("Suspended", **SHARED)
+    await screen.shows("is Suspended")
+    world.prints("resumed\n")
+    world.head.exit("tally-1", 0)
+    world.enter("Complete", **SHARED)
+    assert await following == "resumed\n"
+
+
 async def test_following_begins_with_the_tail_and_ends_with_the_job(world, logs, screen):
     world.prints("one\ntwo\n")
     world.head.cuts = [None, 6]

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 
 from rayreconcile.plan import risks
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.spec import groups
+from rayreconcile.reconcile.cronjob.jobs import job_manifest
+from rayreconcile.reconcile.cronjob.validation import validate_cronjob
 from rayreconcile.reconcile.job.validation import entrypoint_warnings
 from rayreconcile.reconcile.policy import policy_of
 from rayreconcile.reconcile.settings import Settings
@@ -45,6 +48,9 @@ def advise(resource: RayObject, settings: Settings) -> Iterator[str]:
         yield from entrypoint_warnings(job, settings)
     if spec := cluster_spec(resource):
         yield from _on_groups(spec)
+    if isinstance(resource, RayCronJob) and not validate_cronjob(resource, settings):
+        # Its runs also get the options of its template.
+        resource = RayJob.model_validate(job_manifest(resource, datetime.now(UTC)))
     yield from unsilenced(resource, _risks(resource, settings))
 
 

@@ -24,7 +24,7 @@ Risk = tuple[str, str]
 _OUTCOMES = {
     "succeeds": (Stage.COMPLETE, "SUCCEEDED"),
     "fails": (Stage.FAILED, "FAILED"),
-    "misses a deadline or loses its head": (Stage.FAILED, "RUNNING"),
+    "misses a deadline or cannot be submitted": (Stage.FAILED, ""),
 }
 _RELEASE = r"(\d+\.\d+\.\d+)"
 # The tag of any other image is most likely the version of the user's own code.
@@ -124,7 +124,7 @@ def _release_in(group: GroupSpec) -> str:
 def _way_to_dashboard(cluster: RayCluster, settings: Settings) -> str:
     """From outside the Kubernetes cluster. Empty if the spec opens none."""
     head = cluster.spec.head_group_spec
-    if spec.dashboard_host(cluster.spec) in ("127.0.0.1", "localhost", "::1"):
+    if spec.dashboard_host(cluster.spec).strip("'\" ") in ("127.0.0.1", "localhost", "::1"):
         return ""
     if head.enable_ingress:
         return "a Route" if settings.use_routes else "an Ingress"

@@ -63,7 +63,10 @@ RISKY = {
         (KEPT, "when it ends. Set shutdownAfterJobFinishes"),
         (nightly_manifest("0 3 * * *", jobTemplate=KEPT["spec"]), "when it ends"),
         (rules(("DeleteCluster", SUCCESS)), "when it fails, or misses a deadline"),
-        (rules(("DeleteCluster", SUCCESS), ("DeleteSelf", FAILURE)), "when it misses a deadline"),
+        (
+            rules(("DeleteCluster", SUCCESS), ("DeleteSelf", FAILURE)),
+            "when it misses a deadline or cannot be submitted",
+        ),
         (rules(("DeleteWorkers", SUCCESS), ("DeleteCluster", ANY_FAILURE)), "when it succeeds. Add to"),
     ],
     "ray-version-mismatch": [
@@ -109,6 +112,13 @@ HARMLESS = {
     "a stated token": pond_manifest(head={"enableIngress": True}, authOptions={"mode": "token"}),
     "a dashboard on loopback": pond_manifest(
         head=BALANCED | {"rayStartParams": {"dashboard-host": "127.0.0.1"}}
+    ),
+    "the same in quotes": pond_manifest(
+        head=BALANCED | {"rayStartParams": {"dashboard-host": '"127.0.0.1"'}}
+    ),
+    "a cron job whose template silences it": nightly_manifest(
+        "0 3 * * *",
+        jobTemplate={"metadata": {"annotations": {SILENCE: "cluster-left-running"}}, "spec": KEPT["spec"]},
     ),
     "a balancer without the dashboard's port": pond_manifest(head=BALANCED | {"template": ONLY_SERVE}),
     "a head without CPUs": service({"rayStartParams": {"num-cpus": "0"}}, **FAULT_TOLERANT),

@@ -168,7 +168,7 @@ _OPTIONS = {
     keys.IDLE_TIMEOUT: _Option(_duration, *_FOR_LONE_CLUSTERS),
     keys.MAX_AGE: _Option(_duration, *_FOR_LONE_CLUSTERS),
     keys.ON_EXPIRY: _Option(lambda text: _choice(text, "suspend", "delete"), *_FOR_LONE_CLUSTERS),
-    keys.KEEP_LOG_LINES: _Option(_count, (Place.JOB, Place.SELECTING_JOB), Place.JOB),
+    keys.KEEP_LOG_LINES: _Option(_count, (Place.JOB,), f"{Place.JOB} with a cluster of its own"),
     keys.KEEP_FINISHED_FOR: _Option(_duration, (Place.JOB, Place.SELECTING_JOB), Place.JOB),
     keys.SILENCE_WARNINGS: _Option(_warning_names, (*_WITH_PODS, Place.SELECTING_JOB), "the resource itself"),
 }

@@ -33,7 +33,6 @@ ATTACHED_TTL_SECONDS = 300
 """How long the cluster outlasts the job, for a client that has lost its connection."""
 DETACHED_TTL_SECONDS = 30
 
-_DEFAULT_POLICY = {keys.KEEP_LOG_LINES: "200", keys.KEEP_FINISHED_FOR: "7d"}
 _SUBMITTED = (
     *("entrypoint", "runtimeEnvYAML", "metadata"),
     *("entrypointNumCpus", "entrypointNumGpus", "entrypointResources"),
@@ -94,6 +93,8 @@ def prepare(options: Options, seed: int) -> Launch:
     spec.setdefault("preRunningDeadlineSeconds", SUBMISSION_SECONDS)
     spec["submissionMode"] = Mode.INTERACTIVE.value
     metadata = _metadata(template["metadata"], options, seed)
+    usual = {keys.KEEP_FINISHED_FOR: "7d"} | ({} if selected else {keys.KEEP_LOG_LINES: "200"})
+    metadata["annotations"] = usual | metadata["annotations"]
     manifest = {"apiVersion": API_VERSION, "kind": "RayJob", "metadata": metadata, "spec": spec}
     job = RayJob.model_validate(manifest)
     # The operator that runs it has gates of its own.
@@ -175,7 +176,7 @@ def _metadata(stated: Json, options: Options, seed: int) -> Json:
         "name": options.name or next(fresh_names(f"{prefix}-", seed)),
         **({"namespace": namespace} if namespace else {}),
         "labels": inheritable(stated.get("labels", {})) | MANAGED_BY | queue,
-        "annotations": _DEFAULT_POLICY | inheritable(stated.get("annotations", {})),
+        "annotations": inheritable(stated.get("annotations", {})),
     }
 
 

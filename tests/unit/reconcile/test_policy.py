@@ -105,6 +105,10 @@ FAULTS = {
         "must be an annotation",
     ),
     "logs of a cluster": (pond_with(keep_log_lines="5"), "it belongs on a RayJob or RayCronJob"),
+    "logs that stay in Ray": (
+        job_around(metadata=options(keep_log_lines="5"), job=SELECTING),
+        "no meaning on a job with clusterSelector",
+    ),
     "half a line": (job_around(metadata=options(keep_log_lines="0.5")), "a whole number"),
     "an idle job": (job_around(metadata=options(idle_timeout="1m")), "no meaning on a RayJob"),
     "an old service": (greeter_manifest(metadata=options(max_age="1h")), "no meaning on a RayService"),

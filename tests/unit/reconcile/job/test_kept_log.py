@@ -56,7 +56,7 @@ OUTCOMES = {
     "the workers go": ("FAILED", rules(("DeleteWorkers", "Failed", 0)), "Failed", 200),
     "another outcome's cluster would go": ("FAILED", rules(("DeleteCluster", "SUCCEEDED", 0)), "", 0),
     "the job goes too": ("FAILED", rules(("DeleteSelf", "Failed", 60)), "", 0),
-    "a selected cluster": ("FAILED", SHARED | keeping(3), "", 0),
+    "a selected cluster": ("FAILED", SHARED, "", 0),
 }
 
 

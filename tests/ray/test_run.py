@@ -73,7 +73,7 @@ def test_a_run_makes_a_cluster_on_which_others_run_meanwhile(
             succeeding = start("succeeding", shared, "--env=WHO=a b", "--", "python", "main.py", *ARGUMENTS)
             failing = start("failing", shared, "--", "sh", "-c", r"printf 'a\rb\377'; exit 3")
             endless = start("endless", shared, "--", "python", "count.py", "never")
-            owner.says(r"Trying again: no answer from [^<]*\n")
+            owner.says("Trying again")
 
         endless.shows(b"line 1\n")
         endless.process.send_signal(signal.SIGINT)

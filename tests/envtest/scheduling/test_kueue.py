@@ -11,6 +11,7 @@ from tests.support.expiry import wake_as_advised
 from tests.support.kueue import KINDS, Queue, head_group, kueue_site, needs_kueue, queued_manifest
 from tests.support.kueue_edits import FLAVOR, GROUP, queued, without_blanks
 from tests.support.options import options
+from tests.support.run import Front, begin, runs
 
 pytestmark = [needs_kueue, pytest.mark.alone]
 
@@ -312,3 +313,21 @@ def test_an_idle_cluster_stays_asleep_and_a_waiting_job_gets_its_quota(site, que
     site.node.finish(second.submitter_pod())
     pond.expect(state="ready")
     queue.expect("pond", "Admitted", "PodsReady")
+
+
+def test_run_waits_in_the_queue_and_starts_again_after_a_preemption(site, queue, tmp_path, show_on_failure):
+    (folder := tmp_path / "project").mkdir()
+    with (
+        Front(site.api, queue.namespace, site.dashboards, tmp_path) as front,
+        runs(folder, front.kubeconfig, show_on_failure) as start,
+    ):
+        run, mine = start("mine", "--queue=line", "--workers=1", "--cpu=2", "--", "true"), queue.job("mine")
+        begin(mine, b"before\n")
+        run.shows(b"before\n")
+        urgent = queue.enqueue(priority="high")
+        run.says("Waiting in the queue line: .*insufficient unused quota")
+        urgent.delete()
+        head, job_id = begin(mine, b"after\n")
+        head.exit(job_id, 0)
+        assert (run.wait(), run.out, len(head.packages)) == (0, b"before\nafter\n", 1)
+    queue.expect("mine", "Finished")

@@ -6,6 +6,7 @@ from rayreconcile.testing.waiting import eventually
 from tests.support import kueue_edits as edits
 from tests.support.kueue import KINDS, Queue, kueue_site, needs_kueue
 from tests.support.kueue_edits import MULTIKUEUE, without_blanks
+from tests.support.run import runner_kubeconfig, runs
 from tests.support.serve import PATH
 from tests.support.services import NEW_CONFIG
 
@@ -124,3 +125,12 @@ def test_a_cluster_without_replicas_is_dispatched_and_preempted(manager, worker)
     manager.enqueue("urgent", "high")
     worker.job("urgent").run()
     assert manager.pond.get()["status"]["state"] == "suspended"
+
+
+def test_run_refuses_a_queue_that_leads_elsewhere(manager, tmp_path, show_on_failure):
+    (folder := tmp_path / "project").mkdir()
+    kubeconfig = runner_kubeconfig(manager.api, manager.namespace, tmp_path / "kubeconfig")
+    with runs(folder, kubeconfig, show_on_failure) as start:
+        run = start("mine", "--queue=line", "--", "true")
+        assert (run.wait(), manager.api.list("RayJob", manager.namespace)) == (125, [])
+    assert "a queue without MultiKueue" in run.err

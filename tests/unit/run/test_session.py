@@ -96,3 +96,8 @@ def test_a_log_gets_few_lines_of_progress_and_no_repeats(capsys):
         terminal.progress(sent * 1024, 100 * 1024)
     expected = ["Waiting", *(f"Uploading: {each}% of 100 KiB" for each in (1, 25, 50, 75, 100))]
     assert capsys.readouterr().err.splitlines() == expected
+
+
+def test_a_broken_connection_is_reported_without_pythons_objects(capsys):
+    Terminal().say("Cannot connect to host a:443 ssl:<ssl.SSLContext object at 0x7f58623349e0> [None]")
+    assert capsys.readouterr().err == "Cannot connect to host a:443\n"

@@ -8,6 +8,7 @@ from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 from tests.model.invariants import has_ended, holds, label, target, terminating
 from tests.model.subjects import SHARED_CLUSTER, is_guest
+from tests.support.kstatus import reading
 
 
 def unmet(world, subject) -> str:
@@ -17,7 +18,19 @@ def unmet(world, subject) -> str:
         return "a pod on a lost node has yet to be given up"
     if subject and _names_a_stuck_pod(world, subject):
         return ""
-    return (shared and _of_subject(world, shared, None)) or _of_subject(world, subject, shared)
+    lack = (shared and _of_subject(world, shared, None)) or _of_subject(world, subject, shared)
+    return lack or (_of_health(subject) if subject else "")
+
+
+def _of_health(subject):
+    """For one that has met its spec."""
+    status = subject["status"]
+    stage = "Failed" if status.get("jobStatus") == "STOPPED" else status.get("jobDeploymentStatus")
+    spec, labels = subject["spec"], subject["metadata"].get("labels", {})
+    queued = "kueue.x-k8s.io/queue-name" in labels and spec.get("rayClusterConfig", spec).get("suspend")
+    at_rest = "Current" if stage in (None, "Suspended") and not queued else "InProgress"
+    truth = {"Complete": "Current", "Failed": "Failed"}.get(stage, at_rest)
+    return "" if reading(subject) == truth else f"kstatus reads {reading(subject)} in {status}"
 
 
 def _names_a_stuck_pod(world, subject):

@@ -101,6 +101,13 @@ BREAKAGES = {
     "a lost node gets a minute": lambda: patch(
         "rayreconcile.reconcile.job.head.SILENCE_PATIENCE", timedelta(0)
     ),
+    "health says nothing that the status does not": lambda: altered(
+        "reconcile.cluster.status.cluster_health",
+        lambda real, found, *rest: replace(real(found, *rest), message=str(len(found.pods.leaving))),
+    ),
+    "a cluster's health follows its pods": lambda: disabled(
+        "reconcile.cluster.status.verdict.all_ready", False
+    ),
     "managedBy is obeyed": lambda: patch("rayreconcile.reconcile.ownership.OUR_MANAGER", MULTIKUEUE),
     "a status is compared before it is written": lambda: altered(
         "reconcile.cluster.status.merge_conditions", lambda real, _, *rest: real((), *rest)

@@ -17,6 +17,7 @@ HANDS_OFF = "no write to an externally managed object"
 IN_USE = "no cluster is deleted that is only borrowed, or that still gets requests"
 CAPACITY = "no cluster is shrunk below its share of requests"
 CURRENT = "a status is written only over the spec that it describes"
+NO_WRITE_FOR_HEALTH = "no status is written only for the conditions that kstatus reads"
 QUIET = "quiet once the faults stop"
 CONVERGES = "the spec is met once the faults stop"
 PROGRESS = "with a pod stuck for ever, the spec is met or the status names the pod and the way out"
@@ -70,6 +71,8 @@ class Judge:
         self._late_pods, self._unguarded_ids = set(), set()
         self._filled_in = set()
         """Generations that only write down the `replicas` which the operator had assumed."""
+        self._statuses = {}
+        """By UID, the last one that the operator wrote."""
         self._broken = []
 
     def review(self, request, written):
@@ -133,6 +136,11 @@ class Judge:
         uid, generation = written["metadata"]["uid"], written["metadata"]["generation"]
         behind = generation - written["status"]["observedGeneration"]
         self._require(behind == 0 or (behind == 1 and (uid, generation) in self._filled_in), CURRENT, written)
+        old, new = self._statuses.get(uid, {}), written["status"]
+        self._statuses[uid] = new
+        health = {"Reconciling", "Stalled"} | (set() if written["kind"] == "RayService" else {"Ready"})
+        for_health = _less(old, health) == _less(new, health) and _less(old, ()) != _less(new, ())
+        self._require(not for_health, NO_WRITE_FOR_HEALTH, written)
         if holds(written, "Suspended", "RayClusterSuspended"):
             left = {pod["metadata"]["uid"] for pod in self.pods_of(written)}
             self._require(left <= self._late_pods, VACATED, written)
@@ -220,6 +228,11 @@ class Judge:
     def _require(self, condition, invariant, culprit):
         if not condition:
             self._broken.append(f"{invariant}: {culprit['kind']} {culprit['metadata']['name']}")
+
+
+def _less(status, condition_types):
+    kept = [each for each in status.get("conditions", ()) if each["type"] not in condition_types]
+    return status | {"conditions": kept, "lastUpdateTime": None}
 
 
 def verdicts(server):

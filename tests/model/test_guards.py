@@ -126,6 +126,12 @@ CASES = {
         "HTTPMode job",
         [SETTLE, ("lose_node", "head"), ("wait", 59), ("pass_over",)],
     ),
+    "health says nothing that the status does not": (
+        rule.NO_WRITE_FOR_HEALTH,
+        "cluster",
+        [SETTLE, ("hold_pods", "stopping"), ("scale", 0), SETTLE],
+    ),
+    "a cluster's health follows its pods": (rule.CONVERGES, "cluster", []),
     "managedBy is obeyed": (rule.HANDS_OFF, "cluster", []),
     "a status is compared before it is written": (rule.QUIET, "cluster", []),
 }

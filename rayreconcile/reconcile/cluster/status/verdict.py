@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent, lost_autoscaler
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
 from rayreconcile.reconcile.cluster.lifecycle.revisions import recreate
+from rayreconcile.reconcile.cluster.lifecycle.rolling import why_not_joinable
 from rayreconcile.reconcile.cluster.lifecycle.sleep import is_asleep
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDED, SUSPENDING, Suspension
@@ -15,7 +16,7 @@ from rayreconcile.reconcile.cluster.status.conditions import (
     WORKERS_READY,
     all_ready,
 )
-from rayreconcile.reconcile.cluster.status.rollout import ROLL_HALTED, ROLLING, UP_TO_DATE
+from rayreconcile.reconcile.cluster.status.rollout import CANNOT_ROLL, ROLL_HALTED, ROLLING, UP_TO_DATE
 from rayreconcile.reconcile.kstatus import Health, Verdict, refused, suspended
 from rayreconcile_api.meta import Condition
 
@@ -47,8 +48,9 @@ def _stall(found: Survey, stated: dict[str, Condition]) -> Health | None:
         return Health.citing(Verdict.STALLED, stated[HEAD_READY])
     if head and not gone and lost_autoscaler(cluster, head):
         return Health(Verdict.STALLED, "AutoscalerEnded", "The autoscaler has ended and cannot restart")
-    if stated[UP_TO_DATE].reason == ROLL_HALTED:
-        return Health.citing(Verdict.STALLED, stated[UP_TO_DATE])
+    roll = stated[UP_TO_DATE]
+    if roll.reason == ROLL_HALTED or (roll.reason == CANNOT_ROLL and why_not_joinable(cluster, found.pods)):
+        return Health.citing(Verdict.STALLED, roll)
     return None
 
 

@@ -212,6 +212,7 @@ def test_the_head_stays_and_only_workers_that_could_join_it_roll(edit, rolls):
     assert reason == ("RollingUpdate" if rolls else "CannotRoll")
     assert "The head predates the spec and cannot roll" in message
     assert ("Workers are not rolled" in message) != rolls
+    assert health(after(cluster, actions))[0] == ("InProgress" if rolls else "Failed")
 
 
 def test_a_head_of_an_earlier_release_notes_its_terms_only_while_they_are_known():

@@ -109,12 +109,12 @@ def test_workers_get_the_labels_of_the_nodes_that_they_land_on(
     )
     (warning,) = eventually(lambda: pond.events("FailedToDeliverNodeLabels"))
     assert warning["involvedObject"]["uid"] == lost["metadata"]["uid"]
-    assert f"{bare} were delivered: the node has no label {ZONE}" in warning["message"]
+    assert warning["message"].endswith(f"{bare} were delivered: the node has no label {ZONE}")
 
     prepared = api.request(
         "POST", api.path("Pod", namespace=namespace) + "?dryRun=All", anothers_worker(namespace)
     )
-    assert container(prepared)["args"] == container(workers("small")[0])["args"]
+    assert container(prepared)["args"][0].endswith(" --labels-file=/tmp/ray-labels.yaml")
     assert container(prepared)["env"][-1] == container(workers("small")[0])["env"][-1]
 
     api.patch("Node", bare, None, {"metadata": {"labels": {ZONE: "north"}}})
@@ -163,7 +163,16 @@ def test_events_of_a_node_reach_the_clusters_that_run_there(api, namespace, laun
     happen("Routine", type="Normal")
     happen("Namesake", kind="PersistentVolume")
     happen("XID")
-    happen("Deadlock", "kube-system", name=elsewhere)
+    # Only an event of the newer form may lie in kube-system.
+    newer = {
+        "eventTime": "2030-01-01T00:00:00.000000Z",
+        "action": "Check",
+        "source": {},
+        "count": 0,
+        "message": "hung",
+    }
+    newer |= {"reportingComponent": "detector", "reportingInstance": "detector-1"}
+    happen("Deadlock", "kube-system", name=elsewhere, **newer)
     api.patch("Event", f"{namespace}.xid", "default", {"count": 2})
     eventually(lambda: sorted(each.get("series", {}).get("count", 1) for each in told()) == [1, 2])
     assert {

@@ -57,7 +57,7 @@ def ray_labels(
     wanted = {ray_key(each): node_key(each) for each in group.label_refs}
     faults = [
         f"the node has no label {key}" if key in allowed else f"{key} is not among the allowed node labels"
-        for key in wanted.values()
+        for key in dict.fromkeys(wanted.values())
         if key not in allowed or key not in of_node
     ]
     if faults:

@@ -463,8 +463,8 @@ spec:
                             - Conservative
                             type: string
                           version:
-                            description: 'Which of Ray''s two autoscalers runs. Absent, Ray chooses. `v2` sets `restartPolicy:
-                              Never` on pods.'
+                            description: 'Which of Ray''s two autoscalers runs. Absent, Ray chooses. Before Ray
+                              2.56, `v2` sets `restartPolicy: Never` on pods.'
                             enum:
                             - v1
                             - v2
@@ -4909,7 +4909,7 @@ spec:
                                   type: object
                                 type: array
                               image:
-                                description: The collector's image, which must be given.
+                                description: The collector's image. Absent, that of the operator's `--collector-image`.
                                 type: string
                               imagePullPolicy:
                                 description: When the image is pulled. Absent, `IfNotPresent`.
@@ -10022,8 +10022,8 @@ spec:
                                 - Conservative
                                 type: string
                               version:
-                                description: 'Which of Ray''s two autoscalers runs. Absent, Ray chooses. `v2` sets
-                                  `restartPolicy: Never` on pods.'
+                                description: 'Which of Ray''s two autoscalers runs. Absent, Ray chooses. Before
+                                  Ray 2.56, `v2` sets `restartPolicy: Never` on pods.'
                                 enum:
                                 - v1
                                 - v2
@@ -14471,7 +14471,7 @@ spec:
                                       type: object
                                     type: array
                                   image:
-                                    description: The collector's image, which must be given.
+                                    description: The collector's image. Absent, that of the operator's `--collector-image`.
                                     type: string
                                   imagePullPolicy:
                                     description: When the image is pulled. Absent, `IfNotPresent`.

@@ -324,8 +324,8 @@ spec:
                         - Conservative
                         type: string
                       version:
-                        description: 'Which of Ray''s two autoscalers runs. Absent, Ray chooses. `v2` sets `restartPolicy:
-                          Never` on pods.'
+                        description: 'Which of Ray''s two autoscalers runs. Absent, Ray chooses. Before Ray 2.56,
+                          `v2` sets `restartPolicy: Never` on pods.'
                         enum:
                         - v1
                         - v2
@@ -4770,7 +4770,7 @@ spec:
                               type: object
                             type: array
                           image:
-                            description: The collector's image, which must be given.
+                            description: The collector's image. Absent, that of the operator's `--collector-image`.
                             type: string
                           imagePullPolicy:
                             description: When the image is pulled. Absent, `IfNotPresent`.
@@ -9706,6 +9706,7 @@ spec:
                           port:
                             description: The port of the listener to use. Absent, any.
                             format: int32
+                            maximum: 65535
                             minimum: 1
                             type: integer
                           sectionName:

@@ -30,6 +30,18 @@ def older(manifest):
     return manifest | {"apiVersion": "ray.io/v1alpha1"}
 
 
+def standby(**options):
+    return pond_manifest(gcsFaultToleranceOptions={"activePassiveHeadOptions": options})
+
+
+def routed(**gateway):
+    steps = {"stepSizePercent": 50, "intervalSeconds": 1, **gateway}
+    upgrade = {"type": "NewClusterWithIncrementalUpgrade", "clusterUpgradeOptions": steps}
+    return greeter_manifest(cluster={"enableInTreeAutoscaling": True}, upgradeStrategy=upgrade)
+
+
+STANDBY = "spec.gcsFaultToleranceOptions.activePassiveHeadOptions"
+STEPS = "spec.upgradeStrategy.clusterUpgradeOptions"
 KEEP = {"policy": "DeleteNone"}
 TWO_PORTS = [{"containerPort": 80}, {"containerPort": 80, "protocol": "TCP"}]
 STORED = {"uid": "u", "generation": 4, "creationTimestamp": "2030-01-01T00:00:00Z"}
@@ -44,6 +56,26 @@ CASES = {
     "a generated name": (pond_manifest() | {"metadata": {"generateName": "pond-"}},),
     "one port under two protocols": (ray(ports=[TWO_PORTS[0], {"containerPort": 80, "protocol": "UDP"}]),),
     "the older version": (older(pond_manifest(group(rayStartParams={}), head={"rayStartParams": {}})),),
+    "a lease that its default deadline outlasts": (
+        standby(leaseDurationSeconds=10),
+        f"{STANDBY}: leaseDurationSeconds must be greater than renewDeadlineSeconds",
+    ),
+    "retries that come too late": (
+        standby(retryPeriodSeconds=10),
+        f"{STANDBY}: renewDeadlineSeconds must be greater than retryPeriodSeconds",
+    ),
+    "two Gateways": (
+        routed(gatewayClassName="any", gatewayRef={"name": "shared"}),
+        f"{STEPS}: give exactly one of gatewayClassName and gatewayRef",
+    ),
+    "a port that there is not": (
+        routed(gatewayRef={"name": "shared", "port": 65536}),
+        f"{STEPS}.gatewayRef.port: must be at most 65535",
+    ),
+    "one scale gate twice": (
+        pond_manifest(group(scaleStrategy={"scaleGate": [{"type": "quota"}] * 2})),
+        f"{GROUP}.scaleStrategy.scaleGate: has type quota 2 times",
+    ),
     "a typo": (pond_manifest(group(replica=3)), f"{GROUP}.replica: unknown field (did you mean replicas?)"),
     "a typo in a pod template": (
         ray(resources={"limts": {"cpu": 1}}),

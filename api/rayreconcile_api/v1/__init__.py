@@ -4,13 +4,18 @@ from rayreconcile_api.v1.cluster import (
     GroupSpec,
     HeadGroupSpec,
     HeadInfo,
+    LabelRef,
+    LabelRefSource,
+    NodeFieldRef,
     RayCluster,
     RayClusterSpec,
     RayClusterStatus,
+    ScaleGate,
     ScaleStrategy,
     WorkerGroupSpec,
 )
 from rayreconcile_api.v1.cluster_options import (
+    ActivePassiveHeadOptions,
     AuthOptions,
     AutoscalerOptions,
     CollectorOptions,
@@ -41,6 +46,7 @@ from rayreconcile_api.v1.job import (
 from rayreconcile_api.v1.service import (
     ApplicationStatus,
     ClusterUpgradeOptions,
+    GatewayReference,
     RayService,
     RayServiceSpec,
     RayServiceStatus,
@@ -50,6 +56,7 @@ from rayreconcile_api.v1.service import (
 )
 
 __all__ = [
+    "ActivePassiveHeadOptions",
     "ApplicationStatus",
     "AuthOptions",
     "AutoscalerOptions",
@@ -59,6 +66,7 @@ __all__ = [
     "DeletionPolicy",
     "DeletionRule",
     "DeletionStrategy",
+    "GatewayReference",
     "GcsFaultToleranceOptions",
     "GcsStorage",
     "GroupSpec",
@@ -68,8 +76,11 @@ __all__ = [
     "IdleTerminationOptions",
     "IngressOptions",
     "JobReference",
+    "LabelRef",
+    "LabelRefSource",
     "NetworkPolicyOptions",
     "NetworkPolicyRules",
+    "NodeFieldRef",
     "RayCluster",
     "RayClusterSpec",
     "RayClusterStatus",
@@ -85,6 +96,7 @@ __all__ = [
     "RayServiceStatus",
     "RayServiceUpgradeStrategy",
     "RedisCredential",
+    "ScaleGate",
     "ScaleStrategy",
     "ServeDeploymentStatus",
     "ServiceClusterStatus",

@@ -35,7 +35,8 @@ class AutoscalerOptions(Model):
     """Adjusts Ray's autoscaler, and the sidecar of the head pod that runs it."""
 
     version: Literal["", "v1", "v2"] = ""
-    """Which of Ray's two autoscalers runs. Absent, Ray chooses. `v2` sets `restartPolicy: Never` on pods."""
+    """Which of Ray's two autoscalers runs. Absent, Ray chooses. Before Ray 2.56, `v2` sets
+    `restartPolicy: Never` on pods."""
     idle_timeout_seconds: int | None = None
     """How long a worker may sit idle before it is removed. Absent, Ray waits 60 seconds."""
     upscaling_mode: Literal["", "Default", "Aggressive", "Conservative"] = ""
@@ -148,7 +149,7 @@ class CollectorOptions(Model):
     """The sidecar that uploads a pod's logs and events."""
 
     image: str = ""
-    """The collector's image, which must be given."""
+    """The collector's image. Absent, that of the operator's `--collector-image`."""
     image_pull_policy: str = ""
     """When the image is pulled. Absent, `IfNotPresent`."""
     env: tuple[EnvVar, ...] = ()

@@ -37,7 +37,7 @@ class GatewayReference(Model):
     """The Gateway's namespace. Absent, that of the service."""
     section_name: _Subdomain = ""
     """The name of the listener to use. Absent, any."""
-    port: Annotated[int | None, Keywords(minimum=1)] = None
+    port: Annotated[int | None, Keywords(minimum=1, maximum=65535)] = None
     """The port of the listener to use. Absent, any."""
 
 

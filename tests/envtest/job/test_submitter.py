@@ -28,15 +28,22 @@ def head():
 
 @pytest.fixture
 def submit(head, tmp_path):
-    """`submit(**spec)` runs that job's submitter against `head`, and gives its exit code and output."""
+    """`submit(**spec)` runs that job's submitter against `head`, and gives its exit code and output.
 
-    def run(settings=DEFAULTS, session=None, **fields):
+    With `address_in`, only that variable leads to `head`.
+    """
+
+    def run(settings=DEFAULTS, session=None, address_in="", **fields):
         pod = submitter_pod(tally("Initializing", cluster=OPEN, **fields), settings, session or head.session)
         main = pod["spec"]["containers"][-1]
         variables = declared_environment(pod, main, None)
         *shell, script = command_line(main, variables)
         [address] = [each for each in ADDRESSES if each in script]
-        script = script.replace(address, f"127.0.0.1:{server.listen(head.handle)}")
+        listening = f"127.0.0.1:{server.listen(head.handle)}"
+        if address_in:
+            variables[address_in] = f"http://{listening}"
+            listening = f"127.0.0.1:{server.listen(bypassed.handle)}"
+        script = script.replace(address, listening)
         variables |= {"PATH": f"{Path(sys.executable).parent}:{os.defpath}", "HOME": str(tmp_path)}
         process = spawn([*shell, script], tmp_path / "log", env=variables, cwd=tmp_path)
         try:
@@ -44,8 +51,10 @@ def submit(head, tmp_path):
         finally:
             kill(process)
 
+    bypassed = Head({}, job_seconds=0)
     with Server() as server:
         yield run
+    assert bypassed.submissions == []
 
 
 def submitter_pod(job, settings, session):
@@ -137,3 +146,9 @@ def test_the_flag_lets_the_submitters_shell_read_the_entrypoint(submit, head):
     [sent] = head.submissions
     assert (sent["entrypoint"], sent["runtime_env"]) == ("report monday", {"env_vars": {"WHEN": "monday"}})
     assert "\nhere too\n" in output
+
+
+@pytest.mark.parametrize("variable", ["RAY_API_SERVER_ADDRESS", "RAY_ADDRESS"])
+def test_an_address_among_the_submitters_variables_takes_the_place_of_the_service(submit, head, variable):
+    code, output = submit(address_in=variable)
+    assert (code, len(head.submissions)) == (0, 1), output

@@ -85,7 +85,7 @@ def with_the_fields_of_1_8(kind, theirs):
             f"{steps}.gatewayRef.name": subdomain,
             f"{steps}.gatewayRef.sectionName": subdomain,
             f"{steps}.gatewayRef.namespace": text | {"maxLength": 63, "pattern": f"^{label}$"},
-            f"{steps}.gatewayRef.port": whole | {"minimum": 1},
+            f"{steps}.gatewayRef.port": whole | {"minimum": 1, "maximum": 65535},
         }
     return theirs
 

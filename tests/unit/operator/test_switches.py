@@ -91,6 +91,10 @@ NEEDING_A_GATE = {
         validate_cluster,
         pond(gcsFaultToleranceOptions={"backend": "rocksdb"}),
     ),
+    "GCSFaultToleranceActivePassiveHead=true": (
+        validate_cluster,
+        pond(gcsFaultToleranceOptions={"activePassiveHeadOptions": {"enabled": True}}),
+    ),
     "RayClusterHistoryServer=true": (validate_cluster, pond(historyServerOptions={"collectorOptions": {}})),
     "SidecarSubmitterRestart=true": (
         validate_job,

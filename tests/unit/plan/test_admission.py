@@ -13,7 +13,7 @@ from tests.support.refusals import CASES, cpu
 from tests.support.services import greeter_manifest
 
 CHECKED = {"type", "properties", "additionalProperties", "items", "required", "default", "enum", "format"}
-CHECKED |= {"pattern", "minimum", "minLength", "maxLength", "minItems", "anyOf", "description"}
+CHECKED |= {"pattern", "minimum", "maximum", "minLength", "maxLength", "minItems", "anyOf", "description"}
 CHECKED |= {
     f"x-kubernetes-{each}"
     for each in (

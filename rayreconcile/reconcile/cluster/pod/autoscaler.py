@@ -16,6 +16,7 @@ CONTAINER = names.AUTOSCALER_CONTAINER
 V2_SWITCH = "RAY_enable_autoscaler_v2"
 START_VARIABLE = "KUBERAY_GEN_AUTOSCALER_START_CMD"
 TAKES_GCS_ADDRESS = (2, 61)
+KNOWS_RESTARTS = (2, 56)
 
 CLUSTER_IDENTITY = {
     "RAY_CLUSTER_NAME": f"metadata.labels['{keys.CLUSTER}']",
@@ -31,6 +32,11 @@ def version(cluster_spec: RayClusterSpec) -> str:
     """`v1` or `v2` if autoscaling is on and a version is asked for, else empty."""
     options = cluster_spec.autoscaler_options
     return options.version if options and cluster_spec.enable_in_tree_autoscaling else ""
+
+
+def forbids_restarts(cluster_spec: RayClusterSpec) -> bool:
+    """An older v2 tells nodes apart by pod, so a pod may run Ray only once."""
+    return version(cluster_spec) == "v2" and not at_least(cluster_spec.ray_version, KNOWS_RESTARTS)
 
 
 def account_name(cluster: RayCluster) -> str:

@@ -34,7 +34,7 @@ def add_sidecar(
     )
     sidecar: Json = {
         "name": CONTAINER,
-        "image": options.image,
+        "image": options.image or settings.collector_image,
         "imagePullPolicy": options.image_pull_policy or "IfNotPresent",
         "resources": options.resources.to_wire()
         if options.resources
@@ -45,6 +45,8 @@ def add_sidecar(
         port = spec.listening_port(cluster.spec.head_group_spec, "dashboard")
         append(sidecar, "env", literals(RAY_DASHBOARD_ADDRESS=f"http://localhost:{port}"))
     append(sidecar, "env", (each.to_wire() for each in options.env))
+    if options.security_context:
+        sidecar["securityContext"] = options.to_wire()["securityContext"]
     confine(sidecar, pod_spec["containers"][0].get("securityContext"))
     append(pod_spec, "containers", [sidecar])
     return sidecar

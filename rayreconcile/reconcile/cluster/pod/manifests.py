@@ -151,8 +151,8 @@ def _finish(
         mount(pod_spec, container, _LOG_VOLUME, "/tmp/ray")
     for container in pod_spec.get("initContainers", ()):
         append(container, "env", head_location(cluster, settings))
-    if autoscaler.version(cluster.spec) == "v2":
-        pod_spec["restartPolicy"] = "Never"  # It tells nodes apart by pod, so a pod may run Ray only once.
+    if autoscaler.forbids_restarts(cluster.spec):
+        pod_spec["restartPolicy"] = "Never"
 
 
 def _wait_for_head(pod_spec: Json, cluster: RayCluster, group: GroupSpec, settings: Settings) -> None:

@@ -39,7 +39,7 @@ def revision(cluster: RayCluster, group: GroupSpec) -> str:
         inputs["autoscaler"] = options | {"on": True} if is_head_group else options.get("version")
     if isinstance(group, HeadGroupSpec) and (options_of_gcs := shared.gcs_fault_tolerance_options):
         claim = _without(options_of_gcs.storage, "size", "storageClassName", "accessModes", "deletionPolicy")
-        inputs["gcs"] = _without(options_of_gcs, "backend") | {"storage": claim}
+        inputs["gcs"] = _without(options_of_gcs, "backend", "activePassiveHeadOptions") | {"storage": claim}
     return fingerprint(inputs)
 
 

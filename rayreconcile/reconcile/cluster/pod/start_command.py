@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shlex
 from collections.abc import Mapping
 
@@ -16,7 +17,13 @@ from rayreconcile_api.v1.cluster import GroupSpec
 
 Parameters = dict[str, str]
 
-_ACCELERATORS = {"aws.amazon.com/neuroncore": "neuron_cores", TPU: "TPU"}
+_ACCELERATORS = {
+    "neuron_cores": re.compile(r"aws\.amazon\.com/neuroncore"),
+    "TPU": re.compile(re.escape(TPU)),
+    # With those two endings it is a share of a device.
+    "NPU": re.compile(r"huawei\.com/(npu|ascend.*(?<!-memory)(?<!-core))", re.IGNORECASE),
+}
+"""By Ray's name: the names that Kubernetes' device plugins use."""
 _TAKES_TRUE_OR_FALSE = frozenset({"log-color", "include-dashboard", "include-log-monitor"})
 
 
@@ -82,7 +89,7 @@ def _from_group(group: GroupSpec) -> Parameters:
         if flag := _standard_flag(name.lower()):
             parameters[flag] = str(math.ceil(amount))
         else:
-            custom[name] = number
+            custom[_accelerator(name) or name] = number
     if custom:
         parameters["resources"] = _quoted_json(custom)
     if group.labels:
@@ -94,8 +101,12 @@ def _standard_flag(resource: str) -> str | None:
     return "num-gpus" if is_gpu(resource) else {"cpu": "num-cpus", "memory": "memory"}.get(resource)
 
 
+def _accelerator(resource: str) -> str:
+    return next((name for name, pattern in _ACCELERATORS.items() if pattern.fullmatch(resource)), "")
+
+
 def _with_accelerator(written: str | None, size: ResourceRequirements) -> Parameters:
-    limit = next((name for name in _ACCELERATORS if size.limit(name)), None)
+    limit = next((name for name in sorted(size.limits) if _accelerator(name) and size.limit(name)), None)
     if limit is None:
         return {}
     try:
@@ -103,9 +114,9 @@ def _with_accelerator(written: str | None, size: ResourceRequirements) -> Parame
         custom = json.loads((written or "{}").strip("'\"` ").replace('\\"', '"'))
     except ValueError:  # Perhaps a shell variable, which only the pod can expand.
         return {}
-    if not isinstance(custom, dict) or not custom.keys().isdisjoint(_ACCELERATORS.values()):
+    if not isinstance(custom, dict) or not custom.keys().isdisjoint(_ACCELERATORS):
         return {}
-    return {"resources": _quoted_json(custom | {_ACCELERATORS[limit]: math.ceil(size.limit(limit))})}
+    return {"resources": _quoted_json(custom | {_accelerator(limit): math.ceil(size.limit(limit))})}
 
 
 def _quoted_json(amounts: dict[str, object]) -> str:

@@ -120,10 +120,13 @@ def _autoscaler_faults(cluster_spec: RayClusterSpec) -> Iterator[str]:
         yield f"headGroupSpec sets {switch}, which needs enableInTreeAutoscaling"
     if autoscaler.version(cluster_spec) and spec.ray_container(cluster_spec.head_group_spec).variable(switch):
         yield f"headGroupSpec sets {switch}, which cannot be used with autoscalerOptions.version"
-    if autoscaler.version(cluster_spec) == "v2":
+    if autoscaler.forbids_restarts(cluster_spec):
         for name, group in spec.groups(cluster_spec):
             if group.template.spec.restart_policy not in ("", "Never"):
-                yield f"autoscalerOptions.version v2 needs the restartPolicy of {name} to be Never or unset"
+                yield (
+                    f"autoscalerOptions.version v2 needs the restartPolicy of {name} to be Never or unset, "
+                    "or a rayVersion of 2.56.0 or later"
+                )
     if options and (options.idle_timeout_seconds or 0) < 0:
         yield "autoscalerOptions.idleTimeoutSeconds cannot be negative"
     if options and any(each.name == autoscaler.START_VARIABLE for each in options.env):

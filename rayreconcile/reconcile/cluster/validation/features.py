@@ -54,10 +54,21 @@ def _fault_tolerance(cluster: RayCluster, settings: Settings) -> Iterator[str]:
     yield from _reserved(
         "headGroupSpec", ray.env, ("REDIS_PASSWORD", "RAY_REDIS_ADDRESS"), "gcsFaultToleranceOptions"
     )
+    yield from _active_passive(options, settings)
     if options.backend == "rocksdb":
         yield from _rocksdb(cluster, options, settings)
     elif options.storage:
         yield "gcsFaultToleranceOptions.storage is for the rocksdb backend only"
+
+
+def _active_passive(options: GcsFaultToleranceOptions, settings: Settings) -> Iterator[str]:
+    where, standby = "gcsFaultToleranceOptions.activePassiveHeadOptions", options.active_passive_head_options
+    if standby is None or not standby.enabled:
+        return
+    if not settings.gates.gcs_fault_tolerance_active_passive_head:
+        yield f"{where} needs the feature gate GCSFaultToleranceActivePassiveHead"
+    if options.backend == "rocksdb":
+        yield f"{where} is for the redis backend only"
 
 
 def _rocksdb(cluster: RayCluster, options: GcsFaultToleranceOptions, settings: Settings) -> Iterator[str]:
@@ -101,8 +112,8 @@ def _collector(cluster_spec: RayClusterSpec, settings: Settings) -> Iterator[str
     )
     if not settings.gates.ray_cluster_history_server:
         yield "historyServerOptions needs the feature gate RayClusterHistoryServer"
-    if options is None or not options.image:
-        yield f"{where}.image is missing"
+    if options is None:
+        yield f"{where} is missing"
     for name, group in spec.groups(cluster_spec):
         if any(each.name == collector.CONTAINER for each in group.template.spec.containers):
             yield f"historyServerOptions adds the container {collector.CONTAINER}, which {name} already has"

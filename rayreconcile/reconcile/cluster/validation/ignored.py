@@ -51,6 +51,9 @@ def _of_fault_tolerance(cluster: RayCluster) -> Iterator[str]:
             if key in cluster.annotations:
                 yield f"The annotation {key} is ignored without fault tolerance in Redis"
         return
+    options = cluster.spec.gcs_fault_tolerance_options
+    if options and options.active_passive_head_options and options.active_passive_head_options.enabled:
+        yield "gcsFaultToleranceOptions.activePassiveHeadOptions is ignored: no standby head is made yet"
     named, variable = fault_tolerance.named_namespace(cluster), fault_tolerance.stated_variable(cluster)
     if named and variable and variable.value != named:
         yield f"The storage namespace {named} is ignored: the head sets {variable.name}"

@@ -32,6 +32,7 @@ def revision(config: RayClusterSpec, groups: int | None = None) -> str:
 @lru_cache(maxsize=16)  # One pass compares a spec many times.
 def _revision(config: str, groups: int | None) -> str:
     wire = _without(json.loads(config), "suspend", "upgradeStrategy")
+    wire.get("gcsFaultToleranceOptions", {}).pop("activePassiveHeadOptions", None)  # It shapes no pod.
     workers = [_without(each, *_SIZE_FIELDS) for each in wire.get("workerGroupSpecs", [])[:groups]]
     for group in (wire.get("headGroupSpec", {}), *workers):
         for field in PLACEMENT_FIELDS:

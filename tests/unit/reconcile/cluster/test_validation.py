@@ -9,11 +9,13 @@ GATES = FeatureGates(
     ray_cluster_network_policy=True,
     gcs_fault_tolerance_embedded_storage=True,
     ray_cluster_history_server=True,
+    gcs_fault_tolerance_active_passive_head=True,
 )
 ALL_ON = Settings(gates=GATES, cert_manager=True)
 SCALED = {"enableInTreeAutoscaling": True}
 V2 = SCALED | {"autoscalerOptions": {"version": "v2"}}
 ROCKSDB = {"backend": "rocksdb"}
+STANDBY = {"activePassiveHeadOptions": {"enabled": True}}
 TLS = {"tlsOptions": {"enabled": True}}
 
 
@@ -96,7 +98,6 @@ FAULTS = [
     ("sets RAY_gcs_storage", pond(head=sets(RAY_gcs_storage="x"), gcsFaultToleranceOptions=ROCKSDB)),
     ("2.52.0", pond(authOptions={"mode": "token"}, rayVersion=None)),
     ("2.55.0", pond(authOptions={"mode": "token", "enableK8sTokenAuth": True})),
-    ("image is missing", pond(historyServerOptions={})),
     ("STORAGE_BACKEND", pond(**collecting())),
     ("lacks S3_REGION", pond(**collecting(STORAGE_BACKEND="s3"))),
     ("STRING", pond(**collecting(STORAGE_BACKEND="azureblob"))),
@@ -125,10 +126,8 @@ FAULTS = [
     ("path /data/gcs", on_rocksdb(mounting("mine", "/data/gcs"))),
     ("needs mode token", pond(authOptions={"enableK8sTokenAuth": True}, **NEW)),
     ("with secretName", pond(authOptions=K8S_TOKEN | {"secretName": "s"}, **NEW)),
-    (
-        "collectorOptions.image",
-        pond(historyServerOptions={"collectorOptions": {"env": variables(STORAGE_BACKEND="other")}}),
-    ),
+    ("collectorOptions is missing", pond(historyServerOptions={})),
+    ("HeadOptions is for the redis backend", pond(gcsFaultToleranceOptions=ROCKSDB | STANDBY)),
     (
         "small already has",
         pond(group(template=template(name="ray-history-collector")), **collecting(STORAGE_BACKEND="other")),
@@ -212,6 +211,16 @@ VALID = {
     "a limit of 0": asking_for(0),
     "the largest limit": asking_for(str(2**63 - 1)),
     "start parameters without resources": pond(group(rayStartParams={"num-cpus": "1"})),
+    "a collector without an image": pond(
+        historyServerOptions={"collectorOptions": {"env": variables(STORAGE_BACKEND="other")}}
+    ),
+    "a standby head with Redis": pond(gcsFaultToleranceOptions=STANDBY),
+    "one that is off, with RocksDB": pond(
+        gcsFaultToleranceOptions=ROCKSDB | {"activePassiveHeadOptions": {}}
+    ),
+    "restarts under a newer v2": pond(
+        group(template=template({"restartPolicy": "Always"})), rayVersion="2.56.0", **V2
+    ),
     "restarts under the v1 autoscaler": pond(
         group(template=template({"restartPolicy": "Always"})), autoscalerOptions={"version": "v1"}, **SCALED
     ),
@@ -240,6 +249,7 @@ def test_a_long_value_is_not_quoted_whole():
 
 GATED = {
     "GCSFaultToleranceEmbeddedStorage": pond(gcsFaultToleranceOptions=ROCKSDB),
+    "GCSFaultToleranceActivePassiveHead": pond(gcsFaultToleranceOptions=STANDBY),
     "RayClusterHistoryServer": pond(**collecting(STORAGE_BACKEND="gcs", GCS_BUCKET="b")),
     "RayClusterNetworkPolicy": pond(networkPolicy={}),
     "RayClusterMTLS": pond(**TLS),

@@ -191,7 +191,6 @@ def test_autoscaler_options():
     assert (sidecar["image"], env(pod, "autoscaler")["A"]) == ("scaler", "1")
     assert sidecar["args"][0].endswith("--gcs-address 127.0.0.1:7000")
     assert (pod["spec"]["serviceAccountName"], env(pod)["RAY_enable_autoscaler_v2"]) == ("1st", "true")
-    assert pod["spec"]["restartPolicy"] == first_worker(cluster)["spec"]["restartPolicy"] == "Never"
 
 
 def test_redis():

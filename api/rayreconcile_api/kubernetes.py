@@ -1,6 +1,9 @@
 """Narrow projections of the built-in kinds that the operator reads."""
 
-from pydantic import Field
+from functools import lru_cache
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
 
 from rayreconcile_api.base import Json, Projection, Resource, Time
 from rayreconcile_api.meta import Object
@@ -60,9 +63,31 @@ class PodStatus(ConditionList):
     container_statuses: tuple[ContainerStatus, ...] = ()
 
 
+class AuthVariable(Projection):
+    name: str
+    value: str = ""
+    secret_name: str = ""
+
+
+_shared_variable = lru_cache(maxsize=1024)(AuthVariable)
+
+
+def _of_authentication(env: Any) -> list[AuthVariable]:
+    """The mode, and which Secret has the token. Never a token itself. Alike pods share one copy."""
+    kept = []
+    for each in env or ():
+        if each["name"] == "RAY_AUTH_MODE":
+            kept.append(_shared_variable(name=each["name"], value=each.get("value") or ""))
+        elif each["name"] == "RAY_AUTH_TOKEN":
+            secret = (each.get("valueFrom") or {}).get("secretKeyRef") or {}
+            kept.append(_shared_variable(name=each["name"], secret_name=secret.get("name", "")))
+    return kept
+
+
 class NamedContainer(Projection):
     name: str
     restart_policy: str = ""
+    env: Annotated[tuple[AuthVariable, ...], BeforeValidator(_of_authentication)] = ()
 
 
 class ObservedPodSpec(Projection):

@@ -6,10 +6,14 @@ from functools import partial
 
 from tzlocal import get_localzone
 
+from rayreconcile.controllers import watches
+from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cronjob import CronJobState, due_tick, job_name, reconcile_cronjob
+from rayreconcile.reconcile.cronjob.jobs import latest_job
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.controller import Controller, Reader
-from rayreconcile_api.v1 import RayCronJob, RayJob
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster, RayCronJob, RayJob
 
 
 def cronjob_controller(
@@ -20,6 +24,7 @@ def cronjob_controller(
         RayCronJob,
         observe=partial(observe_cronjob, local_zone=local_zone or get_localzone()),
         reconcile=partial(reconcile_cronjob, settings=settings),
+        watches=(watches.PODS,),
     )
 
 
@@ -32,4 +37,11 @@ async def observe_cronjob(cronjob: RayCronJob, reader: Reader, local_zone: tzinf
         tick = due_tick(cronjob, state)
     except ValueError:  # Validation reports it.
         return state
-    return replace(state, job=await reader.get(RayJob, job_name(cronjob, tick))) if tick else state
+    if tick is None:
+        return state
+    state = replace(state, job=await reader.get(RayJob, job_name(cronjob, tick)))
+    latest = latest_job(jobs)
+    if latest and (name := latest.status.ray_cluster_name) and not latest.spec.cluster_selector:
+        pods = await reader.all(Pod, {keys.CLUSTER: name})
+        state = replace(state, cluster=await reader.get(RayCluster, name), pods=pods)
+    return state

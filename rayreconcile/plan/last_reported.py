@@ -33,7 +33,7 @@ def _restore_job(dry_run: DryRun, job: RayJob) -> None:
 
 
 def _serve_config(service: RayService, cluster: RayCluster) -> Json | None:
-    known, status = recorded(cluster), service.status
+    known, status = recorded(service, cluster), service.status
     blocks = (status.active_service_status, status.pending_service_status)
     running = any(each.ray_cluster_name == cluster.name and each.application_statuses for each in blocks)
     text = (known and known.text) or service.spec.serve_config_v2

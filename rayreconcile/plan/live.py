@@ -1,5 +1,6 @@
 """What the operator would do to a live cluster: now, or once some files are applied."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -20,6 +21,7 @@ from rayreconcile.plan.last_reported import restore_ray
 from rayreconcile.plan.offline import Files, check, warn_of_repeats
 from rayreconcile.plan.reading import Source
 from rayreconcile.plan.results import Plan
+from rayreconcile.plan.takeover import default_auth_note, dropped_fields
 from rayreconcile.reconcile import queued_edits
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.errors import ApiError, UndecodableError
@@ -50,6 +52,9 @@ class Live:
         resources = [model.resource for model in MODELS.values()]
         found = [each for one in namespaces for kind in resources for each in self.source.list(kind, one)]
         owners = {each["metadata"]["uid"] for each in found}
+        owned: dict[str | None, list[Json]] = defaultdict(list)
+        for each in found:
+            owned[controller_uid(each)] += [each] if each["kind"] == "RayCluster" else []
         plans = []
         for stored in sorted(found, key=lambda each: each["metadata"]["namespace"]):
             if stored["kind"] != "RayCluster" or controller_uid(stored) not in owners:
@@ -57,6 +62,9 @@ class Live:
                 plans.append(plan := Plan(f"{stored['kind']} {metadata['namespace']}/{metadata['name']}"))
                 plan.errors += operator_faults(stored, self.settings)
                 self._dry_run(plan, stored, None)
+                for each in (stored, *owned[metadata["uid"]]):
+                    plan.errors += dropped_fields(each, "spec", of_child=each is not stored)
+                    plan.warnings += dropped_fields(each, "status", of_child=each is not stored)
         return plans
 
     def after_edits(self) -> list[Plan]:
@@ -100,6 +108,7 @@ class Live:
         plan.costs += costs(dry_run, record, resource, family)
         plan.notes += [] if stored else ["It does not exist yet"]
         plan.notes += shortfalls(dry_run, resource)
+        plan.notes += [] if wanted else default_auth_note(dry_run.current(resource), family, self.settings)
         plan.warnings += [*advise(resource, self.settings), *record.warnings]
 
     def _prepare(self, resource: RayObject, stored: Json | None) -> tuple[DryRun, list[Json]]:

@@ -49,9 +49,9 @@ class Lane(StrEnum):
         return f"group {group_name}"
 
     @staticmethod
-    def of_serve_config(cluster_name: str) -> str:
-        """The note of a cluster's Serve config, which a refused edit of that cluster must not hold up."""
-        return f"{cluster_name} config"
+    def of_serve_config(service_name: str) -> str:
+        """The note of a service's Serve configs, which a refused edit of a cluster must not hold up."""
+        return f"{service_name} config"
 
 
 @dataclass(frozen=True, kw_only=True)

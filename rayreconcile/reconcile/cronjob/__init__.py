@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 
 from rayreconcile.actions import Action, Create, Delete, RecordEvent, WakeAt
-from rayreconcile.reconcile.cronjob.jobs import History, history, job_manifest, trim_history
+from rayreconcile.reconcile.cluster.kept_auth import keep_mode, mode_for_successor
+from rayreconcile.reconcile.cluster.members import members
+from rayreconcile.reconcile.cluster.pod.auth import AuthMode, kept_mode
+from rayreconcile.reconcile.cronjob.jobs import History, history, job_manifest, latest_job, trim_history
 from rayreconcile.reconcile.cronjob.jobs import job_name as job_name
 from rayreconcile.reconcile.cronjob.schedule import Schedule, parse_schedule, time_zone
 from rayreconcile.reconcile.cronjob.status import report
@@ -17,7 +20,8 @@ from rayreconcile.reconcile.phases import Prerequisite as Prerequisite
 from rayreconcile.reconcile.phases import combined as combined
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from rayreconcile_api.base import timestamp
-from rayreconcile_api.v1 import RayCronJob, RayJob
+from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster, RayCronJob, RayJob
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +32,10 @@ class CronJobState(Observation):
     """The one for the tick that is due."""
     jobs: tuple[RayJob, ...] = ()
     """All that the cron job owns."""
+    cluster: RayCluster | None = None
+    """That of the latest job. It is read only when a tick is due."""
+    pods: tuple[Pod, ...] = ()
+    """Those of that cluster."""
 
 
 def reconcile_cronjob(
@@ -45,7 +53,16 @@ def reconcile_cronjob(
     write = report(desired, jobs, _health(desired, observed), observed.now, started=started)
     # A job goes only once its tick and its success are stored, or the tick would be run again.
     upkeep = Phases(status=write, retire=() if write else trim_history(desired, jobs))
-    return (upkeep + _follow_schedule(desired, observed, jobs, tick)).in_order()
+    mode = _mode_to_pass_on(desired, observed, settings)
+    note = Phases(record=keep_mode(desired, desired.spec.job_template.ray_cluster_spec, mode, settings))
+    return (note + upkeep + _follow_schedule(desired, observed, jobs, tick, mode)).in_order()
+
+
+def _mode_to_pass_on(cronjob: RayCronJob, observed: CronJobState, settings: Settings) -> AuthMode | None:
+    """A tick may be due at a takeover, before the latest job has noted the mode of its head."""
+    cluster, job = observed.cluster, latest_job(observed.jobs)
+    running = mode_for_successor(cluster, members(cluster, observed.pods), settings) if cluster else None
+    return running or (kept_mode(job) if job else None) or kept_mode(cronjob)
 
 
 def due_tick(cronjob: RayCronJob, observed: CronJobState) -> datetime | None:
@@ -54,7 +71,7 @@ def due_tick(cronjob: RayCronJob, observed: CronJobState) -> datetime | None:
 
 
 def _follow_schedule(
-    cronjob: RayCronJob, observed: CronJobState, jobs: History, tick: datetime | None
+    cronjob: RayCronJob, observed: CronJobState, jobs: History, tick: datetime | None, mode: AuthMode | None
 ) -> Phases:
     if cronjob.spec.suspend:
         return Phases(
@@ -63,10 +80,12 @@ def _follow_schedule(
     upcoming = _schedule(cronjob, observed).first_after(tick or _followed_until(cronjob, observed))
     # If the job is refused, the back-off must not outlast the next tick.
     wake = Phases(remarks=[WakeAt(upcoming)] if upcoming else [])
-    return _start(cronjob, jobs, tick, observed.now) + wake if tick and observed.job is None else wake
+    return _start(cronjob, jobs, tick, observed.now, mode) + wake if tick and observed.job is None else wake
 
 
-def _start(cronjob: RayCronJob, jobs: History, tick: datetime, now: datetime) -> Phases:
+def _start(
+    cronjob: RayCronJob, jobs: History, tick: datetime, now: datetime, mode: AuthMode | None
+) -> Phases:
     """A tick that is held back stays due, as in a CronJob, until its deadline or the next tick."""
     deadline, policy = cronjob.spec.starting_deadline_seconds, cronjob.spec.concurrency_policy
     if deadline is not None and int((now - tick).total_seconds()) > deadline:
@@ -78,7 +97,7 @@ def _start(cronjob: RayCronJob, jobs: History, tick: datetime, now: datetime) ->
     replaced = jobs.active if policy == "Replace" else []
     return Phases(
         retire=[Delete(job.ref, subject="RayJob", reason="concurrencyPolicy is Replace") for job in replaced],
-        create=[Create(RayJob.resource, job_manifest(cronjob, tick), subject="RayJob")],
+        create=[Create(RayJob.resource, job_manifest(cronjob, tick, mode), subject="RayJob")],
     )
 
 

@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 from rayreconcile.actions import Action, Delete
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.kept_auth import mode_note
+from rayreconcile.reconcile.cluster.pod.auth import AuthMode
 from rayreconcile.reconcile.cronjob.schedule import Interval, parse_schedule
 from rayreconcile.reconcile.job.state import Stage
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
@@ -22,7 +24,7 @@ def job_name(cronjob: RayCronJob, tick: datetime) -> str:
     return f"{cronjob.name}-{int(tick.timestamp()) // (1 if rapid else 60)}"
 
 
-def job_manifest(cronjob: RayCronJob, tick: datetime) -> Json:
+def job_manifest(cronjob: RayCronJob, tick: datetime, mode: AuthMode | None = None) -> Json:
     """The template's labels and annotations win over the cron job's own, and ours over both."""
     stated = (cronjob.spec.template_wrapper or {}).get("metadata", {})
     labels = inheritable(cronjob.labels | (stated.get("labels") or {}))
@@ -32,7 +34,7 @@ def job_manifest(cronjob: RayCronJob, tick: datetime) -> Json:
         cronjob,
         job_name(cronjob, tick),
         labels | {keys.CRONJOB_NAME: cronjob.name},
-        annotations | {keys.SCHEDULED_AT: timestamp(tick)},
+        annotations | mode_note(mode) | {keys.SCHEDULED_AT: timestamp(tick)},
     )
     return child_manifest(RayJob, metadata, spec=cronjob.spec.job_template.to_wire())
 
@@ -63,6 +65,10 @@ def history(jobs: Iterable[RayJob]) -> History:
         else:
             found.unfinished.append(job)
     return found
+
+
+def latest_job(jobs: Iterable[RayJob]) -> RayJob | None:
+    return max(jobs, key=lambda job: (job.metadata.creation_timestamp, job.name), default=None)
 
 
 def trim_history(cronjob: RayCronJob, jobs: History) -> list[Action]:

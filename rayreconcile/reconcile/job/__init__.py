@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rayreconcile.actions import Action, Delete, Patch
 from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
 from rayreconcile.reconcile.job.attempt import Attempt, Step
-from rayreconcile.reconcile.job.cluster import update_options
+from rayreconcile.reconcile.job.cluster import keep_authentication, update_options
 from rayreconcile.reconcile.job.gang import schedule
 from rayreconcile.reconcile.job.kept_log import keep_log
 from rayreconcile.reconcile.job.stages import finished, running, starting, suspension, teardown
@@ -55,6 +55,7 @@ def reconcile_job(desired: RayJob, observed: JobState, settings: Settings = DEFA
         own += add_finalizer(desired, FINALIZER)
         own += [] if attempt.selected_name else queue_warnings(desired, desired.spec.ray_cluster_spec)
         own += ignored(job_settings_ignored(desired)) if attempt.stage == Stage.NEW else []
+    own += keep_authentication(attempt)
     own += [action for each in (desired, *observed.gang_objects) for action in shed_bookkeeping(each)]
     # A job's status is its record: it names the attempt's cluster and job before those exist.
     return (Phases(record=[*own, *report(attempt, step.status)]) + step.phases).in_order()

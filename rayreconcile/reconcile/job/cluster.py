@@ -10,6 +10,7 @@ from rayreconcile.reconcile.cluster import health
 from rayreconcile.reconcile.cluster.children import exposure
 from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.cluster.inherited_options import pass_on_options
+from rayreconcile.reconcile.cluster.kept_auth import keep_mode, mode_for_successor, mode_note
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import recorded_streaks
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
 from rayreconcile.reconcile.cluster.lifecycle.suspension import wants_suspension
@@ -41,6 +42,7 @@ def cluster_manifest(attempt: Attempt) -> Json:
     assert cluster_spec
     labels = inheritable(job.labels) | origin_labels(job) | {keys.SUBMISSION_MODE: str(attempt.mode)}
     annotations = inheritable(job.annotations) | options_among(job.annotations)
+    annotations |= mode_note(auth.kept_mode(job))
     if attempt.mode == Mode.SIDECAR:
         annotations[keys.NO_HEAD_RESTART] = "true"
     if attempt.mode == Mode.INTERACTIVE and job.spec.job_id:
@@ -50,10 +52,16 @@ def cluster_manifest(attempt: Attempt) -> Json:
     if attempt.mode == Mode.SIDECAR:
         planned = RayCluster.model_validate(manifest)
         if auth.auth_mode(planned, attempt.settings) == "token":
-            # Stated, or the sidecar's variables would look like authentication that the user manages.
+            # Stated, because the sidecar's variables name a Secret that must be made.
             manifest["spec"].setdefault("authOptions", {})["mode"] = "token"
         add_sidecar(manifest["spec"]["headGroupSpec"]["template"]["spec"], planned, attempt)
     return manifest
+
+
+def keep_authentication(attempt: Attempt) -> list[Action]:
+    cluster, settings = attempt.own_cluster, attempt.settings
+    found = mode_for_successor(cluster, attempt.pods, settings) if cluster else None
+    return keep_mode(attempt.job, attempt.spec.ray_cluster_spec, found, settings)
 
 
 def update_options(attempt: Attempt) -> list[Action]:

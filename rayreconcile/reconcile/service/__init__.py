@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile.cluster.inherited_options import pass_on_options
+from rayreconcile.reconcile.cluster.kept_auth import keep_mode, mode_for_successor
+from rayreconcile.reconcile.cluster.pod.auth import AuthMode, kept_mode
 from rayreconcile.reconcile.cluster.validation.advice import queue_warnings
 from rayreconcile.reconcile.ownership import add_finalizer, skip_if_managed_elsewhere
 from rayreconcile.reconcile.phases import Lane as Lane
@@ -93,16 +95,33 @@ def _run(found: Survey) -> Phases:
 
 
 def _record(found: Survey) -> Iterator[Action]:
-    """Notes follow the guarded edits, which they would outdate."""
     for view in found.observed.clusters:  # Also the one that its last step has just left without a role.
-        yield from config.announce(view, found.known(view))
+        yield from config.announce(view, found.known(view), found.noted(view))
     for view in found.roles.clusters:
         service, cluster = found.service, view.cluster
         if edits := update_cluster(service, cluster, only_suspension=not found.follows_spec(view)):
             yield from edits
         elif not found.problem:
             yield from pass_on_options(service, service.spec.ray_cluster_config, cluster)
-        yield from applied.remember(view, found.known(view))
+    news = {
+        view.name: known for view in found.roles.clusters if (known := found.known(view)) != found.noted(view)
+    }
+    # A cluster that is made anew under a lost one's name must not take over its note.
+    present = _with_role(found) & {view.name for view in found.observed.clusters}
+    yield from applied.remember(found.service, dict.fromkeys(present) | news)
+    wanted, mode = found.service.spec.ray_cluster_config, _mode_to_pass_on(found)
+    yield from keep_mode(found.service, wanted, mode, found.settings, lane=Lane.BOOKKEEPING)
+
+
+def _mode_to_pass_on(found: Survey) -> AuthMode | None:
+    modes = (mode_for_successor(view.cluster, view.members, found.settings) for view in found.roles.clusters)
+    return next(filter(None, modes), None) or kept_mode(found.service)
+
+
+def _with_role(found: Survey) -> set[str]:
+    """The clusters that have one in this pass, or in the stored status."""
+    stored = (found.service.status.active_service_status, found.service.status.pending_service_status)
+    return {found.roles.active_name, found.roles.pending_name, *(each.ray_cluster_name for each in stored)}
 
 
 def _create(found: Survey) -> list[Action]:
@@ -113,7 +132,9 @@ def _create(found: Survey) -> list[Action]:
     in_steps = found.incremental and found.roles.active is not None
     if in_steps and gateway.routed(found.observed, name):  # It would inherit a lost namesake's requests.
         return []
-    return [create_cluster(found.service, name, grown_by_autoscaler=in_steps)]
+    return [
+        create_cluster(found.service, name, grown_by_autoscaler=in_steps, auth_mode=_mode_to_pass_on(found))
+    ]
 
 
 def _upkeep(found: Survey, rollout: Rollout) -> Phases:
@@ -133,8 +154,7 @@ def _upkeep(found: Survey, rollout: Rollout) -> Phases:
 
 def _retire_spare_clusters(found: Survey) -> list[Action]:
     service, observed = found.service, found.observed
-    stored = (service.status.active_service_status, service.status.pending_service_status)
-    roles = {found.roles.active_name, found.roles.pending_name, *(each.ray_cluster_name for each in stored)}
+    roles = _with_role(found)
     fronts = [
         *services.stable_services(service, observed),
         observed.service(spec.serve_service_name(service)),

@@ -29,7 +29,9 @@ def deadline(service: RayService) -> datetime | None:
 
 
 def give_up(service: RayService, observed: ServiceState, waiting: str) -> Phases:
-    message = f"Not ready within {service.annotations[keys.INITIALIZING_TIMEOUT]}"
+    allowed = service.annotations[keys.INITIALIZING_TIMEOUT]
+    # KubeRay's words, which clients look for.
+    message = f"RayService failed to become ready within the configured timeout of {allowed}"
     message += f": {waiting}" if waiting else ""
     conditions = [condition(READY, False, TIMED_OUT, message), condition(UPGRADING, False, TIMED_OUT)]
     event = RecordEvent("Warning", "RayServiceInitializingTimeout", message)

@@ -41,9 +41,9 @@ def test_a_cluster_whose_annotations_are_full_still_gets_its_pods(room):
     assert {each.annotations[keys.AUTH_MODE] for each in world.pods("worker")} == {"token"}
 
 
-def test_a_services_cluster_without_room_keeps_only_the_digest_of_its_config():
+def test_a_service_without_room_keeps_only_the_digest_of_its_config():
     world = World().start(greeter_manifest(metadata=filling(1000)))
-    assert json.loads(world.cluster.annotations[keys.SERVE_CONFIG])["text"] == ""
+    assert json.loads(world.service.annotations[keys.SERVE_CONFIG])[world.cluster.name]["text"] == ""
     assert world.says(world.service, "SpecApplied").startswith("True")
 
 

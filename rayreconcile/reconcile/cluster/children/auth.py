@@ -20,7 +20,7 @@ _TOKEN_VARIABLE = "RAY_AUTH_TOKEN"
 
 def token_source(cluster: RayCluster, head: Pod | None, settings: Settings) -> TokenSource | None:
     """As in the head pod, the user's own variables win."""
-    mode = auth.auth_mode(cluster, settings)
+    mode = auth.running_mode(cluster, head, settings)
     container = head_variables(cluster, settings)
     stated = container.variable("RAY_AUTH_MODE")
     if mode not in ("token", "manual") or (stated and stated.value.lower() == "disabled"):

@@ -89,6 +89,7 @@ def remember(found: Survey) -> tuple[Survey, list[Action]]:
     # The pods also bear their mode, so only the claim of a head must be written whatever it takes.
     optional = {
         keys.AUTH_MODE: auth.mode_to_record(cluster, mode, settings),
+        keys.KEPT_AUTH_MODE: auth.mode_to_keep(cluster, found.pods, settings),
         keys.LIMIT_RANGE: bounds_to_note(cluster, found.observed.failures),
         keys.TOLERATED_REVISIONS: revisions.to_tolerate(cluster, found.outdated, found.revisions),
     }

@@ -15,7 +15,7 @@ from rayreconcile.reconcile.job.submitter.script import Target, submit_script
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
-from rayreconcile_api.kubernetes import Job, Secret
+from rayreconcile_api.kubernetes import Job, Pod, Secret
 from rayreconcile_api.v1 import RayCluster, RayJob
 
 
@@ -109,18 +109,18 @@ def _equip(
         PYTHONUNBUFFERED="1", RAY_DASHBOARD_ADDRESS=advertised, RAY_JOB_SUBMISSION_ID=escaped
     )
     append(container, "env", variables)
-    authentication = auth.Authentication(cluster, settings)
+    authentication = auth.Authentication(cluster, settings, attempt.head)
     if authentication.mode == "manual":
-        offer(container, "env", _authentication_by_hand(cluster, settings))
+        offer(container, "env", _authentication_by_hand(cluster, attempt.head, settings))
     authentication.wire(pod, container)
 
 
-def _authentication_by_hand(cluster: RayCluster, settings: Settings) -> list[Json]:
+def _authentication_by_hand(cluster: RayCluster, head_pod: Pod | None, settings: Settings) -> list[Json]:
     head = head_variables(cluster, settings)
     copied = {
         name: each.to_wire() for name in ("RAY_AUTH_MODE", "RAY_AUTH_TOKEN") if (each := head.variable(name))
     }
-    source = token_source(cluster, None, settings)
+    source = token_source(cluster, head_pod, settings)
     if source and source.holder.resource == Secret.resource:
         reference = {"secretKeyRef": {"name": source.holder.name, "key": source.key}}
         copied["RAY_AUTH_TOKEN"] = {"name": "RAY_AUTH_TOKEN", "valueFrom": reference}

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 
 from rayreconcile.actions import Action, Create, Patch
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.kept_auth import mode_note
+from rayreconcile.reconcile.cluster.pod.auth import AuthMode
 from rayreconcile.reconcile.cluster.spec import groups
 from rayreconcile.reconcile.fingerprint import fingerprint
 from rayreconcile.reconcile.ownership import child_manifest, child_metadata, inheritable
@@ -23,7 +25,9 @@ Adjustables = dict[str, Json]
 """By `suspend` or `<aspect>/<group>`: fields that change together, by their paths within that group."""
 
 
-def create_cluster(service: RayService, name: str, *, grown_by_autoscaler: bool) -> Create:
+def create_cluster(
+    service: RayService, name: str, *, grown_by_autoscaler: bool, auth_mode: AuthMode | None = None
+) -> Create:
     config = service.spec.ray_cluster_config
     wire = config.to_wire()
     for group in wire.get("workerGroupSpecs", ()) if grown_by_autoscaler else ():
@@ -31,6 +35,7 @@ def create_cluster(service: RayService, name: str, *, grown_by_autoscaler: bool)
     notes = revisions.stamp(config) | in_place.roll_note(service) | {keys.PASSED_ON: as_note(digests(config))}
     labels = _labels(service)
     annotations = inheritable(service.annotations) | options_among(service.annotations) | notes
+    annotations |= mode_note(auth_mode)
     metadata = child_metadata(service, name, labels, annotations)
     manifest = child_manifest(RayCluster, metadata, spec=wire)
     return Create(RayCluster.resource, manifest, subject="RayCluster", lane=Lane.of_object(name))

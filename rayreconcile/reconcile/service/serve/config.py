@@ -11,7 +11,7 @@ from rayreconcile.reconcile.cluster.status.conditions import HEAD_READY
 from rayreconcile.reconcile.cluster.status.holdup import holdup
 from rayreconcile.reconcile.observation import NotAsked, Unreachable
 from rayreconcile.reconcile.service.queries import DEFAULT_APPLICATION, ApplicationReport, ServeReport
-from rayreconcile.reconcile.service.serve.applied import AppliedConfig, config_id, digest, recorded
+from rayreconcile.reconcile.service.serve.applied import AppliedConfig, config_id, digest
 from rayreconcile.reconcile.service.state import ClusterView
 from rayreconcile.reconcile.service.status import INVALID_CONFIG, REJECTED_CONFIG
 from rayreconcile_api.base import Json
@@ -118,15 +118,15 @@ def _apply(
     return _send(view, replace(command, in_place_of=text if refused else ""), again=again)
 
 
-def announce(view: ClusterView, known: AppliedConfig | None) -> list[Action]:
-    """The events for what became of the latest command."""
+def announce(view: ClusterView, known: AppliedConfig | None, before: AppliedConfig | None) -> list[Action]:
+    """The events for what became of the latest command. `before` is the config that is noted."""
     if (failure := view.serve.failure) and isinstance(sent := failure.action, ApplyServeConfig):
         only_capacity = known is not None and known.digest == digest(sent.text)
         subject = "TargetCapacity" if only_capacity and sent.capacity is not None else "ServeApplications"
         return [
             RecordEvent("Warning", f"FailedToUpdate{subject}", f"{view.name}: {failure.message}", "Update")
         ]
-    if not (view.serve.accepted and known) or known == (before := recorded(view.cluster)):
+    if not (view.serve.accepted and known) or known == before:
         return []
     if before and before.digest == known.digest:
         message = f"Set the target capacity of {view.name} to {known.capacity or 0}%"

@@ -33,7 +33,10 @@ class Survey:
         return next((each for each in blocks if each.ray_cluster_name == view.name), ServiceClusterStatus())
 
     def known(self, view: ClusterView) -> AppliedConfig | None:
-        return applied.recall(view, self.stored(view).target_capacity)
+        return applied.recall(view, self.stored(view).target_capacity, self.noted(view))
+
+    def noted(self, view: ClusterView) -> AppliedConfig | None:
+        return applied.recorded(self.service, view.cluster)
 
     def follows_spec(self, view: ClusterView) -> bool:
         """A Serve config may need the image that came with it, so a cluster on its way out gets no edits."""

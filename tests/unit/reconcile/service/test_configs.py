@@ -10,7 +10,7 @@ from rayreconcile.endpoints import Endpoint, Reply
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.observation import Answered, NotAsked, Unknown, Unreachable
 from rayreconcile.reconcile.service.queries import ProxyQuery, ServeQuery, ServeReport
-from rayreconcile.reconcile.service.serve.applied import AppliedConfig, digest, recall, remember
+from rayreconcile.reconcile.service.serve.applied import AppliedConfig, digest, recall, recorded, remember
 from rayreconcile.reconcile.service.serve.config import announce, apply_config, failed_deployment
 from rayreconcile.reconcile.service.traffic.head_label import label_head, worth_probing
 from rayreconcile.reconcile.service.upgrade.switch import lacks_endpoints
@@ -38,7 +38,8 @@ def sending(text=CONFIG, capacity=None):
 
 
 def noting(known):
-    return replace(WITH_HEAD, cluster=after(BARE.cluster, remember(BARE, known)))
+    """What a later pass reads."""
+    return recorded(after(greeter(), remember(greeter(), {BARE.name: known})), BARE.cluster)
 
 
 SILENCES = {
@@ -145,15 +146,15 @@ def test_an_application_without_a_message_is_named_by_its_status():
 
 SENT, RESIZED = {"accepted": sending()}, known_as(CONFIG, 50)
 EVENTS = {
-    "a first config": (WITH_HEAD, SENT, KNOWN, ["UpdatedServeApplications"]),
+    "a first config": (None, SENT, KNOWN, ["UpdatedServeApplications"]),
     "once": (noting(KNOWN), SENT, KNOWN, []),
     "another config": (noting(known_as(NEW_CONFIG)), SENT, KNOWN, ["UpdatedServeApplications"]),
     "another capacity": (noting(KNOWN), SENT, RESIZED, ["UpdatedServeTargetCapacity"]),
-    "not what Ray merely reports": (WITH_HEAD, {}, KNOWN, []),
-    "a refused capacity": (WITH_HEAD, refusal(capacity=50), KNOWN, ["FailedToUpdateTargetCapacity"]),
-    "a refused repeat": (WITH_HEAD, refusal(), KNOWN, ["FailedToUpdateServeApplications"]),
+    "not what Ray merely reports": (None, {}, KNOWN, []),
+    "a refused capacity": (None, refusal(capacity=50), KNOWN, ["FailedToUpdateTargetCapacity"]),
+    "a refused repeat": (None, refusal(), KNOWN, ["FailedToUpdateServeApplications"]),
     "a refused edit": (
-        WITH_HEAD,
+        None,
         refusal(NEW_CONFIG, capacity=50),
         KNOWN,
         ["FailedToUpdateServeApplications"],
@@ -161,13 +162,13 @@ EVENTS = {
 }
 
 
-@pytest.mark.parametrize(("cluster", "outcome", "known", "reasons"), EVENTS.values(), ids=EVENTS)
-def test_what_became_of_a_request_is_announced(cluster, outcome, known, reasons):
-    assert [each.reason for each in announce(answering(running(), cluster, **outcome), known)] == reasons
+@pytest.mark.parametrize(("before", "outcome", "known", "reasons"), EVENTS.values(), ids=EVENTS)
+def test_what_became_of_a_request_is_announced(before, outcome, known, reasons):
+    assert [each.reason for each in announce(answering(running(), **outcome), known, before)] == reasons
 
 
 def test_the_event_gives_the_new_capacity():
-    [event] = announce(answering(running(), noting(KNOWN), **SENT), RESIZED)
+    [event] = announce(answering(running(), **SENT), RESIZED, noting(KNOWN))
     assert event.message.endswith(" 50%")
 
 
@@ -187,12 +188,12 @@ def test_without_a_note_only_a_whole_account_of_rays_counts(report, believed):
 
 
 def test_a_note_outlasts_the_head_that_had_its_config():
-    assert recall(answering(ServeReport(applied_config_id=None), noting(KNOWN)), None).text == CONFIG
+    assert recall(answering(ServeReport(applied_config_id=None)), None, noting(KNOWN)).text == CONFIG
 
 
 def test_a_capacity_that_the_note_missed_keeps_the_notes_text():
     report = running(target_capacity=50, applied_config_id=f"{KNOWN.digest}-50")
-    known = recall(answering(report, noting(KNOWN)), None)
+    known = recall(answering(report), None, noting(KNOWN))
     assert (known.text, known.capacity) == (CONFIG, 50)
 
 
@@ -243,7 +244,7 @@ def test_only_a_ready_pod_with_the_label_takes_requests():
 
 
 def test_another_config_than_the_notes_is_not_taken_for_a_change_of_capacity():
-    assert recall(answering(running(applied_config_id="other"), noting(KNOWN)), None).digest != KNOWN.digest
+    assert recall(answering(running(applied_config_id="other")), None, noting(KNOWN)).digest != KNOWN.digest
 
 
 ENDPOINTS = {

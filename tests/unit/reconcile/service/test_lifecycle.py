@@ -169,6 +169,8 @@ def test_a_timeout_names_its_cause_and_only_suspension_clears_it():
     world = never_ready().run(90)
     assert "is not ready" in world.condition("Ready")["message"]
     assert (world.pending, world.events) == (None, ["CreatedRayCluster", "RayServiceInitializingTimeout"])
+    as_kuberay_says = "RayService failed to become ready within the configured timeout of 90"
+    assert world.condition("Ready")["message"].startswith(as_kuberay_says)
     assert len(world.run(59).clusters) == 1
     world.starts_heads = True
     world.edit(**image("two")).run(3600)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from copy import deepcopy
 
 import pytest
 
@@ -12,7 +13,7 @@ from rayreconcile.reconcile.service.queries import ProxyQuery, ServeQuery, proxy
 from tests.support.clusters import head, pond, template
 from tests.support.serve import Serve
 from tests.support.service_world import World, sent, serving
-from tests.support.services import CONFIG, DUPLICATES, NEW_CONFIG, in_steps
+from tests.support.services import CONFIG, DUPLICATES, NEW_CONFIG, image, in_steps
 
 ANYWHERE = Endpoint("head:8265", "/proxy")
 any_ray = pytest.mark.parametrize("echoes", [True, False], ids=["new Ray", "old Ray"])
@@ -151,7 +152,7 @@ def test_a_failing_dashboard_is_reported_and_leaves_no_stale_health():
 def test_a_config_too_large_for_a_note_still_serves():
     noise = "".join(hashlib.sha256(bytes(size)).hexdigest() for size in range(3000))
     world = serving(serveConfigV2=f"{CONFIG}# {noise}\n", **in_steps())
-    assert len(world.clusters[world.active]["metadata"]["annotations"][keys.SERVE_CONFIG]) < 200
+    assert len(world.service["metadata"]["annotations"][keys.SERVE_CONFIG]) < 200
     world.restart()
     assert world.run().applied == []
 
@@ -159,9 +160,51 @@ def test_a_config_too_large_for_a_note_still_serves():
 @pytest.mark.parametrize("note", ["", "[]", '{"digest":"a","capacity":null,"echo":null,"text":"bm8="}'])
 def test_a_damaged_note_costs_one_more_request(note):
     world = serving()
-    world.change("RayCluster", world.active, {"metadata": {"annotations": {keys.SERVE_CONFIG: note}}})
+    note = f'{{"{world.active}":{note}}}'
+    world.change("RayService", "greeter", {"metadata": {"annotations": {keys.SERVE_CONFIG: note}}})
     world.restart()
     assert sent(world.run().serve(world.active)) == [("hello:app", None)] * 2
+
+
+def notes(world):
+    return json.loads(world.service["metadata"]["annotations"][keys.SERVE_CONFIG])
+
+
+def note_as_release_0_1_did(world):
+    on_cluster = {keys.SERVE_CONFIG: json.dumps(notes(world)[world.active])}
+    world.change("RayCluster", world.active, {"metadata": {"annotations": on_cluster}})
+    world.change("RayService", "greeter", {"metadata": {"annotations": {keys.SERVE_CONFIG: None}}})
+
+
+@any_ray
+@pytest.mark.parametrize("older", [False, True], ids=["noted on the service", "noted on the cluster"])
+def test_an_edit_of_the_config_leaves_the_cluster_as_it_is_and_is_sent_once(echoes, older):
+    world = serving_on(echoes)
+    if older:
+        note_as_release_0_1_did(world)
+    before = deepcopy(world.clusters)
+    for edit in ({}, {"serveConfigV2": NEW_CONFIG}, {}):
+        world.restart()
+        world.edit(**edit).run(60)
+    assert world.clusters == before
+    assert len(sent(world.serve(world.active))) == 2
+
+
+def test_the_note_on_a_cluster_gives_its_restarted_head_the_old_config():
+    world = serving()
+    note_as_release_0_1_did(world)
+    world.starts_heads = False
+    world.edit(serveConfigV2=NEW_CONFIG, **image("two")).run()
+    world.headless, world.starts_heads = {world.pending}, True
+    world.lose_head(world.active)
+    world.restart()
+    assert sent(world.run().serve(world.active)) == [("hello:app", None)]
+
+
+def test_the_note_of_a_replaced_cluster_is_dropped():
+    world = serving()
+    old = world.active
+    assert list(notes(world.edit(**image("two")).run())) == [world.active] != [old]
 
 
 def test_health_is_copied_with_the_end_of_a_long_message():

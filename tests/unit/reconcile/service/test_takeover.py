@@ -15,7 +15,7 @@ MUTATED = {"spec": {"headGroupSpec": {"template": template({"nodeSelector": {"ad
 
 
 def as_kuberay_leaves_it(world):
-    for kind in ("RayCluster", "Service"):
+    for kind in ("RayService", "RayCluster", "Service"):
         for name, each in list(world.objects[kind].items()):
             ours = (key for key in each["metadata"].get("annotations", ()) if key.startswith("rayreconcile/"))
             theirs = dict.fromkeys(ours) | (KUBERAYS if kind == "RayCluster" else {})

@@ -3,6 +3,7 @@ import pytest
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.pod.auth import auth_mode
 from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
+from rayreconcile.reconcile.settings import DEFAULTS, Settings
 from tests.support.clusters import (
     after,
     container,
@@ -24,9 +25,9 @@ def with_variable(name, value, **spec):
     return pond(head={"template": template(env=[{"name": name, "value": value}])}, **spec)
 
 
-def outcome(cluster, *pods):
+def outcome(cluster, *pods, settings=DEFAULTS):
     """The mode, what a new worker is told, and whether a Secret is made."""
-    actions = decide(cluster, *pods)
+    actions = decide(cluster, *pods, settings=settings)
     told = env(created(actions, "Pod")[-1]).get("RAY_AUTH_MODE")
     return auth_mode(after(cluster, actions)), told, bool(created(actions, "Secret"))
 
@@ -60,19 +61,44 @@ def test_a_new_cluster(cluster, expected):
     assert outcome(cluster) == expected
 
 
-KUBERAYS = head(annotations={keys.AUTH_MODE: None, keys.OPERATOR_VERSION: "v1.7.0"})
+UNSTAMPED = {keys.AUTH_MODE: None, keys.REVISION: None}
+
+
+def kuberays(cluster=None):
+    return head(cluster, annotations=UNSTAMPED | {keys.OPERATOR_VERSION: "v1.8.0"})
+
+
+SWITCHED_OFF = with_variable("RAY_AUTH_MODE", "disabled")
+KUBERAYS, WITH_TOKEN, DISABLED = kuberays(), kuberays(pond(**NEW)), kuberays(SWITCHED_OFF)
+OFF = ("disabled", "disabled", False)
 RUNNING_CLUSTERS = {
     "a newer rayVersion switches nothing on": (pond(**NEW), [head()], ("none", "disabled", False)),
     "not even while the head is replaced": (pond(**NEW), [worker("a")], ("none", "disabled", False)),
     "an older one switches nothing off": (pond(), [head(pond(**NEW))], TOKEN),
     "a stated mode waits for a new head": (pond(authOptions={"mode": "token"}), [head()], NOTHING),
     "and then applies": (pond(authOptions={"mode": "token"}), [worker("a")], TOKEN),
-    "KubeRay's token": (pond(authOptions={"mode": "token"}), [KUBERAYS], TOKEN),
+    "KubeRay's token": (pond(authOptions={"mode": "token"}), [WITH_TOKEN], TOKEN),
+    "that the manifest no longer asks for": (pond(), [WITH_TOKEN], TOKEN),
+    "or has since disabled": (pond(authOptions={"mode": "disabled"}), [WITH_TOKEN], TOKEN),
+    "a token that was asked for too late": (pond(authOptions={"mode": "token"}), [KUBERAYS], NOTHING),
+    "a token that a webhook gave": (
+        pond(**NEW),
+        [kuberays(with_variable("RAY_AUTH_MODE", "token"))],
+        ("manual", None, False),
+    ),
+    "KubeRay has switched it off": (pond(**NEW), [DISABLED], OFF),
+    "also under empty options": (pond(authOptions={}, **NEW), [DISABLED], OFF),
+    "and beside a token that is not used": (with_variable("RAY_AUTH_TOKEN", "t", **NEW), [DISABLED], OFF),
+    "its workers tell while the head is replaced": (
+        pond(**NEW),
+        [worker("a", cluster=pond(authOptions={"mode": "disabled"}, **NEW), annotations=UNSTAMPED)],
+        OFF,
+    ),
     "KubeRay's empty options": (pond(authOptions={}), [KUBERAYS], NOTHING),
     "KubeRay's new Ray has its own means": (pond(**NEW), [KUBERAYS], ("manual", None, False)),
     "KubeRay's head outranks what we noted before it": (
         pond(authOptions={"mode": "token"}, metadata={"annotations": {keys.AUTH_MODE: "manual"}}),
-        [KUBERAYS],
+        [WITH_TOKEN],
         TOKEN,
     ),
     "envFrom is never overridden": (
@@ -86,6 +112,25 @@ RUNNING_CLUSTERS = {
 @pytest.mark.parametrize(("cluster", "pods", "expected"), RUNNING_CLUSTERS.values(), ids=RUNNING_CLUSTERS)
 def test_a_running_cluster(cluster, pods, expected):
     assert outcome(cluster, *pods) == expected
+
+
+OPEN_BY_DEFAULT = {
+    "a manifest that says nothing": (pond(**NEW), [], OFF),
+    "one without a version": (pond(rayVersion=None), [], OFF),
+    "options without a mode": (pond(authOptions={}, **NEW), [], OFF),
+    "a stated mode": (pond(authOptions={"mode": "token"}), [], TOKEN),
+    "a head with a token": (pond(**NEW), [head(pond(**NEW))], TOKEN),
+}
+
+
+@pytest.mark.parametrize(("cluster", "pods", "expected"), OPEN_BY_DEFAULT.values(), ids=OPEN_BY_DEFAULT)
+def test_the_default_decides_only_where_nothing_else_does(cluster, pods, expected):
+    assert outcome(cluster, *pods, settings=Settings(default_auth_mode="disabled")) == expected
+
+
+def test_the_cache_keeps_no_token_and_no_other_variable():
+    variables = [{"name": name, "value": "hunter2"} for name in ("RAY_AUTH_TOKEN", "PASSWORD")]
+    assert "hunter2" not in repr(head(pond(head={"template": template(env=variables)})))
 
 
 def test_the_mode_is_recorded_before_any_pod():

@@ -1,0 +1,67 @@
+"""What a user must know of a stored object before this operator and its CRDs take KubeRay's place."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from rayreconcile.crds.admission import MODELS
+from rayreconcile.crds.schema import kind_schema
+from rayreconcile.plan.advice import cluster_spec
+from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.pod import auth
+from rayreconcile.reconcile.job.state import ENDED
+from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
+from rayreconcile.reconcile.settings import Settings
+from rayreconcile_api.base import Json
+from rayreconcile_api.v1 import RayCronJob, RayJob
+from rayreconcile_api.v1.common import RayObject
+
+
+def dropped_fields(stored: Json, part: str, *, of_child: bool = False) -> Iterator[str]:
+    """The fields of `spec` or `status` that our CRDs lack. Values are never quoted: they may be secret."""
+    holder = f" of {stored['kind']} {stored['metadata']['name']}" if of_child else ""
+    for path in _unknown(stored.get(part), _parts(stored["kind"])[part], part):
+        yield f"{path}{holder} is stored, and our CRDs would drop it"
+
+
+def default_auth_note(resource: RayObject | None, family: Sequence[Json], settings: Settings) -> list[str]:
+    """`resource` is as the takeover leaves it, and `family` as it is stored."""
+    spec = cluster_spec(resource) if resource else None
+    if (
+        resource is None
+        or spec is None
+        or auth.kept_mode(resource)
+        or not auth.follows_default(spec, settings)
+    ):
+        return []
+    if isinstance(resource, RayJob) and resource.status.job_deployment_status in ENDED:
+        return []
+    pods = (each["metadata"] for each in family if each["kind"] == "Pod")
+    runs = any(each["labels"].get(keys.NODE_TYPE) == "head" for each in pods)
+    elsewhere = skip_if_managed_elsewhere(resource.to_wire()["spec"].get("managedBy"))
+    if elsewhere or (runs and not isinstance(resource, RayCronJob)):
+        return []
+    return [
+        "It states no authentication mode and has no head to read one from, so --default-auth-mode decides: "
+        + settings.default_auth_mode
+    ]
+
+
+@cache
+def _parts(kind: str) -> Json:
+    parts: Json = kind_schema(MODELS[kind])["properties"]
+    return parts
+
+
+def _unknown(value: Any, schema: Json, path: str) -> Iterator[str]:
+    if schema.get("x-kubernetes-preserve-unknown-fields"):
+        return
+    if isinstance(value, list) and "items" in schema:
+        for index, item in enumerate(value):
+            yield from _unknown(item, schema["items"], f"{path}[{index}]")
+    elif isinstance(value, dict) and schema.get("type") == "object":
+        for name, field in value.items():
+            if known := schema.get("properties", {}).get(name) or schema.get("additionalProperties"):
+                yield from _unknown(field, known, f"{path}.{name}")
+            elif field is not None:
+                yield f"{path}.{name}"

@@ -54,7 +54,7 @@ class Live:
         owners = {each["metadata"]["uid"] for each in found}
         owned: dict[str | None, list[Json]] = defaultdict(list)
         for each in found:
-            owned[controller_uid(each)] += [each] if each["kind"] == "RayCluster" else []
+            owned[controller_uid(each)].append(each)
         plans = []
         for stored in sorted(found, key=lambda each: each["metadata"]["namespace"]):
             if stored["kind"] != "RayCluster" or controller_uid(stored) not in owners:
@@ -62,10 +62,17 @@ class Live:
                 plans.append(plan := Plan(f"{stored['kind']} {metadata['namespace']}/{metadata['name']}"))
                 plan.errors += operator_faults(stored, self.settings)
                 self._dry_run(plan, stored, None)
-                for each in (stored, *owned[metadata["uid"]]):
-                    plan.errors += dropped_fields(each, "spec", of_child=each is not stored)
-                    plan.warnings += dropped_fields(each, "status", of_child=each is not stored)
+                self._before_takeover(plan, stored, owned[metadata["uid"]])
         return plans
+
+    def _before_takeover(self, plan: Plan, stored: Json, children: list[Json]) -> None:
+        for each in (stored, *(child for child in children if child["kind"] == "RayCluster")):
+            plan.errors += dropped_fields(each, "spec", of_child=each is not stored)
+            plan.warnings += dropped_fields(each, "status", of_child=each is not stored)
+        runs = (child for child in children if child["kind"] == "RayJob")
+        latest = max(runs, key=lambda job: job["metadata"]["creationTimestamp"], default=stored)
+        family = self._descendants_in(stored["metadata"]["namespace"]).of(latest)
+        plan.notes += default_auth_note(stored, family, self.settings)
 
     def after_edits(self) -> list[Plan]:
         plans = list(map(self._after, self.files.inputs.entries))
@@ -108,14 +115,16 @@ class Live:
         plan.costs += costs(dry_run, record, resource, family)
         plan.notes += [] if stored else ["It does not exist yet"]
         plan.notes += shortfalls(dry_run, resource)
-        plan.notes += [] if wanted else default_auth_note(dry_run.current(resource), family, self.settings)
         plan.warnings += [*advise(resource, self.settings), *record.warnings]
+
+    def _descendants_in(self, namespace: str) -> Descendants:
+        if namespace not in self._descendants:
+            self._descendants[namespace] = Descendants(self.source, namespace, self.settings)
+        return self._descendants[namespace]
 
     def _prepare(self, resource: RayObject, stored: Json | None) -> tuple[DryRun, list[Json]]:
         namespace = resource.namespace
-        if namespace not in self._descendants:
-            self._descendants[namespace] = Descendants(self.source, namespace, self.settings)
-        descendants = self._descendants[namespace]
+        descendants = self._descendants_in(namespace)
         dry_run = DryRun(
             self.settings, self.now, lambda *sought: descendants.lookup(*sought) or self.files.lookup(*sought)
         )

@@ -13,8 +13,7 @@ from rayreconcile.reconcile.job.state import ENDED
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
-from rayreconcile_api.v1 import RayCronJob, RayJob
-from rayreconcile_api.v1.common import RayObject
+from rayreconcile_api.v1 import RayJob
 
 
 def dropped_fields(stored: Json, part: str, *, of_child: bool = False) -> Iterator[str]:
@@ -24,27 +23,25 @@ def dropped_fields(stored: Json, part: str, *, of_child: bool = False) -> Iterat
         yield f"{path}{holder} is stored, and our CRDs would drop it"
 
 
-def default_auth_note(resource: RayObject | None, family: Sequence[Json], settings: Settings) -> list[str]:
-    """`resource` is as the takeover leaves it, and `family` as it is stored."""
+def default_auth_note(stored: Json, family: Sequence[Json], settings: Settings) -> list[str]:
+    """`family` is the object, or a cron job's latest run, with all that descends from it."""
+    resource = MODELS[stored["kind"]].salvage(stored)
     spec = cluster_spec(resource) if resource else None
-    if (
-        resource is None
-        or spec is None
-        or auth.kept_mode(resource)
-        or not auth.follows_default(spec, settings)
-    ):
+    if spec is None or not auth.follows_default(spec, settings) or any(map(_tells_mode, (stored, *family))):
         return []
-    if isinstance(resource, RayJob) and resource.status.job_deployment_status in ENDED:
-        return []
-    pods = (each["metadata"] for each in family if each["kind"] == "Pod")
-    runs = any(each["labels"].get(keys.NODE_TYPE) == "head" for each in pods)
-    elsewhere = skip_if_managed_elsewhere(resource.to_wire()["spec"].get("managedBy"))
-    if elsewhere or (runs and not isinstance(resource, RayCronJob)):
+    ended = isinstance(resource, RayJob) and resource.status.job_deployment_status in ENDED
+    if ended or skip_if_managed_elsewhere(stored.get("spec", {}).get("managedBy")):
         return []
     return [
         "It states no authentication mode and has no head to read one from, so --default-auth-mode decides: "
         + settings.default_auth_mode
     ]
+
+
+def _tells_mode(stored: Json) -> bool:
+    metadata = stored["metadata"]
+    is_head = stored["kind"] == "Pod" and metadata["labels"].get(keys.NODE_TYPE) == "head"
+    return is_head or keys.KEPT_AUTH_MODE in metadata.get("annotations", {})
 
 
 @cache

@@ -1,5 +1,7 @@
 """What `plan --live` says before a takeover."""
 
+from datetime import timedelta
+
 import pytest
 
 from rayreconcile_api.v1 import RayCluster, RayJob
@@ -73,3 +75,14 @@ def test_a_job_that_has_ended_gets_no_further_cluster():
     stored.simulator.settle()
     stored.save()
     assert not is_named(stored)
+
+
+def test_a_cron_job_whose_latest_run_has_a_head_is_not_named():
+    stored = Stored(hourly(tally_manifest(cluster=NEW)["spec"]))
+    stored.simulator.advance(timedelta(hours=1))
+    stored.save()
+    stored.objects = as_kuberays(stored.objects)
+    assert [(each.resource.split()[0], each.notes) for each in stored.plans()] == [
+        ("RayJob", []),
+        ("RayCronJob", []),
+    ]

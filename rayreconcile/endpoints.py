@@ -20,7 +20,7 @@ class TokenSource:
 @dataclass(frozen=True)
 class Endpoint:
     address: str
-    """The host and port, as pods reach them."""
+    """The host and port, as pods reach them. Empty for a pod's log, which only the API server gives."""
     proxy_path: str = field(repr=False)
     """The same place through the API server."""
     token: TokenSource | None = field(default=None, repr=False)

@@ -37,6 +37,10 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, create]
+  # Those lines come from the submitter's log if Ray has lost them. KubeRay's role lacks this too.
+  - apiGroups: [""]
+    resources: [pods/log]
+    verbs: [get]
 
   # disruption-budget and protect-head. KubeRay's role lacks this, and then the status says so.
   - apiGroups: [policy]

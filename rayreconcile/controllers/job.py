@@ -12,7 +12,12 @@ from rayreconcile.reconcile.cluster.spec import head_service_name
 from rayreconcile.reconcile.job import reconcile_job
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.cluster import service_name
-from rayreconcile.reconcile.job.kept_log import kept_log_name, log_question
+from rayreconcile.reconcile.job.kept_log import (
+    kept_log_name,
+    lines_to_keep,
+    log_question,
+    submitter_questions,
+)
 from rayreconcile.reconcile.job.questions import job_question, session_question
 from rayreconcile.reconcile.job.state import JobState, Stage
 from rayreconcile.reconcile.job.submitter.progress import job_has_ended
@@ -53,8 +58,12 @@ async def observe_job(job: RayJob, reader: Reader, settings: Settings, dashboard
             state = replace(state, trial_refusal=await reader.refusal(trial))
     if attempt.stage == Stage.RUNNING and attempt.own_cluster:
         state = replace(state, service=await find(reader, Service, service_name(job)))
-    if (log := log_question(attempt)) and await _log_is_due(job, reader):
-        state = replace(state, log=dashboards.answer(log, reader))
+    if (lines := lines_to_keep(attempt)) and await _log_is_due(job, reader):
+        if log := log_question(attempt, lines):
+            state = replace(state, log=dashboards.answer(log, reader))
+        pods = await _pods_of(job, state.submitter, reader) if state.submitter else state.pods
+        copies = (dashboards.answer(each, reader) for each in submitter_questions(attempt, pods, lines))
+        state = replace(state, submitter_logs=tuple(copies))
     return state
 
 
@@ -71,17 +80,16 @@ async def _children(job: RayJob, reader: Reader, state: JobState) -> JobState:
     # The absence of a running job's cluster fails the job, so it must be certain.
     cluster = await (find(reader, RayCluster, name) if running else reader.get(RayCluster, name))
     submitter = next(iter(await reader.owned(Job)), None)
+    active = submitter and (submitter.terminating or not job_has_ended(submitter))
     return replace(
         state,
         cluster=cluster,
         pods=await reader.all(Pod, {keys.CLUSTER: name}),
         cluster_service=await reader.get(Service, head_service_name(cluster)) if cluster else None,
         submitter=submitter,
-        submitter_pods=await _pods_of(job, submitter, reader) if submitter else (),
+        submitter_pods=await _pods_of(job, submitter, reader) if submitter and active else (),
     )
 
 
 async def _pods_of(job: RayJob, submitter: Job, reader: Reader) -> tuple[SubmitterPod, ...]:
-    if job_has_ended(submitter) and not submitter.terminating:
-        return ()
     return tuple(filter(submitter.owns, await reader.all(SubmitterPod, {keys.ORIGIN_NAME: job.name})))

@@ -105,7 +105,7 @@ class _CallersRay:
         return replace(self._fresh(query), failure=next(failed, None), accepted=next(accepted, None))
 
     def _fresh(self, query: Query[Value]) -> Answer[Value]:
-        if self.ask is None:
+        if self.ask is None or not query.endpoint.address:
             return NotAsked()
         try:
             return answer_from(query, Reply(*self.ask(ray_request(query.endpoint, query.call))))

@@ -81,7 +81,7 @@ class Transport:
         try:
             with anyio.fail_after(seconds):
                 base, headers, options = await self._route(endpoint)
-                if token:  # `Authorization` stays free for the API server.
+                if token and endpoint.address:  # `Authorization` stays free for the API server.
                     headers.append(("x-ray-authorization", f"Bearer {token}"))
                 if call.body is not None:
                     headers.append(("Content-Type", "application/json"))
@@ -99,7 +99,7 @@ class Transport:
 
     async def _route(self, endpoint: Endpoint) -> tuple[str, list[tuple[str, str]], dict[str, Any]]:
         """The base URL, headers and connection options."""
-        if not self._through_api_server:
+        if endpoint.address and not self._through_api_server:
             base = f"http://{endpoint.address}"
             return base, [], {"proxy": proxy_for(base, self._environ)}
         access = await self._client.credentials.current()

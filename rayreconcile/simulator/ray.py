@@ -103,8 +103,7 @@ class Head:
     def _last_lines(self, options: dict[str, str]) -> Reply:
         if options["submission_id"] not in self.jobs:
             return Reply(500, b"Could not find a log file.")
-        lines = BytesIO(self.outputs.get(options["submission_id"], "").encode()).readlines()
-        return Reply(200, b"".join(lines[-int(options["lines"]) :]))
+        return _tail(self.outputs.get(options["submission_id"], ""), options["lines"])
 
     def _actors(self) -> Json:
         actors = [{"name": "kept", "ray_namespace": "default"}] if self.user == "actor" else []
@@ -143,6 +142,8 @@ class Ray:
         self._kubernetes = kubernetes
         self._clock = clock
         self._history: dict[Query[object], NotAsked] = {}
+        self._copied: dict[str, str] = {}
+        """The log of each submitter, by the UID of its pod."""
 
     @property
     def version(self) -> int:
@@ -166,11 +167,22 @@ class Ray:
         self.commands += self._history[command.query] != last
 
     def reply(self, endpoint: Endpoint, call: Call) -> Reply:
+        if not endpoint.address:
+            return self._submitter_log(endpoint, call)
         if self.stand_in and (reply := self.stand_in(endpoint, call)):
             return reply
         if (head := self.head_at(endpoint)) is None:
             raise ConnectionError("no head is running")
         return head.reply(call)
+
+    def _submitter_log(self, endpoint: Endpoint, call: Call) -> Reply:
+        *_, namespace, _, name = endpoint.proxy_path.split("/")
+        if (pod := self._objects.manifest(Pod.resource, namespace, name)) is None:
+            return Reply(404)
+        if pod["spec"].get("nodeName") in self._kubernetes.nodes.lost:
+            return Reply(500, b"the node does not answer")
+        lines = dict(parse_qsl(call.path.partition("?")[2]))["tailLines"]
+        return _tail(self._copied.get(pod["metadata"]["uid"], ""), lines)
 
     def head_of(self, namespace: str, selector: dict[str, str]) -> Head | None:
         return self._first(
@@ -185,6 +197,8 @@ class Ray:
                 head = self.head_of(namespace, {keys.CLUSTER: cluster})
             else:
                 head = self._head_behind(variables["RAY_DASHBOARD_ADDRESS"])
+            if head and job_id in head.outputs:
+                self._copied[pod["metadata"]["uid"]] = head.outputs[job_id]
             session = _SESSION.search(" ".join(container.get("args", ())))
             if head and job_id not in head.jobs and session and session[1] != head.session:
                 with self._kubernetes.nodes.containers(pod) as states:
@@ -241,6 +255,10 @@ def _ray_has_stopped(manifest: Json, pod: Pod) -> bool:
         if is_ray and (status := pod.container_status(container["name"])):
             return bool(status.state.waiting or status.state.terminated)
     return False
+
+
+def _tail(text: str, lines: str) -> Reply:
+    return Reply(200, b"".join(BytesIO(text.encode()).readlines()[-int(lines) :]))
 
 
 def _json(body: Json) -> Reply:

@@ -70,6 +70,8 @@ class World:
         return reply
 
     def serve_ray(self, endpoint, call):
+        if not endpoint.address:
+            return self.ray.reply(endpoint, call)
         if self.weather.proxy_reply:
             return self.weather.proxy_reply
         if (head := self.ray.head_at(endpoint)) is None:

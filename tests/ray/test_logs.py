@@ -99,3 +99,19 @@ def test_a_traceback_outlasts_its_cluster_on_which_another_job_was_suspended(api
     assert kept.endswith("RuntimeError: last word\n")
     assert "RESUMED\n" in finished(of_guest)
     assert "The submitter's log" in of_guest.err
+
+
+def test_the_submitters_copy_outlasts_a_lost_head_and_the_retry(api, dev, namespace, logs):
+    job = LiveJob(api, namespace, patience=PATIENCE).create(
+        cluster=HEAD_ALONE | {"authOptions": {"mode": "token"}},
+        backoffLimit=1,
+        entrypoint='echo "token $RAY_AUTH_TOKEN"; echo begun | tr a-z A-Z; exec sleep 1001',
+    )
+    job.expect("Running", jobStatus="RUNNING")
+    [submitter], [head] = job.pods("batch.kubernetes.io/job-name"), job.pods("ray.io/node-type=head")
+    eventually(lambda: "BEGUN" in dev.logs(submitter), timeout=PATIENCE)
+    api.delete("Pod", head["metadata"]["name"], namespace)
+    job.expect("Initializing", failed=1)
+    job.patch(suspend=True)
+    assert api.get("Pod", submitter["metadata"]["name"], namespace) is None
+    assert {"token [redacted]", "BEGUN"} <= set(finished(logs("tally")).splitlines())

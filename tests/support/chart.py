@@ -12,6 +12,33 @@ CONFIG = Path(__file__).parents[2] / "config"
 CHART = CONFIG / "helm"
 RBAC_KINDS = ("ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding")
 
+ALL = "create delete get list patch update watch"
+NO_PATCH = "create delete get list update watch"
+RAY = ("rayclusters", "rayjobs", "rayservices", "raycronjobs")
+KUBERAY_ROLE = [
+    ("ray.io", " ".join(RAY), ALL),
+    ("ray.io", " ".join(f"{each}/status" for each in RAY), "get patch update"),
+    ("ray.io", " ".join(f"{each}/finalizers" for each in RAY), "update"),
+    ("", "pods services persistentvolumeclaims pods/status", ALL),
+    ("", "pods/resize", "patch"),
+    ("", "pods/proxy services/status services/proxy", "get patch update"),
+    ("", "services/proxy", "create"),
+    ("", "secrets", NO_PATCH),
+    ("", "serviceaccounts", "create delete get list watch"),
+    ("batch", "jobs", ALL),
+    ("networking.k8s.io", "ingresses", ALL),
+    ("networking.k8s.io", "networkpolicies", NO_PATCH),
+    ("route.openshift.io", "routes", ALL),
+    ("rbac.authorization.k8s.io", "roles", NO_PATCH),
+    ("rbac.authorization.k8s.io", "rolebindings", "create delete get list watch"),
+    ("gateway.networking.k8s.io", "gateways httproutes", NO_PATCH),
+    ("cert-manager.io", "certificates issuers", "create get list watch"),
+    ("cert-manager.io", "certificates", "update"),
+    ("discovery.k8s.io", "endpointslices", "get list watch"),
+    ("coordination.k8s.io", "leases", "create get list update"),
+    ("events.k8s.io", "events", "create patch"),
+]
+
 
 class HelmError(AssertionError):
     pass

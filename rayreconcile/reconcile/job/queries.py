@@ -1,4 +1,4 @@
-"""The questions that Ray's Jobs API answers."""
+"""The questions about a job that Ray answers, and the one about its submitter's log."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -78,7 +78,6 @@ class LogQuery(Query[str]):
     node_ip: str
     """Ray demands a node of the cluster, and then reads from the one that ran the driver."""
     lines: int
-    most_bytes: int = LARGEST_KEPT_LOG
     slowest_seconds: ClassVar[float] = 30
 
     @property
@@ -86,15 +85,40 @@ class LogQuery(Query[str]):
         # Without the format, older releases put a status byte before each chunk.
         options = {"submission_id": self.job_id, "node_ip": self.node_ip, "format": "text"}
         path = f"/api/v0/logs/file?{urlencode(options | {'lines': str(self.lines)}, quote_via=quote)}"
-        return Call("GET", path, last_bytes=self.most_bytes)
+        return Call("GET", path, last_bytes=LARGEST_KEPT_LOG)
 
     def read(self, reply: Reply) -> str | None:
         if reply.code != 200 or reply.body.startswith(b"[get_logs] Fetch log error"):  # Older ones say 200.
             if any(phrase in reply.body for phrase in _NO_LOG):
                 return None
             raise ValueError(str(reply))
-        # What replaces a byte that is no UTF-8 takes three, so the cut comes after that.
-        return reply.body.decode(errors="replace").encode()[-self.most_bytes :].decode(errors="ignore")
+        return _end_of(reply.body)
+
+
+@dataclass(frozen=True)
+class PodLogQuery(Query[str]):
+    """The last lines of a container's log. The endpoint's token serves only to be hidden in them."""
+
+    container: str
+    lines: int
+    slowest_seconds: ClassVar[float] = 30
+
+    @property
+    def call(self) -> Call:
+        options = urlencode({"container": self.container, "tailLines": self.lines})
+        return Call("GET", f"/log?{options}", last_bytes=LARGEST_KEPT_LOG)
+
+    def read(self, reply: Reply) -> str | None:
+        if reply.code in (400, 403, 404):  # It has not started, we may not read it, or it is gone.
+            return None
+        if reply.code != 200:
+            raise ValueError(str(reply))
+        return _end_of(reply.body)
+
+
+def _end_of(output: bytes) -> str:
+    # What replaces a byte that is no UTF-8 takes three, so the cut comes after that.
+    return output.decode(errors="replace").encode()[-LARGEST_KEPT_LOG:].decode(errors="ignore")
 
 
 def _time(milliseconds: float | None) -> datetime | None:

@@ -69,3 +69,5 @@ class JobState(Observation):
     """To `questions.session_question`."""
     log: Answer[str] | None = None
     """To `kept_log.log_question`. None if there is nothing to keep, or it is kept already, or may not be."""
+    submitter_logs: tuple[Answer[str], ...] = ()
+    """To `kept_log.submitter_questions`."""

@@ -6,38 +6,24 @@ import pytest
 import yaml
 
 from rayreconcile.cli.startup import interpret
-from tests.support.chart import CONFIG, HelmError, container, documents, only, render, scheduler_values
+from tests.support.chart import (
+    ALL,
+    CONFIG,
+    KUBERAY_ROLE,
+    NO_PATCH,
+    HelmError,
+    container,
+    documents,
+    only,
+    render,
+    scheduler_values,
+)
 
-ALL = "create delete get list patch update watch"
-NO_PATCH = "create delete get list update watch"
-RAY = ("rayclusters", "rayjobs", "rayservices", "raycronjobs")
-KUBERAY_ROLE = [
-    ("ray.io", " ".join(RAY), ALL),
-    ("ray.io", " ".join(f"{each}/status" for each in RAY), "get patch update"),
-    ("ray.io", " ".join(f"{each}/finalizers" for each in RAY), "update"),
-    ("", "pods services persistentvolumeclaims pods/status", ALL),
-    ("", "pods/resize", "patch"),
-    ("", "pods/proxy services/status services/proxy", "get patch update"),
-    ("", "services/proxy", "create"),
-    ("", "secrets", NO_PATCH),
-    ("", "serviceaccounts", "create delete get list watch"),
-    ("batch", "jobs", ALL),
-    ("networking.k8s.io", "ingresses", ALL),
-    ("networking.k8s.io", "networkpolicies", NO_PATCH),
-    ("route.openshift.io", "routes", ALL),
-    ("rbac.authorization.k8s.io", "roles", NO_PATCH),
-    ("rbac.authorization.k8s.io", "rolebindings", "create delete get list watch"),
-    ("gateway.networking.k8s.io", "gateways httproutes", NO_PATCH),
-    ("cert-manager.io", "certificates issuers", "create get list watch"),
-    ("cert-manager.io", "certificates", "update"),
-    ("discovery.k8s.io", "endpointslices", "get list watch"),
-    ("coordination.k8s.io", "leases", "create get list update"),
-    ("events.k8s.io", "events", "create patch"),
-]
 # Each serves one feature, which the operator does without under KubeRay's role.
 BEYOND_KUBERAY = [
     ("kueue.x-k8s.io", "workloads", "list patch watch"),
     ("", "configmaps", "create get"),
+    ("", "pods/log", "get"),
     ("policy", "poddisruptionbudgets", "create delete get list patch watch"),
 ]
 KUBERAY_SCHEDULER_RULES = {

@@ -9,7 +9,7 @@ from rayreconcile.limits import LARGEST_KEPT_LOG
 from rayreconcile.manifests import read_documents
 from rayreconcile.testing.waiting import eventually
 from tests.support.admission import Webhook
-from tests.support.chart import CONFIG
+from tests.support.chart import CONFIG, KUBERAY_ROLE
 from tests.support.live_job import LiveJob
 
 LOG = "/api/v0/logs/file"
@@ -63,11 +63,14 @@ def test_any_output_is_kept_before_the_cluster_goes(
     eventually(lambda: kept(api, namespace).keys() == {"huge"})
 
 
-def test_without_the_right_nothing_is_asked_kept_or_said(
+def test_under_kuberays_role_nothing_is_asked_kept_or_said(
     control_plane, api, namespace, operator, dashboards, fail
 ):
     [role] = read_documents(CONFIG / "rbac/role.yaml")
-    rules = [each for each in role["rules"] if each["resources"] != ["configmaps"]]
+    rules = [
+        {"apiGroups": [group], "resources": resources.split(), "verbs": verbs.split()}
+        for group, resources, verbs in KUBERAY_ROLE
+    ]
     api.create(role | {"kind": "Role", "rules": rules}, namespace)
     api.create({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": namespace}}, namespace)
     binding = ("--role=kuberay-operator", f"--serviceaccount={namespace}:{namespace}")

@@ -38,10 +38,15 @@ def job_has_ended(job: Job) -> bool:
     return job.status.is_true("Complete") or job.status.is_true("Failed")
 
 
-def exit_code(attempt: Attempt, pod: Pod) -> int | None:
-    """That of the submitting container, once it has ended for good. A mesh may have added others."""
+def submitting_container(attempt: Attempt) -> str:
+    """Its name. A mesh may have added others."""
     template = attempt.spec.submitter_pod_template
-    name = template.spec.containers[0].name if template and template.spec.containers else CONTAINER
+    return template.spec.containers[0].name if template and template.spec.containers else CONTAINER
+
+
+def exit_code(attempt: Attempt, pod: Pod) -> int | None:
+    """That of the submitting container, once it has ended for good."""
+    name = submitting_container(attempt)
     status = pod.container_status(name)
     return (
         status.state.terminated.exit_code

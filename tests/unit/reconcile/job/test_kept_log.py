@@ -11,7 +11,7 @@ from rayreconcile.limits import LARGEST_KEPT_LOG
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.job.queries import LogQuery
 from rayreconcile.reconcile.observation import Answered, NotAsked, Unknown, Unreachable, answer_from
-from rayreconcile_api.kubernetes import ConfigMap, Pod
+from rayreconcile_api.kubernetes import ConfigMap, Job, Pod
 from rayreconcile_api.v1 import RayCluster
 from tests.support.clusters import at, pond_manifest
 from tests.support.job_world import HEAD, JobWorld
@@ -98,6 +98,24 @@ def test_a_lost_head_is_not_asked(world):
     assert not any("/logs/" in path for path in asked)
 
 
+@pytest.mark.parametrize("retries", [0, 1])
+def test_the_submitter_has_what_was_lost_with_the_head(world, retries):
+    world.start(backoffLimit=retries)
+    world.print_in_job(world.job, "".join(PRINTED))
+    world.settle()
+    world.delete(world.all(Pod, HEAD)[0])
+    world.wait(60)
+    assert (world.job.status.failed, kept(world)) == (1, [("Failed", "".join(PRINTED[-200:]))])
+
+
+@pytest.mark.parametrize("mode", ["K8sJobMode", "SidecarMode"])
+def test_or_what_ray_cannot_give(world, mode):
+    world.start(submissionMode=mode)
+    world.answer_for_ray(lambda request: (500, b"the node is dead") if "/logs/" in request.path else None)
+    run(world, "FAILED", "copied\n")
+    assert (kept(world), world.all(RayCluster)) == ([("Failed", "copied\n")], [])
+
+
 def test_a_refused_config_map_holds_nothing_up(world):
     world.admit_with(lambda _, manifest: "over quota" if manifest["kind"] == "ConfigMap" else None)
     world.start(submissionMode="HTTPMode", backoffLimit=1)
@@ -128,6 +146,25 @@ def test_ray_has_five_seconds(stage, answer, asking_for, expected):
     )
 
 
+WAITING, TOO_LATE = NotAsked(asking_since=at(-4)), Unreachable("no reply", asking_since=at(-5))
+CHOICES = {
+    "Ray's word is final": (Answered("ray"), [WAITING], "ray"),
+    "and is awaited, since a submitter may have died early": (WAITING, [Answered("copy")], None),
+    "but not for long": (TOO_LATE, [Answered("copy")], "copy"),
+    "a submitter is awaited too": (None, [Answered("copy"), WAITING], None),
+    "for as long": (None, [TOO_LATE], ""),
+    "its longest try counts": (Unknown(), [Answered("a"), Answered("longest"), Unknown()], "longest"),
+}
+
+
+@pytest.mark.parametrize(("from_ray", "copies", "text"), CHOICES.values(), ids=CHOICES.keys())
+def test_which_lines_are_kept_before_the_submitter_goes(from_ray, copies, text):
+    actions = decide(tally("Retrying"), submitter=submitter(), log=from_ray, submitter_logs=tuple(copies))
+    stored = [each.manifest["data"]["log"] for each in actions if isinstance(each, Create)]
+    assert stored == ([text] if text else [])
+    assert effects(actions)[len(stored) :] == ([] if text is None else ["Delete RayCluster", "Delete Job"])
+
+
 def test_only_the_cluster_waits():
     waiting = {"log": NotAsked(asking_since=at(0))}
     assert effects(decide(tally("Suspending"), submitter=submitter(), **waiting)) == ["Delete Job"]
@@ -143,6 +180,15 @@ def test_a_program_that_asks_no_dashboard_still_deletes_the_cluster(world):
     objects = [world.manifest(each) for model in (RayCluster, Pod) for each in world.all(model)]
     state = rr.observe(world.job, objects, now=world.now.replace(hour=1))
     assert (state.log, effects(rr.reconcile_job(world.job, state))) == (NotAsked(), ["Delete RayCluster"])
+
+
+def test_a_program_is_asked_only_what_ray_answers(world):
+    world.start(ttlSecondsAfterFinished=60)
+    run(world, "FAILED", "")
+    objects = [world.manifest(each) for model in (RayCluster, Job, Pod) for each in world.all(model)]
+    urls = []
+    rr.observe(world.job, objects, ask_ray=lambda request: urls.append(request.url) or (200, b""))
+    assert [":8265/api/v0/logs/" in each for each in urls] == [True]
 
 
 QUERY = LogQuery(Endpoint("head:8265", "/proxy"), "a b&lines=1#", "10.0.0.1", 200)

@@ -18,7 +18,6 @@ from rayreconcile.reconcile.ownership import patch_metadata
 
 _NEVER_STARTED = "Job supervisor actor failed to start within"
 """Ray cannot stop a job that waits for its entrypoint's resources. It fails it with these words at last."""
-_WHILE_PENDING = ": Ray ends a pending job only when it starts, or after 15 minutes by default"
 
 
 def suspend(attempt: Attempt) -> Step:
@@ -40,10 +39,8 @@ def _leave_selected_cluster(attempt: Attempt) -> Step | None:
     if query and isinstance(answer, Answered):
         report, attempt = answer.value, with_report(attempt, answer.value)
         if report.status not in TERMINAL:
-            delay = _WHILE_PENDING if report.status == "PENDING" else ""
-            cause = f": {answer.failure.message}" if answer.failure else delay
             step = (dismantle(attempt) or attempt.stay()).also(retire=[StopJob(query)])
-            return step.noting(f"Waiting for Ray to stop the job {query.job_id}{cause}")
+            return step.noting(_waiting(attempt))
         if report.status != "STOPPED" and not report.message.startswith(_NEVER_STARTED):
             return attempt.enter(Stage.RUNNING)  # It ended before the stop, and keeps its outcome.
     return dismantle(attempt) or (_await_ray(attempt) if _may_run(attempt) else _remember_the_id(attempt))
@@ -60,10 +57,20 @@ def _may_run(attempt: Attempt) -> bool:
 
 def _await_ray(attempt: Attempt) -> Step:
     answer = attempt.observed.answer
-    if attempt.endpoint and not isinstance(answer, Unreachable):
-        return Step(attempt.status)  # An answer is on its way, and the last note holds until then.
-    cause = answer.message if isinstance(answer, Unreachable) else NO_DASHBOARD_PORT
-    return attempt.stay().noting(f"Waiting for Ray to stop the job {attempt.status.job_id}: {cause}")
+    if attempt.endpoint and not (isinstance(answer, Unreachable) or answer.accepted or answer.failure):
+        return Step(attempt.status)  # A first answer is on its way, and the last note holds until then.
+    return attempt.stay().noting(_waiting(attempt))
+
+
+def _waiting(attempt: Attempt) -> str:
+    answer, cause = attempt.observed.answer, ""
+    if attempt.endpoint is None:
+        cause = NO_DASHBOARD_PORT
+    elif trouble := answer if isinstance(answer, Unreachable) else answer.failure:
+        cause = trouble.message
+    elif attempt.status.job_status == "PENDING":
+        cause = "Ray ends a pending job only when it starts, or after 15 minutes by default"
+    return f"Waiting for Ray to stop the job {attempt.status.job_id}" + (cause and f": {cause}")
 
 
 def _remember_the_id(attempt: Attempt) -> Step | None:

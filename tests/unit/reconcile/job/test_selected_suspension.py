@@ -2,9 +2,11 @@
 
 import pytest
 
-from rayreconcile.actions import Create, Delete, Patch, StopJob, SubmitJob
+from rayreconcile.actions import Create, Delete, Failure, Patch, StopJob, SubmitJob
+from rayreconcile.endpoints import Endpoint
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.observation import Unknown, Unreachable
+from rayreconcile.reconcile.job.queries import JobQuery
+from rayreconcile.reconcile.observation import NotAsked, Unknown, Unreachable
 from rayreconcile_api.kubernetes import Job, Pod
 from rayreconcile_api.v1 import RayCluster
 from tests.support import clusters
@@ -77,6 +79,22 @@ def test_the_status_names_what_keeps_the_job_from_being_stopped():
     silent = after(job, decide(job, answer=SILENCE))
     assert silent.status.message.endswith("Waiting for Ray to stop the job tally-1: no reply")
     assert after(silent, decide(silent)).status.message == silent.status.message
+
+
+STOP = StopJob(JobQuery(Endpoint("pond-head-svc:8265", "/proxy"), "tally-1"))
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (NotAsked(accepted=STOP), "a pending job only"),
+        (NotAsked(failure=Failure(STOP, "HTTP 502")), "HTTP 502"),
+    ],
+)
+def test_it_does_so_between_two_answers_too(answer, cause):
+    """Each stop outdates the answer, before the write of the pass that sent it is due."""
+    job = tally("Suspending", suspend=True, status=ASKED | {"jobStatus": "PENDING"}, **SHARED)
+    assert cause in after(job, decide(job, answer=answer)).status.message
 
 
 @pytest.mark.parametrize(("ending", "stage"), [("SUCCEEDED", "Complete"), ("FAILED", "Failed/AppFailed")])

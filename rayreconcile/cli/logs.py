@@ -31,9 +31,8 @@ def main(argv: list[str]) -> int:
         return 1
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    except (
-        BrokenPipeError
-    ):  # A reader that has seen enough is no error. Python would flush again at its exit.
+    except BrokenPipeError:
+        # A reader that has seen enough is no error. Python would flush again at its exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 

@@ -52,6 +52,13 @@ class Output:
             self._write(b"".join(lines))
         return job
 
+    async def copy_only(self, tail: int) -> JobDetails:
+        """Copies the last lines without reading what precedes them, so no copy can go on from there."""
+        job = await self._job()
+        if tail:  # Ray takes 0 for its default.
+            await self._read(job, "file", self._write, lines=tail)
+        return job
+
     async def follow(self, report: Callable[[str], object] = lambda _: None) -> JobDetails:
         """Copies until the job has ended and all is copied. `report` hears why it waits, if that lasts.
 
@@ -102,10 +109,12 @@ class Output:
             raise GoneError(f"Ray does not know the job {self._job_id}")
         return job
 
-    async def _read(self, job: JobDetails, medium: str, write: Callable[[bytes], object]) -> None:
+    async def _read(
+        self, job: JobDetails, medium: str, write: Callable[[bytes], object], lines: int = -1
+    ) -> None:
         if not job.driver_node_id:
             return
-        query = {"node_id": job.driver_node_id, "submission_id": self._job_id, "lines": "-1"}
+        query = {"node_id": job.driver_node_id, "submission_id": self._job_id, "lines": str(lines)}
         # For a file, Ray's `timeout` bounds the whole download.
         query |= {"interval": "0.1"} if medium == "stream" else {"timeout": "3600"}
         silence, position = SILENCE_SECONDS + self._copied / REPLAYED_BYTES_A_SECOND, 0

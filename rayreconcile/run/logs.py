@@ -114,6 +114,8 @@ class Logs:
         details = None
         if self._follow and self._is_running(submission):
             details = await race(lambda: self._follow_in_ray(output), lambda: self._outlast(submission))
+        elif self._tail is not None:
+            details = await output.copy_only(self._tail)
         details = details or await output.copy(tail=self._tail)
         self._found |= bool(details.driver_node_id)
 
@@ -127,9 +129,8 @@ class Logs:
             except (ApiError, GoneError) as error:
                 if is_lasting(error):
                     raise
-                self._report(
-                    str(error)
-                )  # Ray may not have the job yet. If it is lost, the RayJob will say so.
+                # Ray may not have the job yet. If it is lost, the RayJob will say so.
+                self._report(str(error))
             await anyio.sleep(POLL_SECONDS)
 
     async def _outlast(self, submission: Submission) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import json
 import re
+from io import BytesIO
 
 from aiohttp import web
 
@@ -49,6 +50,8 @@ class ProxiedHead(Head):
         job_id, sent = request.query["submission_id"], 0
         if job_id not in self.files:
             return web.Response(status=500, text="A file is not found")
+        if (lines := int(request.query["lines"])) > 0:
+            sent = sum(map(len, BytesIO(self.files[job_id]).readlines()[:-lines]))
         cut, response = self.cuts.pop(0) if self.cuts else None, web.StreamResponse()
         await response.prepare(request)
         while True:

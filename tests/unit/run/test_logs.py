@@ -126,6 +126,13 @@ async def test_the_whole_or_its_tail(world, logs, source, tail, expected):
     assert await logs(tail=tail) == expected
 
 
+async def test_a_tail_alone_does_not_download_the_whole(world, logs):
+    asked = []
+    world.prints("a\nb\nc\n")
+    world.head.override = lambda request: asked.extend(request.query.getall("lines", ()))
+    assert (await logs(tail=2), asked) == ("b\nc\n", ["2"])
+
+
 LEFT = {
     "only the kept lines": ([], "b\nc\n", "b\nc\n"),
     "a submitter has more": (["a\nb\nc\nJob failed\n"], "b\nc\n", "a\nb\nc\nJob failed\n"),

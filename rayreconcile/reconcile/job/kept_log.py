@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from rayreconcile.actions import Action, Create, Delete, Log, Patch
 from rayreconcile.endpoints import Endpoint
+from rayreconcile.limits import LARGEST_KEPT_LOG
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.job import head
 from rayreconcile.reconcile.job.attempt import Attempt, Step
@@ -44,7 +45,7 @@ def lines_to_keep(attempt: Attempt) -> int:
         return 0
     chosen = policy_of(attempt.job).keep_log_lines
     if chosen is not None:
-        return chosen
+        return min(chosen, LARGEST_KEPT_LOG)  # No more could fit, and a huge log would not arrive in time.
     return USUAL_LINES if attempt.stage in (Stage.RETRYING, Stage.FAILED) else 0
 
 

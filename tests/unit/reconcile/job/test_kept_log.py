@@ -87,6 +87,14 @@ def test_a_missed_deadline_keeps_the_lines(world):
     assert (kept(world), world.all(RayCluster)) == ([("Failed", "stuck here\n")], [])
 
 
+def test_ray_is_asked_for_no_more_lines_than_could_fit(world):
+    asked = []
+    world.start(submissionMode="HTTPMode", **keeping(999_999_999))
+    world.answer_for_ray(lambda request: asked.append(request.path))
+    run(world, "FAILED")
+    assert {each.rpartition("=")[2] for each in asked if "/logs/" in each} == {str(LARGEST_KEPT_LOG)}
+
+
 def test_a_lost_head_is_not_asked(world):
     asked = []
     world.start(submissionMode="HTTPMode")

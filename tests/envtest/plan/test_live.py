@@ -131,6 +131,7 @@ def test_a_takeover_and_what_an_operator_would_repair(live, api, operator, pond,
     for manifest in (head_pod(cluster), worker, worker):
         api.create(manifest | {"metadata": manifest["metadata"] | {"annotations": {}}})
     assert live().changes == [
+        "annotates RayCluster pond",
         "annotates 3 pods",
         "creates Service pond-head-svc",
         "creates 1 worker of small",

@@ -17,7 +17,7 @@ import yaml
 from rayreconcile.manifests import ManifestError
 from rayreconcile.racing import race
 from rayreconcile.run import preflight
-from rayreconcile.run.folder import LARGEST_UPLOAD, Package, pack
+from rayreconcile.run.folder import LARGEST_UPLOAD, Package, is_file, pack
 from rayreconcile.run.manifest import DEFAULT_SIZE, RAY_VERSION, Launch, Options, prepare
 from rayreconcile.run.session import Session
 from rayreconcile.run.terminal import RunError, Terminal, size_text
@@ -33,14 +33,15 @@ _LEAST_MEMORY = Quantity.parse("100Mi")
 def main(argv: list[str]) -> int:
     parser, terminal = _parser(), Terminal()
     given = parser.parse_args(argv)
-    given.command = given.command[1:] if given.command[:1] == ["--"] else given.command
+    given.command = _command(parser, given.command)
     given.env = dict(given.env)
     if not (given.command or given.filename):
         parser.error("put the command after --, as in: rayreconcile run -- python main.py")
     try:
         options = Options(**{each.name: getattr(given, each.name) for each in fields(Options)})
         launch, package = prepare(options, secrets.randbits(64)), pack(Path.cwd())
-        _note(terminal, *launch.notes)
+        lacking = filter(package.lacks, options.command)
+        _note(terminal, *launch.notes, *(f"{each} is not in the upload under that name" for each in lacking))
         if given.dry_run:
             terminal.say(f"It would upload {package}")
             terminal.output(yaml.safe_dump(launch.manifest, sort_keys=False).encode())
@@ -72,6 +73,17 @@ async def _run(kubeconfig: str, launch: Launch, package: Package, terminal: Term
         return await race(
             until_interrupted, lambda: Session(client, launch, package, terminal).run(detach=detach)
         )
+
+
+def _command(parser: argparse.ArgumentParser, words: list[str]) -> list[str]:
+    """Refuses two slips that would otherwise show only once the job has waited for its cluster."""
+    if words[:1] == ["--"]:
+        words = words[1:]
+    elif "--" in words:
+        parser.error(f"{words[0]} stands before --, and is no option. Repeat --pip or --env for each value")
+    if len(words) == 1 and " " in words[0] and not is_file(words[0]):
+        parser.error("write the command without quotes around it, or ask for a shell: -- sh -c 'a && b'")
+    return words
 
 
 def _note(terminal: Terminal, *notes: str) -> None:

@@ -76,6 +76,11 @@ class RemoteDashboard:
         with anyio.CancelScope(shield=True):
             await self._session.close()
 
+    async def locate(self) -> _Head:
+        """Asks only the API server, so a failure here says nothing about the dashboard."""
+        self._head = self._head or await self._find_head()
+        return self._head
+
     async def job(self, job_id: str) -> JobDetails | None:
         """None if Ray itself says that it has no such job."""
         try:
@@ -102,7 +107,7 @@ class RemoteDashboard:
         silence: float = REQUEST_SECONDS,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         """A successful response, yet to be read. It fails if no byte comes for `silence` seconds."""
-        head = self._head = self._head or await self._find_head()
+        head = await self.locate()
         access = await self._client.credentials.current()
         # `Authorization` is for the API server, which does not pass it on.
         token = [("x-ray-authorization", f"Bearer {head.token}")] if head.token else []

@@ -98,6 +98,12 @@ def without_options(annotations: Mapping[str, str]) -> dict[str, str]:
     return {key: value for key, value in annotations.items() if not key.startswith(keys.POLICY_PREFIX)}
 
 
+def misplaced_options(subject: Object) -> list[str]:
+    """Those of its annotations that are options for another kind of resource."""
+    known = sorted(subject.annotations.keys() & _OPTIONS.keys())
+    return [key for key in known if _place(subject) not in _OPTIONS[key].places]
+
+
 def option_faults(subject: Object) -> Iterator[str]:
     """What is wrong with the options on a Ray resource itself."""
     yield from _faults("metadata", subject.labels, subject.annotations, _place(subject))

@@ -12,25 +12,31 @@ from rayreconcile_api.base import Json
 
 STALL_SECONDS = 120
 PAUSE_SECONDS = 0.5
-REFUSALS = 15
-"""How often Ray, or a proxy before it, may answer with an error. That takes about a minute."""
+FAILURES = 15
+"""How often a running head may fail us. That takes a minute if it refuses, and eight if it is silent."""
+_UNREACHABLE = (
+    ". The API server must be able to reach the head's dashboard: check firewalls and network policies"
+)
 _PART_BYTES = 256 * 1024
 
 
 async def deliver(dashboard: RemoteDashboard, package: Package, request: Json, terminal: Terminal) -> None:
     """Returns once Ray has the job. Ray takes an id once, so a lost reply cannot make it run twice."""
     environment = request["runtime_env"] | {"working_dir": f"gcs://{package.name}"}
-    failures = refusals = 0
+    failures = of_the_head = 0
     while True:
+        head = None
         try:
+            head = await dashboard.locate()
             if await dashboard.job(request["submission_id"]) is None:
                 await _upload(dashboard, package, terminal)
                 await dashboard.call("POST", "/api/jobs/", request | {"runtime_env": environment})
             return
         except ApiError as error:
-            failures, refusals = failures + 1, refusals + (error.code is not None)
-            if is_lasting(error) or _is_invalid(error) or refusals >= REFUSALS:
-                raise RunError(f"cannot submit the job: {error}") from error
+            failures, of_the_head = failures + 1, of_the_head + bool(head)
+            if is_lasting(error) or _is_invalid(error) or of_the_head >= FAILURES:
+                hint = _UNREACHABLE if error.code in (None, 503) else ""
+                raise RunError(f"cannot submit the job: {error}{hint}") from error
             if failures > 2:
                 terminal.status(f"Waiting for Ray's dashboard: {error}")
         await anyio.sleep(PAUSE_SECONDS * min(failures, 10))

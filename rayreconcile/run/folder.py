@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import re
 import zipfile
 from collections import Counter
@@ -16,24 +17,24 @@ from rayreconcile.run.terminal import RunError, size_text
 
 LARGEST_UPLOAD = 100 * 2**20
 """Ray's dashboard takes no larger request."""
-_IGNORE_FILES = (".gitignore", ".rayignore")
 _NEVER_UPLOADED = (".git", "__pycache__")
 _NAMED = 5
 
 
 @dataclass(frozen=True)
 class _Rule:
-    """A line of an ignore file. The last that matches decides."""
+    """A line of an ignore file. The last that matches decides, and those of Ray's files come last."""
 
     base: Path
     pattern: GitIgnoreSpecPattern
     folders_only: bool
+    is_rays: bool
 
 
 @dataclass(frozen=True, repr=False)
 class Package:
     content: bytes
-    files: int
+    files: frozenset[str]
 
     @property
     def name(self) -> str:
@@ -41,7 +42,16 @@ class Package:
         return f"_ray_pkg_{hashlib.sha256(self.content).hexdigest()[:32]}.zip"
 
     def __str__(self) -> str:
-        return f"{self.files} file{'' if self.files == 1 else 's'}, {size_text(len(self.content))} packed"
+        count = len(self.files)
+        return f"{count} file{'' if count == 1 else 's'}, {size_text(len(self.content))} packed"
+
+    def lacks(self, argument: str) -> bool:
+        """Whether an argument of the command seems to name a file, which the job will not find."""
+        path = Path(os.path.normpath(argument))
+        if path.is_absolute():  # The image may have it, unless it is in our folder.
+            return path.is_relative_to(Path.cwd()) and is_file(path)
+        is_script = re.fullmatch(r"[\w./][-\w./]*\.py", argument)
+        return bool(is_script or is_file(path)) and path.as_posix() not in self.files
 
 
 def pack(folder: Path) -> Package:
@@ -57,7 +67,11 @@ def pack(folder: Path) -> Package:
         cure = "Name it in .gitignore or .rayignore to leave it out"
         raise RunError(f"cannot read {error.filename}: {error.strerror}. {cure}") from None
     _refuse_if_large(packed.tell(), sizes)
-    return Package(packed.getvalue(), len(sizes))
+    return Package(packed.getvalue(), frozenset(name.as_posix() for name in sizes))
+
+
+def is_file(argument: str | Path) -> bool:
+    return os.path.isfile(argument)  # noqa: PTH113 - pathlib raises for an argument that is too long.
 
 
 def files_in(folder: Path) -> Iterator[Path]:
@@ -68,7 +82,7 @@ def _walk(folder: Path, rules: Sequence[_Rule], above: tuple[Path, ...]) -> Iter
     """Links are followed, since the cluster has nothing for them to point to."""
     if (real := folder.resolve()) in above:
         return
-    rules = [*rules, *_own_rules(folder)]
+    rules = _with_own_rules(rules, folder)
     for path in sorted(folder.iterdir()):
         if path.name in _NEVER_UPLOADED or _is_ignored(path, rules):
             continue
@@ -79,20 +93,21 @@ def _walk(folder: Path, rules: Sequence[_Rule], above: tuple[Path, ...]) -> Iter
 
 
 def _inherited_rules(folder: Path) -> list[_Rule]:
-    """Those of the repository above the folder. None if that ignores the whole folder, as a scratch one."""
+    """Those of the repository above the folder, except any that ignores it whole, as a scratch folder."""
     root = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
     if root is None:
         return []
     rules = list(_rules_in(root / ".git/info/exclude", root))
     for name in folder.relative_to(root).parts:
-        rules += _own_rules(root)
+        rules = _with_own_rules(rules, root)
         if _is_ignored(root := root / name, rules):
-            return []
+            rules = [rule for rule in rules if not _is_ignored(root, [rule])]
     return rules
 
 
-def _own_rules(folder: Path) -> list[_Rule]:
-    return [rule for name in _IGNORE_FILES for rule in _rules_in(folder / name, folder)]
+def _with_own_rules(rules: Sequence[_Rule], folder: Path) -> list[_Rule]:
+    own = (rule for name in (".gitignore", ".rayignore") for rule in _rules_in(folder / name, folder))
+    return sorted([*rules, *own], key=lambda rule: rule.is_rays)
 
 
 def _rules_in(file: Path, base: Path) -> Iterator[_Rule]:
@@ -104,7 +119,7 @@ def _rules_in(file: Path, base: Path) -> Iterator[_Rule]:
         with suppress(ValueError, re.error):  # Git passes over a malformed pattern too.
             pattern = GitIgnoreSpecPattern(line.rstrip()[:-1] if folders_only else line)
             if pattern.include is not None:
-                yield _Rule(base, pattern, folders_only)
+                yield _Rule(base, pattern, folders_only, file.name == ".rayignore")
 
 
 def _is_ignored(path: Path, rules: Sequence[_Rule]) -> bool:

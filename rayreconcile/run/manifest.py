@@ -1,12 +1,11 @@
 """Turns the options of `run`, and a template if there is one, into a RayJob and what is submitted to Ray."""
 
-import json
 import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from dataclasses import dataclass, field, fields
+from pathlib import PurePath
 
 from rayreconcile.crds.admission import as_written, conformed
 from rayreconcile.manifests import read_documents
@@ -17,7 +16,9 @@ from rayreconcile.reconcile.job.submitter.script import job_request
 from rayreconcile.reconcile.job.validation import validate_job
 from rayreconcile.reconcile.names import fresh_names
 from rayreconcile.reconcile.ownership import inheritable, skip_if_managed_elsewhere
-from rayreconcile.reconcile.settings import DEFAULTS
+from rayreconcile.reconcile.policy import misplaced_options, options_among
+from rayreconcile.reconcile.settings import DEFAULTS, FeatureGates, Settings
+from rayreconcile.run.requirements import requirements, requirements_in
 from rayreconcile.run.terminal import START_MARK, RunError
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import RayCluster, RayClusterSpec, RayJob
@@ -43,6 +44,11 @@ _OURS_TO_SET = (
     "submitterConfig",
     "deletionStrategy",
     "ttlSecondsAfterFinished",
+)
+_OF_LONE_CLUSTERS = ("suspend", "idleSuspend", "idleTerminationOptions")
+# We cannot know how the operator was started. It refuses what it lacks, before it makes a cluster.
+_ABLE_OPERATOR = Settings(
+    gates=FeatureGates(**{gate.name: True for gate in fields(FeatureGates)}), cert_manager=True
 )
 _RAY_IMAGE = re.compile(r"(?:^|/)ray(?:-ml|-llm)?:(\d+\.\d+\.\d+)")
 
@@ -82,7 +88,8 @@ def prepare(options: Options, seed: int) -> Launch:
     template, notes = _template(options) if options.filename else ({"metadata": {}, "spec": {}}, [])
     spec = template["spec"]
     _refuse_what_cannot_work(spec)
-    notes += [f"{key} of the template is not used" for key in _OURS_TO_SET if spec.pop(key, None)]
+    unused = [key for key in _OURS_TO_SET if spec.pop(key, None)]
+    unused += [key for key in _OF_LONE_CLUSTERS if spec.get("rayClusterSpec", {}).pop(key, None)]
     if selected := options.cluster or spec.get("clusterSelector", {}).get(keys.CLUSTER):
         _select(spec, selected, options)
     else:
@@ -96,10 +103,13 @@ def prepare(options: Options, seed: int) -> Launch:
     usual = {keys.KEEP_FINISHED_FOR: "7d"} | ({} if selected else {keys.KEEP_LOG_LINES: "200"})
     metadata["annotations"] = usual | metadata["annotations"]
     manifest = {"apiVersion": API_VERSION, "kind": "RayJob", "metadata": metadata, "spec": spec}
+    for key in misplaced_options(RayJob.model_validate(manifest)):
+        unused.append(key)
+        del metadata["annotations"][key]
+    notes += [f"{key} of the template is not used" for key in unused]
     job = RayJob.model_validate(manifest)
-    # The operator that runs it has gates of its own.
-    faults = found.faults if (found := validate_job(job, DEFAULTS)) else ()
-    _refuse("the RayJob would be invalid", [each for each in faults if "feature gate" not in each])
+    faults = found.faults if (found := validate_job(job, _ABLE_OPERATOR)) else ()
+    _refuse("the RayJob would be invalid", [each for each in faults if "--allowed-node-labels" not in each])
     submission = _submission(job, options, notes)
     manifest["spec"] = {key: value for key, value in spec.items() if key not in _SUBMITTED}
     return Launch(manifest, submission, renews_deadline, notes)
@@ -138,7 +148,6 @@ def _template(options: Options) -> tuple[Json, list[str]]:
     if model is RayCluster:
         if options.cluster:
             raise RunError(f"--cluster selects an existing cluster, but {file} describes a new one")
-        template["spec"].pop("suspend", None)
         template["spec"] = {"rayClusterSpec": template["spec"]}
     others = sorted({str(each.get("kind")) for each in documents if each is not document})
     return template, [f"the {kind} in {file} is not applied" for kind in others]
@@ -171,12 +180,13 @@ def _metadata(stated: Json, options: Options, seed: int) -> Json:
     stem = re.sub(r"[^a-z0-9]+", "-", (stated.get("name") or stated.get("generateName") or script).lower())
     prefix = stem.lstrip("-0123456789")[:30].rstrip("-") or "run"
     namespace = options.namespace or stated.get("namespace")
+    annotations = stated.get("annotations", {})
     queue = {keys.KUEUE_QUEUE: options.queue} if options.queue else {}
     return {
         "name": options.name or next(fresh_names(f"{prefix}-", seed)),
         **({"namespace": namespace} if namespace else {}),
         "labels": inheritable(stated.get("labels", {})) | MANAGED_BY | queue,
-        "annotations": inheritable(stated.get("annotations", {})),
+        "annotations": inheritable(annotations) | options_among(annotations),
     }
 
 
@@ -243,7 +253,7 @@ def _submission(job: RayJob, options: Options, notes: list[str]) -> Json:
         environment["env_vars"] = _mapping(environment, "env_vars") | dict(options.env)
     expanded = (name for name, value in options.env.items() if re.search(r"\$[{\w]", value))
     notes += [f"Ray replaces any $NAME in the value of {name} with the pod's variable" for name in expanded]
-    if options.pip or isinstance(environment.get("pip"), str):
+    if options.pip or environment.get("pip"):
         environment["pip"] = _pip(environment, options.pip)
     return request | {"entrypoint": f"echo '{START_MARK}'; {command}", "runtime_env": environment}
 
@@ -255,21 +265,10 @@ def _mapping(environment: Json, key: str) -> Json:
 
 
 def _pip(environment: Json, added: Sequence[str]) -> Json:
-    """Ray's head cannot read a requirements file of ours, so it gets the lines."""
+    if other := next((each for each in ("conda", "uv") if environment.get(each)), None):
+        raise RunError(f"pip cannot be used with {other} in the template's runtimeEnvYAML")
     stated = environment.get("pip")
     pip = {"packages": stated} if isinstance(stated, str | list) else _mapping(environment, "pip")
     own = pip.get("packages") or []
-    packages = _requirements(own) if isinstance(own, str) else list(own)
-    for each in added:
-        packages += _requirements(each) if each.endswith(".txt") else [each]
-    return pip | {"packages": packages}
-
-
-def _requirements(file: str) -> list[str]:
-    try:
-        data = Path(file).read_bytes()
-        text = data.decode(json.detect_encoding(data))
-    except (OSError, UnicodeDecodeError) as error:
-        raise RunError(f"cannot read {file}: {getattr(error, 'strerror', 'save it as UTF-8')}") from None
-    lines = (re.sub(r"(^|\s)#.*", "", each).strip() for each in re.sub(r"\\\r?\n", " ", text).splitlines())
-    return list(filter(None, lines))
+    packages = requirements(map(str, own)) if isinstance(own, list) else requirements_in(str(own))
+    return pip | {"packages": packages + requirements(added)}

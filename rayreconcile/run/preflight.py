@@ -38,9 +38,15 @@ async def check(client: Client, manifest: Json) -> list[str]:
     trial = Request("POST", RayJob.resource.path(job.namespace), manifest)
     admitted = RayJob.model_validate_json(await client.send(trial, {"dryRun": "All"}))
     refuse_if_managed_elsewhere(admitted.spec.managed_by)
+    notes = []
     if (queue := job.labels.get(keys.KUEUE_QUEUE)) and not admitted.spec.suspend:
-        return [f"Kueue does not manage this job, so it starts without waiting in the queue {queue}"]
-    return []
+        notes.append(f"Kueue does not manage this job, so it starts without waiting in the queue {queue}")
+    if admitted.spec.pre_running_deadline_seconds is None:
+        notes.append(
+            "RayJobs here have no preRunningDeadlineSeconds, as before KubeRay v1.6. If this command is "
+            "killed before it has submitted, delete the RayJob yourself"
+        )
+    return notes
 
 
 async def _check_rights(client: Client, job: RayJob) -> None:

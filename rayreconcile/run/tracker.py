@@ -41,7 +41,9 @@ def wanted_deadline(job: RayJob, waited: float) -> int | None:
     It is kept ahead while a live client waits, so that only a job without one fails. It is put back once Ray
     has the job, because it counts again from the start of the next attempt.
     """
-    current, stage = job.spec.pre_running_deadline_seconds or 0, job.status.job_deployment_status
+    current, stage = job.spec.pre_running_deadline_seconds, job.status.job_deployment_status
+    if current is None:  # The CRD of KubeRay before v1.6 drops it.
+        return None
     if stage in _BEFORE_SUBMISSION and not job.status.job_status:
         return int(waited) + SUBMISSION_SECONDS if current < waited + SUBMISSION_SECONDS * 0.9 else None
     return SUBMISSION_SECONDS if current != SUBMISSION_SECONDS and stage not in ENDED else None

@@ -9,11 +9,14 @@ from aiohttp import web
 from rayreconcile.dashboard import following
 from rayreconcile.dashboard.following import Output
 from rayreconcile.dashboard.remote import GoneError, RemoteDashboard
+from rayreconcile.run import delivery
+from rayreconcile.run.folder import Package
+from rayreconcile.run.terminal import RunError, Terminal
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.kube.client import Client
 from rayreconcile.runtime.kube.credentials import Credentials
 from tests.support.dashboard import Server
-from tests.support.remote import OneCluster, ProxiedHead
+from tests.support.remote import OneCluster, ProxiedHead, proxied
 
 MODE = {"name": "RAY_AUTH_MODE", "value": "token"}
 IN_SECRET = {"name": "RAY_AUTH_TOKEN", "valueFrom": {"secretKeyRef": {"name": "keys", "key": "mine"}}}
@@ -24,6 +27,7 @@ LOG = b"one\r\ntwo \xff\xe2\x82\xac\n" + b"".join(b"line %d\n" % n for n in rang
 @pytest.fixture(autouse=True)
 def hurried(monkeypatch):
     monkeypatch.setattr(following, "POLL_SECONDS", 0.005)
+    monkeypatch.setattr(delivery, "PAUSE_SECONDS", 0)
 
 
 @pytest.fixture
@@ -185,3 +189,33 @@ async def test_an_error_of_the_writer_is_the_callers(kube, head):
     async with reaching(kube) as dashboard:
         with pytest.raises(BrokenPipeError):
             await Output(dashboard, "job", closed).follow()
+
+
+async def deliver(kube):
+    request = {"submission_id": "new", "entrypoint": "true", "runtime_env": {}}
+    async with reaching(kube) as dashboard:
+        await delivery.deliver(dashboard, Package(b"zip", frozenset()), request, Terminal())
+
+
+async def test_a_delivery_outlasts_an_api_server_that_is_down_behind_its_proxy(kube, head):
+    healthy, outage = kube.handle, iter(range(3 * delivery.FAILURES))
+
+    async def handle(request):
+        return await healthy(request) if next(outage, None) is None else web.Response(status=502)
+
+    kube.handle = handle
+    await deliver(kube)
+    assert "new" in head.jobs
+
+
+async def test_a_delivery_gives_up_on_a_head_that_the_api_server_cannot_reach(kube):
+    healthy = kube.handle
+
+    async def handle(request):
+        if proxied(request):
+            request.transport.abort()
+        return await healthy(request)
+
+    kube.handle = handle
+    with pytest.raises(RunError, match=r"no answer from the head.*firewall"):
+        await deliver(kube)

@@ -58,8 +58,10 @@ def test_it_leaves_out_what_git_does(tmp_path, rules):
         assert sorted(packed(folder).namelist()) == sorted(expected)
 
 
-def test_a_scratch_folder_that_its_repository_ignores_is_uploaded(tmp_path):
-    fill(tmp_path, {".git/HEAD": "", ".gitignore": "scratch/", "scratch/try/main.py": ""})
+@pytest.mark.parametrize("rule", ["scratch/", "scratch/**", "*"])
+def test_a_scratch_folder_that_its_repository_ignores_is_uploaded_without_its_secrets(tmp_path, rule):
+    files = dict.fromkeys((".git/HEAD", "scratch/try/main.py", "scratch/try/.env"), "")
+    fill(tmp_path, files | {".gitignore": f".env\n{rule}"})
     assert packed(tmp_path / "scratch/try").namelist() == ["main.py"]
 
 
@@ -68,6 +70,12 @@ def test_rayignore_outranks_gitignore_and_environments_stay_here(tmp_path):
     others = ("weights.bin", "other.bin", "notes.md", "any/pyvenv.cfg", "any/lib/x.py", "__pycache__/m.pyc")
     fill(tmp_path, rules | dict.fromkeys(others, ""))
     assert packed(tmp_path).namelist() == ["weights.bin"]
+
+
+def test_rayignore_also_outranks_a_deeper_gitignore(tmp_path):
+    rules = {".rayignore": "!weights.bin\nnotes.md\n.*", "models/.gitignore": "/weights.bin\n!notes.md"}
+    fill(tmp_path, rules | {"models/weights.bin": "", "models/notes.md": ""})
+    assert packed(tmp_path).namelist() == ["models/weights.bin"]
 
 
 def test_links_are_followed_and_modes_kept(tmp_path):

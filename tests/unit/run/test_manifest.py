@@ -10,8 +10,9 @@ import yaml
 
 from rayreconcile.cli import main
 from rayreconcile.run.manifest import Options, prepare
-from rayreconcile.run.terminal import START_MARK
+from rayreconcile.run.terminal import START_MARK, RunError
 from tests.support.dev import SAMPLES, sample
+from tests.support.options import options as annotated
 from tests.support.plan import plan
 
 JOB, CLUSTER = str(SAMPLES / "rayjob.yaml"), str(SAMPLES / "raycluster.yaml")
@@ -123,7 +124,40 @@ def test_a_template_that_was_saved_from_a_cluster_is_made_new(dry_run):
     assert "jobId of the template is not used" in err
 
 
+def options_of(out):
+    annotations = yaml.safe_load(out)["metadata"]["annotations"]
+    return {key.removeprefix("policy.rayreconcile/"): value for key, value in annotations.items()}
+
+
+def test_the_templates_options_outrank_the_usual_ones(dry_run):
+    _, out, _ = dry_run("-f", template(annotated(keep_log_lines="0", protect_head="true")))
+    assert options_of(out) == {"keep-finished-for": "7d", "keep-log-lines": "0", "protect-head": "true"}
+
+
+def test_what_has_no_meaning_for_this_job_is_left_out_and_named(dry_run):
+    cluster = sample("raycluster-idle.yaml")
+    cluster["spec"]["idleTerminationOptions"] = {"timeoutSeconds": 60}
+    Path("idle.yaml").write_text(json.dumps(cluster))
+    _, out, err = dry_run("-f", "idle.yaml")
+    assert options_of(out).keys() == {"keep-finished-for", "keep-log-lines"}
+    assert all(f"{each} of the template is not used" in err for each in ("max-age", "idleTerminationOptions"))
+    _, out, err = dry_run("--cluster=pond", "-f", template(annotated(protect_head="true")))
+    assert (options_of(out), "protect-head of the template" in err) == ({"keep-finished-for": "7d"}, True)
+
+
+def test_what_depends_on_the_operators_flags_is_left_to_it(dry_run):
+    cluster = sample("rayjob.yaml")["spec"]["rayClusterSpec"]
+    cluster |= {"tlsOptions": {"enabled": True}, "gcsFaultToleranceOptions": {"backend": "rocksdb"}}
+    reference = {"valueFrom": {"nodeRef": {"fieldPath": "metadata.labels['zone']"}}}
+    cluster["workerGroupSpecs"][0]["labelRefs"] = [reference]
+    status, _, err = dry_run("-f", template(rayClusterSpec=cluster))
+    assert status == 0, err
+
+
 REFUSED_TEMPLATES = {
+    "a bad option": ({"metadata": annotated(keep_finished_for="7")}, "must be a time"),
+    "two installers": ({"runtimeEnvYAML": "uv: [a]"}, "cannot be used with uv"),
+    "a local package": ({"runtimeEnvYAML": "pip: [./lib]"}, "./lib is a path on this machine"),
     "retries": ({"backoffLimit": 2}, "Remove backoffLimit"),
     "MultiKueue": ({"managedBy": "kueue.x-k8s.io/multikueue"}, "run on another Kubernetes cluster"),
     "a typo": ({"entrypont": "x"}, "did you mean entrypoint"),
@@ -136,7 +170,7 @@ REFUSED_TEMPLATES = {
 
 @pytest.mark.parametrize(("spec", "message"), REFUSED_TEMPLATES.values(), ids=REFUSED_TEMPLATES.keys())
 def test_a_template_that_cannot_work_is_refused(dry_run, spec, message):
-    status, out, err = dry_run("-n=lab", "--env=A=b", "-f", template(**spec))
+    status, out, err = dry_run("-n=lab", "--env=A=b", "--pip=rich", "-f", template(**spec))
     assert (status, out) == (125, "")
     assert message in err
 
@@ -147,6 +181,9 @@ REFUSED_OPTIONS = {
     f"-f {SAMPLES / 'rayservice.yaml'}": (125, "RayJob or RayCluster, and holds 'ConfigMap', 'RayService'"),
     "-f missing.yaml": (125, "missing.yaml: cannot be read"),
     "--pip=requirements.txt": (125, "cannot read requirements.txt: No such file"),
+    "--pip numpy pandas": (2, "pandas stands before --"),
+    "--pip=.": (125, ". is a path on this machine"),
+    "--pip=pyproject.toml": (125, "is a path on this machine"),
     "--name=9lives": (125, "start with a letter"),
     "--name=../secrets": (2, "is not a name"),
     "--memory=8": (2, "at least 100Mi, such as 8Gi"),
@@ -167,6 +204,23 @@ def test_options_that_cannot_work_are_refused(dry_run, options, expected):
 def test_a_command_is_required(dry_run):
     assert dry_run(command=["--"])[0] == 2
     assert "nothing to run" in dry_run("-f", CLUSTER, command=())[2]
+
+
+def test_a_command_in_quotes_is_refused(dry_run):
+    status, _, err = dry_run(command=["--", "python main.py"])
+    assert (status, "sh -c" in err) == (2, True)
+    Path("my script.sh").touch()
+    assert dry_run(command=["--", "./my script.sh"])[0] == 0
+
+
+def test_files_that_the_command_names_and_the_upload_lacks_are_pointed_out(dry_run, tmp_path):
+    for name in ("main.py", "data.csv", "own.cfg"):
+        Path(name).touch()
+    Path(".gitignore").write_text("*.csv")
+    lacking = ["data.csv", "mian.py", str(tmp_path / "own.cfg")]
+    fine = [sys.executable, "./main.py", "own.cfg", "out.csv", "/in/image.py", "--to=x.py", "x" * 5000]
+    _, _, err = dry_run(command=["--", *fine, *lacking])
+    assert [line.split()[1] for line in err.splitlines() if "in the upload" in line] == lacking
 
 
 def test_arguments_reach_the_program_through_rays_shell_unchanged():
@@ -190,3 +244,27 @@ def test_packages_and_variables_join_the_templates(encoding):
     assert launch.submission["entrypoint"].endswith("; a && b")
     assert launch.submission["entrypoint_num_gpus"] == 1
     assert ["working_dir" in launch.notes[0], "$NAME in the value of A" in launch.notes[1]] == [True, True]
+
+
+def packages(*given):
+    return prepare(Options(command=["true"], pip=given), seed=1).submission["runtime_env"].get("pip")
+
+
+def test_requirements_files_may_include_each_other():
+    Path("needs").mkdir()
+    remote = [
+        *("-r ${RAY_RUNTIME_ENV_CREATE_WORKING_DIR}/x.txt", "-c https://example.com/c.txt", "/image/a.whl"),
+        *("-e git+https://example.com/a.git#egg=a", "--extra-index-url https://example.com", "a.b[c]>=1"),
+    ]
+    Path("needs/DEV.TXT").write_text("\n".join(["-r base.in", *remote]))
+    Path("needs/base.in").write_text("numpy\n--requirement=../needs/DEV.TXT")
+    assert packages("needs/DEV.TXT") == {"packages": ["numpy", *remote]}
+
+
+@pytest.mark.parametrize(
+    "line", ["-e .", "-c pins.txt", "--find-links=wheels", "libs/a", "a-1.whl", ".[gpu]"]
+)
+def test_a_requirement_that_only_this_machine_has_is_refused(line):
+    Path("requirements.txt").write_text(f"numpy\n{line}")
+    with pytest.raises(RunError, match=r"requirements.txt: .* is a path on this machine"):
+        packages("requirements.txt")

@@ -23,6 +23,7 @@ DEADLINES = {
     "and only once": (job("Running", jobStatus="RUNNING"), 9000, None),
     "a wait in the queue does not count": (job("Suspended"), 9000, None),
     "the next attempt starts with the usual one": (job("Suspended", 7600), 9000, 600),
+    "an older KubeRay's CRD drops it": (job("Initializing", None), 61, None),
     "a job that has ended is left alone": (job("Failed", 7600), 9000, None),
 }
 

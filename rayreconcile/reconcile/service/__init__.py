@@ -48,7 +48,8 @@ def reconcile_service(
 
 def _decide(service: RayService, observed: ServiceState, settings: Settings) -> Phases:
     if suspension.concerns(service):
-        return suspension.suspend_or_resume(service, observed)
+        problem = service_problem(service, settings, running=False)
+        return suspension.suspend_or_resume(service, observed, problem)
     if timeout.timed_out(service):
         return timeout.stay_down(service, observed)
 

@@ -80,12 +80,12 @@ def _health(service: RayService, status: RayServiceStatus) -> Health:
     holding = {each.type: each for each in status.conditions if each.status == "True"}
     if SUSPENDING in holding:
         return Health.citing(Verdict.RECONCILING, holding[SUSPENDING])
-    if SUSPENDED in holding:
-        return Health.citing(Verdict.SUSPENDED, holding[SUSPENDED])
     wanted = (name for name in (READY, CONFIG_APPLIED, SPEC_APPLIED) if name not in holding)
     unmet = [each for name in wanted if (each := find_condition(status.conditions, name))]
     if cause := next((each for each in unmet if each.reason in _STALLS), None):
         return Health.citing(Verdict.STALLED, cause)
+    if SUSPENDED in holding:
+        return Health.citing(Verdict.SUSPENDED, holding[SUSPENDED])
     active, pending = status.active_service_status, status.pending_service_status
     if service.spec.ray_cluster_config.suspend:
         states = {each.ray_cluster_status.state for each in (active, pending) if each.ray_cluster_name}

@@ -5,6 +5,7 @@ from rayreconcile.reconcile.cluster.health import still_awaited, warn_of_overdue
 from rayreconcile.reconcile.conditions import condition
 from rayreconcile.reconcile.ownership import held_by_finalizers
 from rayreconcile.reconcile.phases import Lane, Phases
+from rayreconcile.reconcile.problems import Problem
 from rayreconcile.reconcile.service.clusters.retirement import delete_clusters, own_clusters
 from rayreconcile.reconcile.service.state import ServiceState
 from rayreconcile.reconcile.service.status import (
@@ -14,6 +15,7 @@ from rayreconcile.reconcile.service.status import (
     SUSPENDED,
     SUSPENDING,
     UPGRADING,
+    VALIDATION_FAILED,
     write_status,
 )
 from rayreconcile.reconcile.service.traffic import gateway
@@ -29,28 +31,29 @@ def concerns(service: RayService) -> bool:
     return service.spec.suspend or is_true(conditions, SUSPENDING) or is_true(conditions, SUSPENDED)
 
 
-def suspend_or_resume(service: RayService, observed: ServiceState) -> Phases:
+def suspend_or_resume(service: RayService, observed: ServiceState, problem: Problem | None = None) -> Phases:
+    """An invalid spec does not hold up a suspension. It is reported once that is complete."""
     stored, now = service.status.conditions, observed.now
     if is_true(stored, SUSPENDING):
-        return _vacate(service, observed)
+        return _vacate(service, observed, problem)
     if not is_true(stored, SUSPENDED):
         requested = condition(SUSPENDING, True, "SuspendRequested")
         return Phases(status=write_status(service, [requested, *_halted("SuspendInProgress")], now))
     if service.spec.suspend:
-        return Phases(status=write_status(service, _complete(), now))
+        return Phases(status=write_status(service, _complete(problem), now))
     anew = [condition(each, False, INITIALIZING) for each in (READY, UPGRADING)]
     return Phases(
         status=write_status(service, [condition(SUSPENDED, False, "RayServiceResumed"), *anew], now)
     )
 
 
-def _vacate(service: RayService, observed: ServiceState) -> Phases:
+def _vacate(service: RayService, observed: ServiceState, problem: Problem | None) -> Phases:
     clusters, services = own_clusters(service, observed), stable_services(service, observed)
     routing = [each for each in (observed.gateway, observed.route) if each and service.owns(each)]
     awaited, remaining = still_awaited(observed.leftover_pods, observed.now), [*clusters, *services, *routing]
     if awaited is None and not remaining:
         overdue = warn_of_overdue(observed.leftover_pods, observed.now)
-        return Phases(status=write_status(service, _complete(), observed.now), remarks=overdue)
+        return Phases(status=write_status(service, _complete(problem), observed.now), remarks=overdue)
     held = next((held_by_finalizers(each) for each in remaining if each.terminating), "")
     waiting = (
         observed.refused_write() or f"Waiting for {held or 'its pods to end, or their deletion deadline'}"
@@ -70,9 +73,12 @@ def _vacate(service: RayService, observed: ServiceState) -> Phases:
     )
 
 
-def _complete() -> list[Condition]:
+def _complete(problem: Problem | None) -> list[Condition]:
     reason = "SuspendComplete"
-    return [condition(SUSPENDED, True, reason), condition(SUSPENDING, False, reason), *_halted(reason)]
+    ready, *others = _halted(reason)
+    if problem:
+        ready = condition(READY, False, VALIDATION_FAILED, problem.message)
+    return [condition(SUSPENDED, True, reason), condition(SUSPENDING, False, reason), ready, *others]
 
 
 def _halted(reason: str) -> list[Condition]:

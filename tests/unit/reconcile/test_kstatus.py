@@ -111,6 +111,10 @@ SERVICES = {
         ("Current", "True", "Serving"),
     ),
     "suspended": ({"suspend": True}, ("Current", None, "SuspendComplete")),
+    "suspended, and invalid": (
+        {"suspend": True, "upgradeStrategy": {"type": "Sideways"}},
+        ("Failed", "False", "ValidationFailed"),
+    ),
     "with its pods suspended": (
         {"rayClusterConfig": {"suspend": True}},
         ("Current", None, "RayClusterSuspended"),

@@ -9,7 +9,10 @@ from datetime import datetime, timedelta
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.members import is_head
+from rayreconcile.reconcile.cluster.spec import origin
 from rayreconcile_api.kubernetes import ContainerStatus, Pod, Terminated
+from rayreconcile_api.v1 import RayCluster
 
 WAY_OUT = (
     "If the node is down, give it the taint node.kubernetes.io/out-of-service:NoExecute, or delete the Node"
@@ -122,6 +125,14 @@ def obstacle(pod: Pod) -> tuple[str, str] | None:
     return None
 
 
+def is_available(cluster: RayCluster, pod: Pod) -> bool:
+    """A service's worker is Ready only while it has a Serve replica, so its startup probe speaks for it."""
+    if pod.ready or is_head(pod) or origin(cluster) != "RayService":
+        return pod.ready
+    ray = next((pod.container_status(each.name) for each in pod.spec.containers), None)
+    return bool(ray and ray.started and obstacle(pod) is None)
+
+
 def stoppage(status: ContainerStatus, *, ends_count: bool = True) -> tuple[str, str] | None:
     """The reason and message of a container that cannot start, or has ended."""
     waiting, end, earlier = status.state.waiting, status.state.terminated, status.last_state.terminated
@@ -133,11 +144,15 @@ def stoppage(status: ContainerStatus, *, ends_count: bool = True) -> tuple[str, 
     return None
 
 
+def grace_period(pod: Pod) -> timedelta:
+    return timedelta(seconds=min(pod.spec.termination_grace_period_seconds, _LONGEST_GRACE))
+
+
 def deletion_deadline(pod: Pod) -> datetime | None:
     """A forced deletion moves the timestamp back, but does not stop the containers any sooner."""
     stated = pod.metadata.deletion_timestamp
     if stated and pod.metadata.deletion_grace_period_seconds == 0:
-        return stated + timedelta(seconds=min(pod.spec.termination_grace_period_seconds, _LONGEST_GRACE))
+        return stated + grace_period(pod)
     return stated
 
 

@@ -24,10 +24,10 @@ def test_a_roll_halts_is_undone_and_runs_through_a_restart(operator, pond, node,
     pond.expect_condition("WorkersCanDrain", "True")
     head, first = pond.uids("head"), pond.uids("worker")
 
-    node.hold(namespace, unschedulable="no such GPU")
+    node.on_new_pod(namespace, lambda pod: node.wait_container(pod, "ray", "ErrImagePull", "no such image"))
     pond.set_group(template=workers("ray:bad"))
     assert (
-        "no such GPU"
+        "no such image"
         in pond.expect_condition("PodsUpToDate", "False", reason="RollingUpdateHalted")["message"]
     )
     pond.expect_condition("Stalled", "True")

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.health import deletion_deadline, is_over, obstacle
+from rayreconcile.reconcile.cluster.health import deletion_deadline, is_available, is_over
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension
 from rayreconcile.reconcile.cluster.members import group_of
@@ -19,7 +19,7 @@ from rayreconcile_api.v1 import RayCluster, WorkerGroupSpec
 EVICTIONS_LIMITED = "EvictionsLimited"
 BUDGETS_REFUSED = "BudgetsRefused"
 PROXY_PATIENCE = timedelta(minutes=1)
-"""How long a service's new worker may take to start Ray and, if it gets a Serve replica, its proxy."""
+"""A service's new worker that is about to get a Serve replica looks like a spare one for up to so long."""
 
 
 def limited_groups(cluster: RayCluster) -> list[str]:
@@ -54,14 +54,17 @@ def must_stay(found: Survey) -> dict[str, int]:
 
 def _workers_to_keep(found: Survey, group: WorkerGroupSpec) -> int:
     """Any one pod takes its whole replica with it, so as many pods may be evicted as replicas may go."""
-    allowance, replicas = policy_of(found.cluster, group).disruption_budget, found.targets[group.group_name]
+    name, allowance = group.group_name, policy_of(found.cluster, group).disruption_budget
     assert allowance
-    if allowance.of(replicas) >= replicas:
-        return 0
+    # With autoscaling, lowering `replicas` removes no worker.
+    size = max(found.counts[name], len(found.pods.workers.get(name, ())))
+    replicas = size // max(group.num_of_hosts, 1)
     now, allowed = found.observed.now, allowance.of(replicas)
-    spare = sum(time <= now for time in _spare_times(found, group.group_name))
-    draining = sum(time > now for time in _drain_deadlines(found, group.group_name))
-    return max(found.counts[group.group_name] - spare - max(allowed - draining, 0), 0)
+    if allowed >= replicas:
+        return 0
+    spare = sum(time <= now for time in _spare_times(found, name))
+    draining = sum(time > now for time in _drain_deadlines(found, name))
+    return max(size - spare - max(allowed - draining, 0), 0)
 
 
 def next_change(found: Survey, group_name: str) -> datetime | None:
@@ -71,9 +74,9 @@ def next_change(found: Survey, group_name: str) -> datetime | None:
 
 
 def _spare_times(found: Survey, group_name: str) -> Iterator[datetime]:
-    """From when each unready worker of a service counts as sound, and merely without a Serve replica."""
-    for pod in found.pods.workers.get(group_name, ()) if _serves(found) else ():
-        if pod.status.phase == "Running" and not (pod.ready or obstacle(pod)):
+    """From when each available worker that is not Ready counts as merely without a Serve replica."""
+    for pod in found.pods.workers.get(group_name, ()):
+        if is_available(found.cluster, pod) and not pod.ready:
             changes = (each.last_transition_time for each in pod.status.conditions)
             if since := max(filter(None, (pod.metadata.creation_timestamp, *changes)), default=None):
                 yield since + PROXY_PATIENCE
@@ -81,12 +84,9 @@ def _spare_times(found: Survey, group_name: str) -> Iterator[datetime]:
 
 def _drain_deadlines(found: Survey, group_name: str) -> Iterator[datetime]:
     """A service's worker keeps its turn while it drains, as a successor is Ready before its replicas are."""
-    leaving = (pod for pod in found.pods.leaving if group_of(pod) == group_name and not is_over(pod))
-    return filter(None, map(deletion_deadline, leaving if _serves(found) else ()))
-
-
-def _serves(found: Survey) -> bool:
-    return spec.origin(found.cluster) == "RayService"
+    leaving = found.pods.leaving if spec.origin(found.cluster) == "RayService" else ()
+    draining = (pod for pod in leaving if group_of(pod) == group_name and not is_over(pod))
+    return filter(None, map(deletion_deadline, draining))
 
 
 def evictions_limited(found: Survey) -> list[Condition]:

@@ -12,7 +12,7 @@ from rayreconcile.actions import Action, Patch, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.health import deletion_deadline, is_over, is_overdue, obstacle
+from rayreconcile.reconcile.cluster.health import deletion_deadline, is_available, is_over, is_overdue
 from rayreconcile.reconcile.cluster.lifecycle.revisions import outdated
 from rayreconcile.reconcile.cluster.members import Members, group_of, members
 from rayreconcile.reconcile.cluster.pod.revision import join_terms, revision
@@ -34,7 +34,7 @@ class Hold:
     exempt: frozenset[str] = frozenset()
     """The names of those that may go all the same."""
     is_fault: bool = False
-    """It has no reason to pass by itself once nothing drains."""
+    """It has no reason to pass by itself once the workers have settled."""
 
 
 @dataclass(frozen=True)
@@ -114,14 +114,6 @@ def has_lost_admission(cluster: RayCluster, group: WorkerGroupSpec, pods: Member
     """A client-side apply strips a worker's template of Kueue's edits. New pods would leave the flavor."""
     admitted = (keys.KUEUE_POD_SET in pod.labels for pod in pods.workers.get(group.group_name, ()))
     return is_queued(cluster) and keys.KUEUE_POD_SET not in group.template.metadata.labels and any(admitted)
-
-
-def is_available(cluster: RayCluster, pod: Pod) -> bool:
-    """A service's worker is Ready only while it has a Serve replica, so its startup probe speaks for it."""
-    if pod.ready or spec.origin(cluster) != "RayService":
-        return pod.ready
-    ray = next((pod.container_status(each.name) for each in pod.spec.containers), None)
-    return bool(ray and ray.started and obstacle(pod) is None)
 
 
 def why_not_joinable(cluster: RayCluster, pods: Members) -> str:

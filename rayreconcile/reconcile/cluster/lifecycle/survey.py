@@ -8,7 +8,7 @@ from rayreconcile.limits import LARGEST_FAILURE_NOTE
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.health import is_dead
+from rayreconcile.reconcile.cluster.health import is_available, is_dead
 from rayreconcile.reconcile.cluster.lifecycle import crash_loop, head_claim, revisions
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import Streak
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent
@@ -133,7 +133,7 @@ def _streaks(
         else:
             present = pods.workers.get(name, [])
             dead = list(filter(is_dead, present))
-        recovered = sum(pod.ready for pod in present) >= wanted
+        recovered = sum(is_available(cluster, pod) for pod in present) >= wanted
         if streak := crash_loop.next_streak(
             recorded.get(name), dead, recovered=recovered, template=latest[name], now=observed.now
         ):

@@ -33,7 +33,8 @@ def default_probes(cluster: RayCluster, group: GroupSpec) -> Json:
     readiness = action | {"failureThreshold": 10}
     startup = {}
     if isinstance(group, WorkerGroupSpec) and spec.origin(cluster) == "RayService":
-        if policy_of(cluster, group).rolling_update:  # It tells a roll that a worker without a proxy is up.
+        policy = policy_of(cluster, group)
+        if policy.rolling_update or policy.disruption_budget:  # It tells them that Ray is up without a proxy.
             startup = {"startupProbe": action | timing | {"periodSeconds": 2, "failureThreshold": 315}}
         # Readiness is what takes a worker without a Serve proxy out of the Service, so it must be quick.
         serve_port = spec.ray_container(group).port("serve") or spec.DEFAULT_SERVE_PORT

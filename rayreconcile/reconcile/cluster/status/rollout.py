@@ -8,7 +8,7 @@ from rayreconcile.actions import Action, Create, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.health import obstacle
+from rayreconcile.reconcile.cluster.health import deletion_deadline, grace_period, is_over, obstacle
 from rayreconcile.reconcile.cluster.lifecycle.rolling import (
     Roll,
     has_lost_admission,
@@ -29,7 +29,7 @@ ROLLING = "RollingUpdate"
 ROLL_HALTED = "RollingUpdateHalted"
 CANNOT_ROLL = "CannotRoll"
 PATIENCE = timedelta(minutes=10)
-"""A new pod that takes longer halts the roll, even if nothing seems wrong with it."""
+"""How long a new pod may take to find a node, and then to start, with its Serve replicas."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ def roll_remarks(found: Survey) -> Iterator[Action]:
         yield RecordEvent("Warning", ROLL_HALTED, now.message)
     for name, roll in found.rolls.items():
         starting = _starting(found, name, roll)
-        deadlines = (each for each in map(_patience_ends, starting) if each and each > found.observed.now)
-        if first := min(deadlines, default=None):
+        deadlines = [*map(_patience_ends, starting), _serve_settles(found) if roll.hold else None]
+        if first := min((each for each in deadlines if each and each > found.observed.now), default=None):
             yield WakeAt(first)
         no_room = is_queued(found.cluster) or any(map(_is_unschedulable, starting))
         if roll.draining and no_room and spec.origin(found.cluster) == "RayService":
@@ -95,7 +95,7 @@ def _progress(found: Survey, last_message: str) -> Iterator[_Progress]:
         done = min(len(roll.available - roll.outdated) // max(group.num_of_hosts, 1), wanted)
         if roll.outdated or roll.draining or (label in last_message and done < wanted):
             halt = _why_halted(found, name, roll)
-            detail = halt or _waits_for(roll)
+            detail = halt or _waits_for(roll, _starting(found, name, roll))
             count = f"{label} {done} of {wanted} replicas are up to date and available"
             yield _Progress(f"{count}, and {detail}" if detail else count, bool(halt))
 
@@ -111,20 +111,26 @@ def _why_halted(found: Survey, name: str, roll: Roll) -> str:
     stuck = {
         pod.labels.get(keys.REPLICA_NAME, pod.name): trouble
         for pod in _starting(found, name, roll)
-        if (trouble := _trouble(pod, roll, found.observed.now))
+        if (trouble := _trouble(pod, found.observed.now))
     }
     if stuck and (len(stuck) >= roll.allowed or not roll.outdated):
         return next(iter(stuck.values()))
-    hold = roll.hold
-    return (
-        hold.cause if hold and hold.is_fault and not (roll.draining or _starting(found, name, roll)) else ""
-    )
+    if roll.hold and roll.hold.is_fault and _serve_settles(found) <= found.observed.now:
+        return roll.hold.cause
+    return ""
 
 
-def _waits_for(roll: Roll) -> str:
+def _serve_settles(found: Survey) -> datetime:
+    """Until then replicas may be moving from a worker of any group, or loading on a new one."""
+    moving = (deletion_deadline(pod) for pod in found.pods.leaving if not is_over(pod))
+    loading = map(_patience_ends, found.pods.live)
+    return max(filter(None, (*moving, *loading)), default=found.observed.now)
+
+
+def _waits_for(roll: Roll, starting: list[Pod]) -> str:
     if roll.draining:
         return f"{min(pod.name for pod in roll.draining)} is draining"
-    return roll.hold.cause if roll.hold else ""
+    return next(filter(None, map(_held_up, starting)), roll.hold.cause if roll.hold else "")
 
 
 def _starting(found: Survey, name: str, roll: Roll) -> list[Pod]:
@@ -133,20 +139,23 @@ def _starting(found: Survey, name: str, roll: Roll) -> list[Pod]:
     return [pod for pod in found.pods.workers.get(name, ()) if pod.name not in known]
 
 
-def _trouble(pod: Pod, roll: Roll, now: datetime) -> str:
-    if roll.draining and _is_unschedulable(pod):  # It may need the room of its predecessor.
-        return ""
-    if held_up := obstacle(pod):
-        return f"the new pod {pod.name} is held up ({held_up[0]}): {held_up[1]}"
-    late = (_patience_ends(pod) or now + PATIENCE) <= now
-    return f"the new pod {pod.name} is not ready after {PATIENCE.seconds // 60} minutes" if late else ""
+def _trouble(pod: Pod, now: datetime) -> str:
+    """Waiting for a node is no trouble at first: the scheduler, Kueue and node autoscalers all take time."""
+    if (_patience_ends(pod) or now + PATIENCE) <= now:
+        return _held_up(pod) or f"the new pod {pod.name} is not ready after {PATIENCE.seconds // 60} minutes"
+    return "" if _is_unschedulable(pod) else _held_up(pod)
+
+
+def _held_up(pod: Pod) -> str:
+    found = obstacle(pod)
+    return f"the new pod {pod.name} is held up ({found[0]}): {found[1]}" if found else ""
 
 
 def _patience_ends(pod: Pod) -> datetime | None:
-    """The time that it waited for a node does not count."""
+    """It starts again once the pod has a node. Before that, the pod may need the room of one that drains."""
     scheduled = pod.status.condition("PodScheduled")
     since = (scheduled and scheduled.last_transition_time) or pod.metadata.creation_timestamp
-    return since and since + PATIENCE
+    return since and since + PATIENCE + (grace_period(pod) if _is_unschedulable(pod) else timedelta())
 
 
 def _is_unschedulable(pod: Pod) -> bool:

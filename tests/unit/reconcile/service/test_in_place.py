@@ -143,6 +143,7 @@ def test_the_service_reports_its_roll_and_takes_an_undo_in_place():
     greeter = Greeter()
     greeter.world.leave_unschedulable(lambda pod: "no room" if "2Gi" in str(pod) else None)
     greeter.edit(MORE_MEMORY)
+    greeter.world.advance(timedelta(minutes=10))
     found = conditions(greeter.service)
     assert {found[each].reason for each in ("PodsUpToDate", "SpecApplied")} == {"RollingUpdateHalted"}
     assert (found["Ready"].status, health(greeter.service)[0]) == ("True", "Failed")

@@ -14,6 +14,7 @@ from rayreconcile_api.disruption import PodDisruptionBudget
 from tests.support.clusters import (
     after,
     conditions,
+    container,
     created,
     decide,
     group,
@@ -108,6 +109,15 @@ def test_budgets_follow_the_groups():
     assert minimums(world) == {"headgroup": 1, "small": 3, "new": 0}
 
 
+@pytest.mark.parametrize(("budget", "evicted"), [("0", 0), ("1", 1), ("50%", 2)])
+def test_workers_beyond_replicas_are_protected_too(budget, evicted):
+    """Applying a manifest again resets what the autoscaler has written, and removes no worker."""
+    fields = {"metadata": options(disruption_budget=budget), "enableInTreeAutoscaling": True}
+    world = settled(pond_manifest(group(replicas=4), **fields))
+    edit(world, RayCluster, [{"op": "add", "path": "/spec/workerGroupSpecs/0/replicas", "value": 1}])
+    assert (len(workers(world)), sum(map(world.evict_pod, workers(world)))) == (4, evicted)
+
+
 @pytest.mark.parametrize("with_conditions", [True, False])
 def test_all_goes_with_the_options(with_conditions):
     settings = Settings(gates=FeatureGates(ray_cluster_status_conditions=with_conditions))
@@ -182,6 +192,18 @@ def test_a_worker_without_a_serve_replica_uses_up_no_budget(manifest, later):
     world.advance(timedelta(seconds=1))
     assert minimums(world) == {"small": later}
     assert [world.evict_pod(pod) for pod in workers(world)[:2]] == [later == 1, False]
+
+
+def test_a_services_worker_whose_ray_is_not_up_does_use_up_the_budget():
+    world = settled(greeter_manifest(group(replicas=3), metadata=options(disruption_budget="1")))
+    slow = workers(world)[2]
+    assert "startupProbe" in container(world.manifest(slow))
+    lose_proxy(world, slow)
+    world.patch(
+        slow, [{"op": "add", "path": "/status/containerStatuses/0/started", "value": False}], status=True
+    )
+    world.advance(timedelta(minutes=5))
+    assert not world.evict_pod(workers(world)[0])
 
 
 @pytest.mark.parametrize("manifest", [greeter_manifest, pond_manifest], ids=["service", "cluster"])

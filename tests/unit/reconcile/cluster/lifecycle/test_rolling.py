@@ -17,6 +17,7 @@ from tests.support.clusters import (
     container,
     created,
     decide,
+    ended,
     group,
     head,
     patches,
@@ -48,12 +49,12 @@ COST = "controller.kubernetes.io/pod-deletion-cost"
 OLD = pond()
 
 
-def edited(allowed="1", replicas=3, *, metadata=None, hosts=1, doomed=(), **spec):
+def edited(allowed="1", replicas=3, *, metadata=None, hosts=1, doomed=(), grace=None, **spec):
     workers = group(
         replicas=replicas,
         maxReplicas=10,
         numOfHosts=hosts,
-        template=template(image="ray:two"),
+        template=template({"terminationGracePeriodSeconds": grace}, image="ray:two"),
         scaleStrategy={"workersToDelete": list(doomed)},
     )
     return pond(workers, metadata=merged(metadata or {}, options(rolling_update=allowed)), **spec)
@@ -168,8 +169,20 @@ HALTS = {
         "RollingUpdateHalted",
         "ErrImagePull",
     ),
-    "no node": (edited(), [A, B, new("d", status=NO_NODE)], "RollingUpdateHalted", "Unschedulable"),
     "no node yet": (edited(), [A, B, DRAINING, new("d", status=NO_NODE)], "RollingUpdate", "c is draining"),
+    "nor just after the drain": (
+        edited(),
+        [A, B, new("d", status=NO_NODE)],
+        "RollingUpdate",
+        "Unschedulable",
+    ),
+    "which may have been long": (
+        edited(grace=3600),
+        [A, B, new("d", status=NO_NODE, age=3600)],
+        "RollingUpdate",
+        "Unschedulable",
+    ),
+    "no node": (edited(), [A, B, new("d", status=NO_NODE, age=630)], "RollingUpdateHalted", "Unschedulable"),
     "never ready": (edited(), [A, B, new("d", status=UNREADY, age=600)], "RollingUpdateHalted", "10 minutes"),
     "one bad pod of two allowed": (
         edited("2"),
@@ -232,9 +245,9 @@ def serve(wanted, *addresses, status="HEALTHY"):
     return Answered(ServeReplicas.model_validate({"applications": {"app": {"deployments": deployments}}}))
 
 
-def serving(make, name, status=READY):
+def serving(make, name, status=READY, **fields):
     """Its address is its name."""
-    return make(name, status=status | {"podIP": name})
+    return make(name, status=status | {"podIP": name}, **{"age": 600} | fields)
 
 
 HOST, EMPTY, NEW_EMPTY = serving(old, "a"), serving(old, "b", NO_PROXY), serving(new, "d", NO_PROXY)
@@ -260,6 +273,18 @@ SERVICES = {
         [],
         "RollingUpdateHalted",
     ),
+    "but it has ten minutes to load": (
+        [HOST, EMPTY, serving(new, "d", NO_PROXY, age=599)],
+        serve(2, "a"),
+        [],
+        "RollingUpdate",
+    ),
+    "an evicted worker hands its replica on": (
+        [HOST, EMPTY, NEW_EMPTY, serving(new, "e", ends_in=100)],
+        serve(2, "a", "e"),
+        [],
+        "RollingUpdate",
+    ),
     "Serve is scaling up": ([HOST, EMPTY, NEW_EMPTY], serve(2, "a", status="UPSCALING"), [], "RollingUpdate"),
     "the answer is older than a deletion": (
         [HOST, EMPTY, NEW_EMPTY],
@@ -282,6 +307,34 @@ def test_a_services_roll_goes_by_rays_start_and_by_serves_replicas(workers, answ
     actions = run(cluster, *workers, serve_replicas=answer)
     assert (pod_changes(actions), progress(cluster, actions)[0]) == (expected, reason)
     assert all("startupProbe" in container(pod) for pod in created(actions, "Pod"))
+
+
+def test_a_replica_that_loads_is_looked_at_again_when_its_time_is_up():
+    loading = serving(new, "d", age=100)
+    assert wakes(
+        run(edited(metadata=OF_SERVICE), HOST, serving(old, "b"), loading, serve_replicas=serve(2, "a"))
+    ) == [500]
+
+
+def test_a_group_that_waits_for_anothers_drain_is_not_halted():
+    def two_groups(image):
+        groups = (group(name, replicas=1, template=template(image=image)) for name in ("small", "big"))
+        return pond(*groups, metadata=OF_SERVICE | options(rolling_update="1"))
+
+    before, cluster = two_groups("ray:one"), two_groups("ray:two")
+    waiting = worker("a", 0, before, status=READY | {"podIP": "a"})
+    moving = worker("b", 0, before, of=1, ends_in=100), worker("c", 1, cluster, of=1)
+    actions = decide(cluster, head(cluster), waiting, *moving, serve_replicas=serve(2, "a"))
+    assert (pod_changes(actions), progress(cluster, actions)[0]) == ([], "RollingUpdate")
+
+
+def test_a_worker_without_a_proxy_does_not_keep_past_failures_halting_the_roll():
+    cluster = edited(metadata=OF_SERVICE)
+    died = new("d", status=ended(), annotations={"rayreconcile/earlier-failures": "1"})
+    cluster = after(cluster, actions := run(cluster, HOST, EMPTY, died, serve_replicas=serve(1, "a")))
+    assert progress(cluster, actions)[0] == "RollingUpdateHalted"
+    actions = run(cluster, HOST, EMPTY, NEW_EMPTY, serve_replicas=serve(1, "a"))
+    assert (pod_changes(actions), progress(cluster, actions)[0]) == (["-b", "+small"], "RollingUpdate")
 
 
 def test_a_restart_does_not_hide_that_serve_halts_the_roll():

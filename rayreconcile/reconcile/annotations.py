@@ -204,8 +204,6 @@ KUEUE_ELASTIC = "kueue.x-k8s.io/elastic-job"
 """`true` lets a resource that Kueue has admitted change its size."""
 KUEUE_POD_SET = "kueue.x-k8s.io/podset"
 """A label that Kueue puts on each template when it admits, together with its flavor's node selector."""
-KUEUE_POD_SET = "kueue.x-k8s.io/podset"
-"""A label on each pod template of a resource that Kueue has admitted."""
 MULTIKUEUE_ORIGIN = "kueue.x-k8s.io/multikueue-origin"
 """A label on the copy that MultiKueue makes on a worker cluster."""
 

@@ -9,10 +9,7 @@ from datetime import datetime, timedelta
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.cluster.members import is_head
-from rayreconcile.reconcile.cluster.spec import origin
 from rayreconcile_api.kubernetes import ContainerStatus, Pod, Terminated
-from rayreconcile_api.v1 import RayCluster
 
 WAY_OUT = (
     "If the node is down, give it the taint node.kubernetes.io/out-of-service:NoExecute, or delete the Node"
@@ -123,14 +120,6 @@ def obstacle(pod: Pod) -> tuple[str, str] | None:
             lasting = ". It is not restarted, so delete the pod if it cannot work without that container"
             return found[0], found[1] + (lasting if has_ended(pod, status.name) else "")
     return None
-
-
-def is_available(cluster: RayCluster, pod: Pod) -> bool:
-    """A service's worker is Ready only while it has a Serve replica, so its startup probe speaks for it."""
-    if pod.ready or is_head(pod) or origin(cluster) != "RayService":
-        return pod.ready
-    ray = next((pod.container_status(each.name) for each in pod.spec.containers), None)
-    return bool(ray and ray.started and obstacle(pod) is None)
 
 
 def stoppage(status: ContainerStatus, *, ends_count: bool = True) -> tuple[str, str] | None:

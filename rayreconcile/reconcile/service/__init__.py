@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
+from rayreconcile.reconcile.admitted_templates import as_admitted
 from rayreconcile.reconcile.cluster.inherited_options import pass_on_options
 from rayreconcile.reconcile.cluster.kept_auth import keep_mode, mode_for_successor
 from rayreconcile.reconcile.cluster.pod.auth import AuthMode, kept_mode
@@ -54,6 +55,7 @@ def _decide(service: RayService, observed: ServiceState, settings: Settings) -> 
         return timeout.stay_down(service, observed)
 
     roles = stored_roles(service, observed)
+    service = as_admitted(service, roles.clusters[-1].cluster) if roles.clusters else service
     if takeover := take_over(service, roles, settings):
         return Phases(record=takeover)
     wanted = service.spec.ray_cluster_config

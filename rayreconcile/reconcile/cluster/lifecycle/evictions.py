@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.health import deletion_deadline, is_available, is_over
+from rayreconcile.reconcile.cluster.health import deletion_deadline, is_over
+from rayreconcile.reconcile.cluster.lifecycle.rolling import is_available
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension
 from rayreconcile.reconcile.cluster.members import group_of

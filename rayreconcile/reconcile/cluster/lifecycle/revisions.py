@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from rayreconcile.actions import Action, Patch
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.admitted_templates import stripped_groups
 from rayreconcile.reconcile.cluster.lifecycle.retire import Reason, retire
 from rayreconcile.reconcile.cluster.members import Members, group_of, is_head
 from rayreconcile.reconcile.cluster.pod.auth import AuthMode
@@ -47,8 +48,11 @@ def to_tolerate(cluster: RayCluster, stale: list[Pod], revisions: Mapping[str, s
 def recreate(cluster: RayCluster, pods: Members, revisions: Mapping[str, str]) -> list[Action]:
     if not _recreates(cluster):
         return []
-    tolerated = _tolerated(cluster)
-    causes = {pod.name for pod in outdated(pods, revisions) if revisions[group_of(pod)] not in tolerated}
+    tolerated, stripped = _tolerated(cluster), stripped_groups(cluster, pods)
+    due = {
+        name: latest for name, latest in revisions.items() if not (latest in tolerated or name in stripped)
+    }
+    causes = {pod.name for pod in outdated(pods, due)}
     if not causes:
         return []
     # The causes go last, so that whatever interrupts the deletions, the next pass still has its reason.

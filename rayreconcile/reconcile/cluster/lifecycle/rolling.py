@@ -11,17 +11,18 @@ from datetime import datetime
 from rayreconcile.actions import Action, Patch, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
+from rayreconcile.reconcile.admitted_templates import stripped_groups
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.health import deletion_deadline, is_available, is_over, is_overdue
+from rayreconcile.reconcile.cluster.health import deletion_deadline, is_over, is_overdue, obstacle
 from rayreconcile.reconcile.cluster.lifecycle.revisions import outdated
-from rayreconcile.reconcile.cluster.members import Members, group_of, members
+from rayreconcile.reconcile.cluster.members import Members, group_of, is_head, members
 from rayreconcile.reconcile.cluster.pod.revision import join_terms, revision
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.observation import Answered, Unreachable
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.policy import policy_of
 from rayreconcile_api.kubernetes import Pod
-from rayreconcile_api.v1 import RayCluster, WorkerGroupSpec
+from rayreconcile_api.v1 import RayCluster
 
 Replica = list[Pod]
 
@@ -80,11 +81,12 @@ def rolls(
     revisions: Mapping[str, str],
 ) -> dict[str, Roll]:
     """By group. There is none if new workers could not join the head."""
+    stripped = stripped_groups(cluster, pods)
     allowances = {
         group.group_name: allowance
         for group in cluster.spec.worker_group_specs
         if (allowance := policy_of(cluster, group).rolling_update)
-        if not (group.suspend or has_lost_admission(cluster, group, pods))
+        if not (group.suspend or group.group_name in stripped)
     }
     if not allowances or why_not_joinable(cluster, pods):
         return {}
@@ -110,10 +112,12 @@ def is_queued(cluster: RayCluster) -> bool:
     return keys.KUEUE_QUEUE in cluster.labels
 
 
-def has_lost_admission(cluster: RayCluster, group: WorkerGroupSpec, pods: Members) -> bool:
-    """A client-side apply strips a worker's template of Kueue's edits. New pods would leave the flavor."""
-    admitted = (keys.KUEUE_POD_SET in pod.labels for pod in pods.workers.get(group.group_name, ()))
-    return is_queued(cluster) and keys.KUEUE_POD_SET not in group.template.metadata.labels and any(admitted)
+def is_available(cluster: RayCluster, pod: Pod) -> bool:
+    """A service's worker is Ready only while it has a Serve replica, so its startup probe speaks for it."""
+    if pod.ready or is_head(pod) or spec.origin(cluster) != "RayService":
+        return pod.ready
+    ray = next((pod.container_status(each.name) for each in pod.spec.containers), None)
+    return bool(ray and ray.started and obstacle(pod) is None)
 
 
 def why_not_joinable(cluster: RayCluster, pods: Members) -> str:

@@ -8,12 +8,12 @@ from rayreconcile.limits import LARGEST_FAILURE_NOTE
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.health import is_available, is_dead
+from rayreconcile.reconcile.cluster.health import is_dead
 from rayreconcile.reconcile.cluster.lifecycle import crash_loop, head_claim, revisions
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import Streak
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent
 from rayreconcile.reconcile.cluster.lifecycle.replicas import replica_targets
-from rayreconcile.reconcile.cluster.lifecycle.rolling import Roll, rolls
+from rayreconcile.reconcile.cluster.lifecycle.rolling import Roll, is_available, rolls
 from rayreconcile.reconcile.cluster.lifecycle.suspension import Suspension, next_suspension
 from rayreconcile.reconcile.cluster.members import Members, members
 from rayreconcile.reconcile.cluster.pod import auth

@@ -7,14 +7,10 @@ from datetime import datetime, timedelta
 from rayreconcile.actions import Action, Create, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
+from rayreconcile.reconcile.admitted_templates import stripped_groups
 from rayreconcile.reconcile.cluster import spec
 from rayreconcile.reconcile.cluster.health import deletion_deadline, grace_period, is_over, obstacle
-from rayreconcile.reconcile.cluster.lifecycle.rolling import (
-    Roll,
-    has_lost_admission,
-    is_queued,
-    why_not_joinable,
-)
+from rayreconcile.reconcile.cluster.lifecycle.rolling import Roll, is_queued, why_not_joinable
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.members import group_of
 from rayreconcile.reconcile.conditions import condition
@@ -168,21 +164,19 @@ def not_rolled(found: Survey) -> dict[str, str]:
     cluster, pods, refusals = found.cluster, found.pods, []
     groups = {group_of(pod) for pod in found.outdated} - found.rolls.keys()
     specs = cluster.spec.worker_group_specs if groups else ()
-    rolling = {each.group_name: each for each in specs if policy_of(cluster, each).rolling_update}
+    rolling = {each.group_name for each in specs if policy_of(cluster, each).rolling_update}
     if rolling and names.HEAD_GROUP in groups:
         message = "The head predates the spec and cannot roll: suspend and resume the cluster to replace it"
         if refusal := why_not_joinable(cluster, pods):
             message += f". Workers are not rolled, because {refusal}"
-            groups -= rolling.keys()
+            groups -= rolling
         groups.remove(names.HEAD_GROUP)
         refusals.append(message)
-    if stripped := sorted(
-        name for name in groups & rolling.keys() if has_lost_admission(cluster, rolling[name], pods)
-    ):
+    if stripped := sorted(groups & stripped_groups(cluster, pods)):
         groups.difference_update(stripped)
         message = (
             f"The template of {', '.join(stripped)} has lost what Kueue added to it, so its workers are not "
-            "rolled. Put back the labels and the nodeSelector that its pods have, and edit with kubectl patch"
+            "replaced. Put back the labels and the nodeSelector that its pods have, with kubectl edit"
         )
         refusals.append(message)
     said = {CANNOT_ROLL: "; ".join(refusals)} if refusals else {}

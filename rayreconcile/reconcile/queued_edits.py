@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.spec import groups, origin
 from rayreconcile.reconcile.fingerprint import fingerprint
-from rayreconcile.reconcile.job.state import ENDED
+from rayreconcile.reconcile.job.state import ENDED, Mode
 from rayreconcile_api.meta import Object
 from rayreconcile_api.templates import PodTemplate
 from rayreconcile_api.v1 import RayCluster, RayClusterSpec, RayJob, RayService
@@ -46,8 +46,13 @@ def _admitted_spec(resource: Object) -> RayClusterSpec | None:
 
 
 def _compared(resource: Object, spec: RayClusterSpec) -> Iterator[tuple[str, object]]:
-    """Of an elastic object Kueue compares only the names of the groups."""
-    workers = spec.worker_group_specs
+    """Of an elastic object Kueue compares only the names of the pod sets.
+
+    The autoscaler's container needs no row, since Kueue allows it only in an elastic object.
+    """
+    workers, job = spec.worker_group_specs, resource.spec if isinstance(resource, RayJob) else None
+    mode = job.submission_mode if job else None
+    yield "whether there is a submitter's pod", mode == Mode.JOB
     if resource.annotations.get(keys.KUEUE_ELASTIC) == "true":
         yield "the list of worker groups", {each.group_name for each in workers}
         return
@@ -57,8 +62,9 @@ def _compared(resource: Object, spec: RayClusterSpec) -> Iterator[tuple[str, obj
     for each in workers:
         count = (1 if each.replicas is None else each.replicas) * max(each.num_of_hosts, 1)
         yield f"the size of {each.group_name}", count
-    if isinstance(resource, RayJob) and (submitter := resource.spec.submitter_pod_template):
-        yield "the submitter's containers", _containers(submitter)
+    yield "whether the head has a submitter's container", mode == Mode.SIDECAR
+    if job and mode == Mode.JOB and job.submitter_pod_template:
+        yield "the submitter's containers", _containers(job.submitter_pod_template)
 
 
 def _containers(template: PodTemplate) -> str:

@@ -97,6 +97,43 @@ def test_kueue_evicts_for_the_edits_that_we_warn_of_and_not_for_options(site, qu
         eventually(lambda: pods.isdisjoint(pod["metadata"]["uid"] for pod in queue.pods()))
 
 
+@pytest.mark.parametrize(
+    ("elastic", "mode", "evicts"),
+    [(False, "SidecarMode", True), (True, "SidecarMode", False), (True, "K8sJobMode", True)],
+)
+def test_kueue_evicts_for_the_submission_modes_that_we_warn_of(site, queue, elastic, mode, evicts):
+    marks = {"annotations": {f"{GROUP}/elastic-job": "true"}} if elastic else {}
+    queue.submit("RayJob", metadata=marks, submissionMode="HTTPMode")
+    workload = queue.expect("tally", "PodsReady")["metadata"]["uid"]
+    versions = (
+        site.api.get("RayJob", "tally", queue.namespace),
+        site.api.patch("RayJob", "tally", queue.namespace, {"spec": {"submissionMode": mode}}),
+    )
+    assert bool(eviction_warning(*map(MODELS["RayJob"].model_validate, versions))) == evicts
+
+    def stays():
+        return workload in [each["metadata"]["uid"] for each in site.api.list("Workload", queue.namespace)]
+
+    if evicts:
+        eventually(lambda: not stays())
+    else:
+        consistently(stays, seconds=2)
+
+
+def test_no_edit_of_the_autoscaler_evicts_since_only_an_elastic_object_may_have_one(site, queue):
+    edit = {
+        "enableInTreeAutoscaling": True,
+        "autoscalerOptions": {"resources": {"limits": {"memory": "1Gi"}}},
+    }
+    queue.submit("RayCluster", metadata={"name": "fixed", "labels": {f"{GROUP}/queue-name": "nowhere"}})
+    with pytest.raises(ApiError, match="only use autoscaling when workload slicing"):
+        site.api.patch("RayCluster", "fixed", queue.namespace, {"spec": edit})
+    queue.submit("RayCluster", metadata={"annotations": {f"{GROUP}/elastic-job": "true"}})
+    workload = queue.expect("pond", "PodsReady")["metadata"]["uid"]
+    site.api.patch("RayCluster", "pond", queue.namespace, {"spec": edit})
+    consistently(lambda: queue.workload("pond")["metadata"]["uid"] == workload, seconds=2)
+
+
 def test_a_job_is_admitted_retried_within_its_quota_and_finished(site, queue):
     job = queue.enqueue(backoffLimit=1)
     head, first = job.run(), job.status()["rayClusterName"]

@@ -89,9 +89,27 @@ def test_an_elastic_object_is_evicted_only_for_its_groups():
     assert warnings(elastic(), elastic(group("renamed"))) == ["the list of worker groups"]
 
 
-def test_the_submitter_counts():
+@pytest.mark.parametrize(
+    ("mode", "expected"), [("K8sJobMode", ["the submitter's containers"]), ("HTTPMode", [])]
+)
+def test_the_submitter_counts_where_it_is_used(mode, expected):
     old, new = (
-        merged(job(metadata=queued()), {"spec": {"submitterPodTemplate": template(image=each)}})
-        for each in "ab"
+        merged(job(metadata=queued()), {"spec": {"submissionMode": mode, "submitterPodTemplate": each}})
+        for each in (template(image="a"), template(image="b"))
     )
-    assert warnings(old, new) == ["the submitter's containers"]
+    assert warnings(old, new) == expected
+
+
+@pytest.mark.parametrize(
+    ("modes", "marks", "expected"),
+    [
+        (("K8sJobMode", "HTTPMode"), {}, ["whether there is a submitter's pod"]),
+        (("HTTPMode", "K8sJobMode"), ELASTIC, ["whether there is a submitter's pod"]),
+        (("HTTPMode", "SidecarMode"), {}, ["whether the head has a submitter's container"]),
+        (("HTTPMode", "SidecarMode"), ELASTIC, []),
+        (("InteractiveMode", "HTTPMode"), {}, []),
+    ],
+)
+def test_a_submission_mode_counts_by_its_submitter(modes, marks, expected):
+    old, new = (merged(job(metadata=queued() | marks), {"spec": {"submissionMode": each}}) for each in modes)
+    assert warnings(old, new) == expected

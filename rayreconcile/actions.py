@@ -67,6 +67,8 @@ class Delete(Effect):
     reason: str = ""
     foreground: bool = False
     """Keep the object until its dependents are gone."""
+    resource_version: str = ""
+    """If given, an object that has changed since that version stays."""
 
 
 @dataclass(frozen=True)

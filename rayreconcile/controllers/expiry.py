@@ -51,6 +51,6 @@ def _activity(
     end = idle_end_reached(cluster, timeout, state.now)
     return activity(
         endpoint,
-        poll_seconds(timeout),
+        poll_seconds(timeout, ending=end is not None),
         lambda query: dashboards.answer(replace(query, freshness_key=end), reader),
     )

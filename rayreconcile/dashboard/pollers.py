@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Hashable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from contextvars import copy_context
 from dataclasses import replace
@@ -52,7 +52,7 @@ class Pollers:
     def answer(self, query: Query[Value], reader: Reader) -> Answer[Value]:
         reader.follow(query)
         poller = self._poller(query)
-        poller.meet(query.freshness_key)
+        poller.meet(query)
         return replace(poller.answer, asking_since=poller.asking_since)
 
     async def send(self, command: Command) -> None:
@@ -108,9 +108,11 @@ class _Poller:
             self._commands.append((command, structlog.contextvars.get_contextvars()))
         self._ask_anew()
 
-    def meet(self, freshness_key: Hashable) -> None:
-        if freshness_key not in self._freshness_keys:
-            self._freshness_keys.add(freshness_key)
+    def meet(self, query: Query[Any]) -> None:
+        """An equal query may ask for another pace, or for a fresh answer."""
+        self._query = query
+        if query.freshness_key not in self._freshness_keys:
+            self._freshness_keys.add(query.freshness_key)
             self._young_since = time.monotonic()
             self._ask_anew()
 

@@ -43,11 +43,10 @@ def request_for(action: Write) -> Request:
             return Request("PATCH", path_of(target), [*guard, *operations], JSON_PATCH)
         case Patch(target, changes):
             assert isinstance(changes, dict)
-            known = {"uid": target.uid, "resourceVersion": action.resource_version}
-            metadata = changes.get("metadata", {}) | {key: value for key, value in known.items() if value}
+            metadata = changes.get("metadata", {}) | _identity(target, action.resource_version)
             return Request("PATCH", path_of(target), changes | {"metadata": metadata}, MERGE_PATCH)
         case Delete(target):
-            preconditions = {"uid": target.uid} if target.uid else {}
+            preconditions = _identity(target, action.resource_version)
             # Stated, because Jobs would otherwise orphan their pods.
             policy = "Foreground" if action.foreground else "Background"
             options = {"propagationPolicy": policy, "preconditions": preconditions}
@@ -119,6 +118,11 @@ def merged(document: Any, patch: Any) -> Any:
         else:
             result[key] = merged(result.get(key), value)
     return result
+
+
+def _identity(target: Ref, resource_version: str) -> Json:
+    known = {"uid": target.uid, "resourceVersion": resource_version}
+    return {key: value for key, value in known.items() if value}
 
 
 def _guard(target: Ref, resource_version: str) -> list[Json]:

@@ -42,8 +42,9 @@ class Server:
         if request.method != "DELETE":
             new = copy.deepcopy(body) if request.method == "PUT" else _patched(old, body)
             return self._update(old, self.admitted("UPDATE", new))
-        if body["preconditions"].get("uid") not in (None, old["metadata"]["uid"]):
-            raise ApiError(f"{target} has another UID", code=409, reason="Conflict")
+        for key, expected in body["preconditions"].items():
+            if old["metadata"][key] != expected:
+                raise ApiError(f"{target} has another {key}", code=409, reason="Conflict")
         self.admitted("DELETE", old)
         return self.delete(old, foreground=body["propagationPolicy"] == "Foreground")
 

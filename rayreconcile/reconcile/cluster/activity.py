@@ -55,7 +55,7 @@ class Activity:
 
 @dataclass(frozen=True)
 class ActivityQuery(Query[Activity]):
-    every: float = field(kw_only=True)
+    every: float = field(kw_only=True, compare=False)
 
     @property
     def steady_seconds(self) -> float:

@@ -63,7 +63,7 @@ class Sequence:
 
     def _current(self, effect: Effect) -> Effect:
         """Our own guarded writes do not outdate the observation, so later guards move along with them."""
-        if not isinstance(effect, Patch | WriteStatus):
+        if not isinstance(effect, Patch | WriteStatus | Delete):
             return effect
         version = effect.resource_version
         while (successor := self._successors.get((effect.target, version), version)) != version:

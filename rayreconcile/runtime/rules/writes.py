@@ -120,7 +120,8 @@ async def _delete(api: Api, action: Delete, request: Request) -> Outcome:
     try:
         await api.delete(action.target, request)
     except ApiError as error:
-        if not (error.authoritative and error.code in (404, 409)):  # Gone, or replaced by a namesake.
+        gone = (404,) if action.resource_version else (404, 409)  # A conflict of UIDs means a namesake.
+        if not (error.authoritative and error.code in gone):
             raise
     api.deleted(action.target)
     return Applied()

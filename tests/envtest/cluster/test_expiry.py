@@ -49,3 +49,9 @@ def test_ray_is_asked_seldom(namespace, operator, dashboards, pond):
     pond.expect_condition("Expiring", "True", reason="Idle")
     head = dashboards.head(namespace, "pond")
     consistently(lambda: [each.path for each in head.requests] == ["/api/jobs/", "/api/v0/actors"], seconds=1)
+
+
+def test_a_cluster_is_deleted_at_its_age_limit(api, namespace, operator, pond):
+    operator()
+    pond.create(metadata=options(max_age="2s", on_expiry="delete"))
+    eventually(lambda: pond.events("DeletedExpiredRayCluster") and not api.list("RayCluster", namespace))

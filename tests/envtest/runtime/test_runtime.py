@@ -61,6 +61,7 @@ def test_no_write_reaches_a_newer_version_or_a_successor(api, namespace, pond, p
     by_version, by_uid = guarded_writes(cluster)
     pond.patch({"spec": {"rayVersion": "2.53.0"}})
     assert [perform(each) for each in by_version] == ["stale"] * 3
+    assert perform(Delete(cluster.ref, resource_version=cluster.metadata.resource_version)) == "stale"
     api.delete("RayCluster", "pond", namespace)
     assert [perform(each) for each in by_uid] == ["stale"] * 2
     successor = pond.create()

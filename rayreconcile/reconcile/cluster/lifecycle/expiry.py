@@ -28,8 +28,11 @@ from rayreconcile_api.meta import Condition, find_condition
 from rayreconcile_api.v1 import RayCluster
 
 EXPIRING = "Expiring"
+EXPIRES_SOON = "ExpiresSoon"
 LONGEST_NOTICE = timedelta(minutes=15)
 SLOWEST_POLL = timedelta(minutes=1)
+LAST_POLL = timedelta(seconds=1)
+"""The pause once the end has come. Writing it may fail for a while, and work may begin meanwhile."""
 
 _WHY: dict[Cause, str] = {"Idle": "idle-timeout", "MaxAge": "max-age"}
 
@@ -69,8 +72,8 @@ def has_limits(policy: Policy) -> bool:
     return bool(policy.idle_timeout or policy.max_age)
 
 
-def poll_seconds(idle_timeout: timedelta) -> float:
-    return min(idle_timeout / 10, SLOWEST_POLL).total_seconds()
+def poll_seconds(idle_timeout: timedelta, *, ending: bool) -> float:
+    return min(idle_timeout / 10, LAST_POLL if ending else SLOWEST_POLL).total_seconds()
 
 
 def idle_end_reached(cluster: RayCluster, idle_timeout: timedelta, now: datetime) -> datetime | None:
@@ -78,6 +81,12 @@ def idle_end_reached(cluster: RayCluster, idle_timeout: timedelta, now: datetime
     clock = expiry_note(cluster).idle
     countdown = Countdown("Idle", idle_timeout, clock) if clock else None
     return countdown.end(now) if countdown and countdown.has_run_out(now) else None
+
+
+def announced_age_end(cluster: RayCluster, now: datetime) -> datetime | None:
+    """When the age limit ends the cluster, once the warning has been given."""
+    clock, limit = expiry_note(cluster).age, policy_of(cluster).max_age
+    return Countdown("MaxAge", limit, clock).end(now) if limit and clock and clock.warned else None
 
 
 def outlook(found: Survey) -> Outlook:
@@ -141,7 +150,11 @@ def _running(found: Survey, policy: Policy, stored: ExpiryNote) -> Outlook:
     )
     first = min(countdowns, key=lambda each: each.end(now), default=None)
     stated = _expiring(found, policy, first, idleness)
-    remarks = [*_timers(countdowns, now), *_warning(cluster, policy, first, now)]
+    # Use may yet stop the idle clock, so the age limit is announced also when it would come second.
+    due = (
+        each for each in countdowns if now >= each.warning_time and (each is first or each.cause == "MaxAge")
+    )
+    remarks = [*_timers(countdowns, now), *(_warning(cluster, policy, each, now) for each in due)]
     return Outlook(stated, Phases(record=_write(cluster, note), remarks=remarks))
 
 
@@ -219,11 +232,9 @@ def _expiring(found: Survey, policy: Policy, first: Countdown | None, idleness: 
     return condition(EXPIRING, False, "ActivityUnknown", "Ray has not been asked yet")
 
 
-def _warning(cluster: RayCluster, policy: Policy, first: Countdown | None, now: datetime) -> list[Action]:
-    if first is None or now < first.warning_time:
-        return []
-    message = f"{_forecast(policy, first, now)}. To restart its clocks: {wake_command(cluster)}"
-    return [RecordEvent("Warning", "ExpiresSoon", message)]
+def _warning(cluster: RayCluster, policy: Policy, countdown: Countdown, now: datetime) -> Action:
+    message = f"{_forecast(policy, countdown, now)}. To restart its clocks: {wake_command(cluster)}"
+    return RecordEvent("Warning", EXPIRES_SOON, message)
 
 
 def _expire(cluster: RayCluster, policy: Policy, cause: Cause, now: datetime) -> Phases:
@@ -231,7 +242,9 @@ def _expire(cluster: RayCluster, policy: Policy, cause: Cause, now: datetime) ->
         return Phases(record=_write(cluster, ExpiryNote(asleep=Expired(cause=cause, time=now))))
     subject = "IdleRayCluster" if cause == "Idle" else "ExpiredRayCluster"
     reason = f"it has reached its {_WHY[cause]}"
-    return Phases(retire=[Delete(cluster.ref, reason=reason, subject=subject, lane=Lane.EXPIRY)])
+    version = cluster.metadata.resource_version  # The user may just have put the end off.
+    delete = Delete(cluster.ref, reason=reason, resource_version=version, subject=subject, lane=Lane.EXPIRY)
+    return Phases(retire=[delete])
 
 
 def _write(cluster: RayCluster, note: ExpiryNote) -> list[Action]:

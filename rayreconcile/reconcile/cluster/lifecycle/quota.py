@@ -25,11 +25,10 @@ def needs_workloads(cluster: RayCluster) -> bool:
     admitted = keys.KUEUE_POD_SET in cluster.spec.head_group_spec.template.metadata.labels
     if not (admitted or keys.KUEUE_QUEUE in cluster.labels):
         return False
-    # The last case finds a woken cluster where conditions are switched off.
+    # Where conditions are switched off, nothing else tells a woken cluster from one that waits in the queue.
     limited = not cluster.annotations.keys().isdisjoint((keys.IDLE_TIMEOUT, keys.MAX_AGE))
-    return is_asleep(cluster) or (
-        cluster.spec.suspend and (limited or bool(cluster.spec.idle_termination_options))
-    )
+    may_have_slept = limited or "ready" in cluster.status.state_transition_times
+    return is_asleep(cluster) or (cluster.spec.suspend and may_have_slept)
 
 
 def switch_workloads(cluster: RayCluster, observed: ClusterState) -> list[Action]:

@@ -164,6 +164,12 @@ def test_the_age_limit_ends_even_a_cluster_in_use_and_use_does_not_put_it_off():
     assert conditions(world.cluster)["RayClusterSuspended"].reason == "RayClusterMaxAgeSuspended"
 
 
+def test_the_age_limit_is_announced_in_time_although_idleness_would_come_first():
+    world = Pond(idle_timeout="59m", max_age="1h")
+    world.wait(48)
+    assert "01:00:00Z for its max-age" in world.said("ExpiresSoon")[-1]
+
+
 def test_the_age_limit_needs_no_dashboard_and_no_ready_pod():
     world, asked = Pond(max_age="1h"), []
     world.wait(59.9)
@@ -341,8 +347,8 @@ def test_clocks_from_a_backup_count_from_the_new_cluster_and_head():
     assert not any(isinstance(each, Delete) for each in actions)
 
 
-@pytest.mark.parametrize(("now", "freshness_key"), [(-641, None), (-640, at(-640)), (0, at(-640))])
-def test_ray_is_asked_once_a_minute_and_afresh_at_the_end(now, freshness_key):
+@pytest.mark.parametrize(("now", "asking"), [(-641, (60, None)), (-640, (1, at(-640))), (0, (1, at(-640)))])
+def test_ray_is_asked_once_a_minute_and_afresh_and_often_at_the_end(now, asking):
     cluster, asked = noted(idle=OVERDUE), []
 
     def answer(query, reader):
@@ -352,4 +358,4 @@ def test_ray_is_asked_once_a_minute_and_afresh_at_the_end(now, freshness_key):
     pods = Snapshot([head().manifest()])
     controller = controller_for(RayCluster, Settings(), SimpleNamespace(answer=answer))
     assert SnapshotReader(pods, cluster, at(now), 0).observe(controller).activity == IDLE
-    assert asked == [(60, freshness_key)] * 2
+    assert asked == [asking] * 2

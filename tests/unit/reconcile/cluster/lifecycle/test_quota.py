@@ -93,11 +93,13 @@ def test_a_sleeping_cluster_that_kueue_has_suspended_does_not_read_as_queued():
 
 
 ADMITTED = {"template": {"metadata": {"labels": {keys.KUEUE_POD_SET: "head"}}}}
+HAS_RUN = {"stateTransitionTimes": {"ready": "2029-12-31T00:00:00Z"}}
 READS = {
     "no queue": (pond(metadata=ASLEEP), False),
     "no limit": (pond(metadata=QUEUED, suspend=True), False),
     "running": (pond(metadata=QUEUED | options(max_age="1h")), False),
     "perhaps just woken": (pond(metadata=QUEUED | options(max_age="1h"), suspend=True), True),
+    "woken, with its limits removed": (pond(metadata=QUEUED, suspend=True, status=HAS_RUN), True),
     "admitted without a queue's label": (pond(metadata=ASLEEP, head=ADMITTED), True),
     "evicted without it": (pond(metadata=ASLEEP, status=held("True")), True),
 }

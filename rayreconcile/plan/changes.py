@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rayreconcile.actions import ApplyServeConfig, Create, Delete, Effect, Patch, StopJob, SubmitJob
+from rayreconcile.plan.advice import selected_cluster
 from rayreconcile.plan.dry_run import DryRun, Record
 from rayreconcile.plan.redaction import redacted
 from rayreconcile.plan.report import counted
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.lifecycle.expiry import EXPIRING
+from rayreconcile.reconcile.cluster.lifecycle.sleep import is_asleep, wake_for_jobs
 from rayreconcile.reconcile.cluster.status.draining import PODS_PREDATE_DRAIN, undrainable
 from rayreconcile.reconcile.cluster.status.rollout import ROLLING, not_rolled
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
 from rayreconcile.reconcile.service.status import SPEC_APPLIED
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import find_condition
-from rayreconcile_api.v1 import RayJob, RayService
+from rayreconcile_api.v1 import RayCluster, RayJob, RayService
 from rayreconcile_api.v1.common import RayObject
 
 _METADATA_VERBS = {
@@ -153,3 +156,16 @@ def shortfalls(dry_run: DryRun, resource: RayObject) -> Iterator[str]:
             yield from (message for reason, message in causes if reason == PODS_PREDATE_DRAIN)
         if cluster.status.reason.startswith("Waiting"):
             yield cluster.status.reason
+
+
+def on_expiry(dry_run: DryRun, resource: RayObject) -> Iterator[str]:
+    """When a cluster will end, that it sleeps, or that a job wakes it."""
+    current = dry_run.current(resource)
+    if isinstance(current, RayCluster):
+        expiring = find_condition(current.status.conditions, EXPIRING)
+        if expiring and (expiring.status == "True" or is_asleep(current)):
+            yield expiring.message
+    if isinstance(current, RayJob) and (name := selected_cluster(current)):
+        selected = dry_run.objects.manifest(RayCluster.resource, current.namespace, name)
+        if selected and wake_for_jobs(dry_run.objects.decoded(RayCluster, selected), [current]):
+            yield f"It wakes RayCluster {name}, which is asleep"

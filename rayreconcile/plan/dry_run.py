@@ -12,6 +12,7 @@ from rayreconcile.plan.applying import removals
 from rayreconcile.plan.results import Made
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.children.certificates import SECRET_KEYS
+from rayreconcile.reconcile.cluster.lifecycle.expiry import EXPIRES_SOON
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey, survey
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.observation import NotAsked
@@ -43,7 +44,9 @@ class Record:
 
     @property
     def warnings(self) -> list[str]:
-        return list(dict.fromkeys(each.message for each in self.events if each.type == "Warning"))
+        """A cluster that nears its end is no fault of a manifest, and must not fail a check by the hour."""
+        warnings = (each for each in self.events if each.type == "Warning" and each.reason != EXPIRES_SOON)
+        return list(dict.fromkeys(each.message for each in warnings))
 
 
 class DryRun:
@@ -87,6 +90,10 @@ class DryRun:
 
     def skip_to_deadline(self) -> None:
         self._world.now = self._world.operator.next_deadline or self._world.now
+
+    def skip_to(self, time: datetime) -> None:
+        self._world.now = time
+        self.settle()
 
     def current(self, resource: Child) -> Child | None:
         """The resource as it now is, unless it has been deleted."""

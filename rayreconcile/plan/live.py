@@ -12,7 +12,7 @@ from rayreconcile.crds.admission import MODELS
 from rayreconcile.plan.admission import NAMESPACE, admit, operator_faults
 from rayreconcile.plan.advice import advise, cluster_spec, selected_cluster, unsilenced
 from rayreconcile.plan.applying import applied
-from rayreconcile.plan.changes import describe, shortfalls
+from rayreconcile.plan.changes import describe, on_expiry, shortfalls
 from rayreconcile.plan.cost import costs
 from rayreconcile.plan.descendants import Descendants
 from rayreconcile.plan.dry_run import DryRun
@@ -23,6 +23,7 @@ from rayreconcile.plan.reading import Source
 from rayreconcile.plan.results import Plan
 from rayreconcile.plan.takeover import default_auth_note, dropped_fields
 from rayreconcile.reconcile import queued_edits
+from rayreconcile.reconcile.cluster.lifecycle.expiry import announced_age_end
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.errors import ApiError, UndecodableError
 from rayreconcile.runtime.requests import merged
@@ -103,6 +104,7 @@ class Live:
             if stored:
                 restore_ray(dry_run, model.model_validate(stored))
                 dry_run.settle()
+            earlier_end = self._age_end(dry_run, resource)
             if stored and wanted:
                 dry_run.edit(stored, _after_kueue(plan, stored, wanted))
             elif wanted:
@@ -111,11 +113,17 @@ class Live:
         except ValidationError as error:
             plan.errors = plan.errors or [str(UndecodableError.describing("its", error.title, error))]
             return
+        plan.notes += [] if stored else ["It does not exist yet"]
+        plan.notes += [*shortfalls(dry_run, resource), *on_expiry(dry_run, resource)]
+        if (end := self._age_end(dry_run, resource)) and (earlier_end is None or end < earlier_end):
+            dry_run.skip_to(end)  # The edit leaves the cluster no more than its notice.
         plan.changes += describe(record, family, dry_run.current(resource))
         plan.costs += costs(dry_run, record, resource, family)
-        plan.notes += [] if stored else ["It does not exist yet"]
-        plan.notes += shortfalls(dry_run, resource)
         plan.warnings += [*advise(resource, self.settings), *record.warnings]
+
+    def _age_end(self, dry_run: DryRun, resource: RayObject) -> datetime | None:
+        cluster = dry_run.current(resource)
+        return announced_age_end(cluster, self.now) if isinstance(cluster, RayCluster) else None
 
     def _descendants_in(self, namespace: str) -> Descendants:
         if namespace not in self._descendants:

@@ -1,6 +1,7 @@
 """What an edit costs the pods and jobs that run, and `--fail-on`."""
 
 import re
+from datetime import timedelta
 
 import pytest
 
@@ -154,6 +155,53 @@ def test_what_cannot_roll_or_drain_is_named():
     assert "cannot roll" in head
     assert "cannot drain" in drain
     assert all(pod.name in drain for pod in stored.simulator.all(Pod, {keys.NODE_TYPE: "worker"}))
+
+
+def aged(minutes, **limits):
+    stored = Stored(pond_manifest(workers(), metadata=options(**limits)))
+    stored.simulator.advance(timedelta(minutes=minutes))
+    stored.save()
+    return stored
+
+
+# The age in minutes, the limits before and after the edit, whether it costs the cluster, and the note.
+LIMITS = {
+    "an age that has passed": (600, {}, {"max_age": "1h"}, True, "suspended at 2030-01-01T10:12"),
+    "and ends in deletion": (600, {}, {"max_age": "1h", "on_expiry": "delete"}, True, "deleted at"),
+    "an age within its notice": (55, {}, {"max_age": "1h"}, True, "T01:07"),
+    "a lower limit": (120, {"max_age": "8h"}, {"max_age": "1h"}, True, "T02:12"),
+    "an age that is far off": (10, {}, {"max_age": "1h"}, False, "T01:00"),
+    "an end that was near already": (55, {"max_age": "1h"}, {"max_age": "1h"}, False, "T01:00"),
+    "a little longer": (55, {"max_age": "1h"}, {"max_age": "65m"}, False, "T01:05"),
+    "much longer": (55, {"max_age": "1h"}, {"max_age": "8h"}, False, "T08:00"),
+    "idleness ends no work": (
+        30,
+        {"idle_timeout": "1h"},
+        {"idle_timeout": "10m"},
+        False,
+        "unless it is used",
+    ),
+    "asleep": (90, {"max_age": "1h"}, {"max_age": "8h"}, False, "and is asleep"),
+}
+
+
+@pytest.mark.parametrize(("age", "before", "after", "lost", "said"), LIMITS.values(), ids=list(LIMITS))
+def test_limits(age, before, after, lost, said):
+    stored, edit = aged(age, **before), pond_manifest(workers(), metadata=options(**after))
+    (found,) = stored.plans(edit)
+    assert costs(stored, edit) == (EVICTED[1:] if lost else [])
+    assert ([said in each for each in found.notes], found.warnings) == ([True], [])
+
+
+def test_a_sleeping_cluster_stays_so_through_an_edit_and_a_new_job_wakes_it():
+    stored = aged(90, idle_timeout="1h")
+    for edits in ((), (pond_manifest(workers("2", replicas=2), metadata=options(idle_timeout="1h")),)):
+        (found,) = stored.plans(*edits)
+        assert (found.changes, found.costs) == ([], [])
+        assert found.notes[0].endswith("kubectl annotate raycluster pond -n default rayreconcile/expiry-")
+    wakes = "It wakes RayCluster pond, which is asleep"
+    assert wakes in stored.plans(tally_manifest(**SHARED))[0].notes
+    assert wakes not in aged(5, idle_timeout="1h").plans(tally_manifest(**SHARED))[0].notes
 
 
 def test_many_pods_are_counted():

@@ -12,7 +12,6 @@ from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDING, Susp
 from rayreconcile.reconcile.cluster.pod.manifests import head_pod, may_add_sidecars, worker_builder
 from rayreconcile.reconcile.cluster.spec import pod_count
 from rayreconcile.reconcile.cluster.status.conditions import (
-    REPLICA_FAILURE,
     SPEC_VALID,
     WORKERS_READY,
     WORKERS_STARTING,
@@ -20,7 +19,7 @@ from rayreconcile.reconcile.cluster.status.conditions import (
     cluster_conditions,
 )
 from rayreconcile.reconcile.cluster.status.draining import CAN_DRAIN
-from rayreconcile.reconcile.cluster.status.rollout import UP_TO_DATE
+from rayreconcile.reconcile.cluster.status.rollout import REPLICA_FAILURE, UP_TO_DATE
 from rayreconcile.reconcile.cluster.status.verdict import cluster_health
 from rayreconcile.reconcile.conditions import merge_conditions
 from rayreconcile.reconcile.kstatus import with_health

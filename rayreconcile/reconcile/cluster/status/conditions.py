@@ -17,14 +17,13 @@ from rayreconcile.reconcile.cluster.lifecycle.suspension import (
     suspension_reason,
 )
 from rayreconcile.reconcile.cluster.status.draining import can_drain
-from rayreconcile.reconcile.cluster.status.rollout import up_to_date
+from rayreconcile.reconcile.cluster.status.rollout import REPLICA_FAILURE, up_to_date
 from rayreconcile.reconcile.conditions import condition
 from rayreconcile_api.kubernetes import ContainerStatus, Pod
 from rayreconcile_api.meta import Condition, is_true
 
 PROVISIONED = "RayClusterProvisioned"
 HEAD_READY = "HeadPodReady"
-REPLICA_FAILURE = "ReplicaFailure"
 SPEC_VALID = "SpecValid"
 WORKERS_READY = "WorkersReady"
 WORKERS_STARTING = "WorkersStarting"

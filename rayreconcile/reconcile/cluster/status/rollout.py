@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from rayreconcile.actions import Action, Create, RecordEvent, WakeAt
+from rayreconcile.actions import Action, Failure, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.admitted_templates import stripped_groups
@@ -13,13 +13,16 @@ from rayreconcile.reconcile.cluster.health import deletion_deadline, grace_perio
 from rayreconcile.reconcile.cluster.lifecycle.rolling import Roll, is_queued, why_not_joinable
 from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.members import group_of
+from rayreconcile.reconcile.cluster.pod import drain
 from rayreconcile.reconcile.conditions import condition
 from rayreconcile.reconcile.observation import NotAsked
 from rayreconcile.reconcile.phases import Lane
 from rayreconcile.reconcile.policy import policy_of
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Condition, find_condition
+from rayreconcile_api.v1 import WorkerGroupSpec
 
+REPLICA_FAILURE = "ReplicaFailure"
 UP_TO_DATE = "PodsUpToDate"
 ROLLING = "RollingUpdate"
 ROLL_HALTED = "RollingUpdateHalted"
@@ -90,17 +93,17 @@ def _progress(found: Survey, last_message: str) -> Iterator[_Progress]:
         wanted = found.targets[name]
         done = min(len(roll.available - roll.outdated) // max(group.num_of_hosts, 1), wanted)
         if roll.outdated or roll.draining or (label in last_message and done < wanted):
-            halt = _why_halted(found, name, roll)
+            halt = _why_halted(found, group, roll)
             detail = halt or _waits_for(roll, _starting(found, name, roll))
             count = f"{label} {done} of {wanted} replicas are up to date and available"
             yield _Progress(f"{count}, and {detail}" if detail else count, bool(halt))
 
 
-def _why_halted(found: Survey, name: str, roll: Roll) -> str:
+def _why_halted(found: Survey, group: WorkerGroupSpec, roll: Roll) -> str:
+    name = group.group_name
     for failure in found.observed.failures:
         refused = failure.code in (400, 403, 422) and failure.action.lane == Lane.of_group(name)
-        # A full quota has room again when the predecessor has gone.
-        if refused and not (isinstance(failure.action, Create) and roll.draining):
+        if refused and not _awaits_quota(found, group, failure):
             return "the API server refuses its pods, as ReplicaFailure says"
     if (streak := found.streaks.get(name)) and streak.retry_at:
         return f"new pods fail: {streak.cause}"
@@ -114,6 +117,15 @@ def _why_halted(found: Survey, name: str, roll: Roll) -> str:
     if roll.hold and roll.hold.is_fault and _serve_settles(found) <= found.observed.now:
         return roll.hold.cause
     return ""
+
+
+def _awaits_quota(found: Survey, group: WorkerGroupSpec, failure: Failure) -> bool:
+    """A full quota has room again a little after the predecessor has gone. That is like finding no node."""
+    stored, now = find_condition(found.cluster.status.conditions, REPLICA_FAILURE), found.observed.now
+    waited = now - ((stored and stored.last_transition_time) or now)
+    return "exceeded quota" in failure.message and (waited - PATIENCE).total_seconds() < drain.grace_period(
+        group
+    )
 
 
 def _serve_settles(found: Survey) -> datetime:

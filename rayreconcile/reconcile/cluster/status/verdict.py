@@ -11,12 +11,17 @@ from rayreconcile.reconcile.cluster.lifecycle.survey import Survey
 from rayreconcile.reconcile.cluster.lifecycle.suspension import SUSPENDED, SUSPENDING, Suspension
 from rayreconcile.reconcile.cluster.status.conditions import (
     HEAD_READY,
-    REPLICA_FAILURE,
     STUCK_HEAD,
     WORKERS_READY,
     all_ready,
 )
-from rayreconcile.reconcile.cluster.status.rollout import CANNOT_ROLL, ROLL_HALTED, ROLLING, UP_TO_DATE
+from rayreconcile.reconcile.cluster.status.rollout import (
+    CANNOT_ROLL,
+    REPLICA_FAILURE,
+    ROLL_HALTED,
+    ROLLING,
+    UP_TO_DATE,
+)
 from rayreconcile.reconcile.kstatus import Health, Verdict, refused, suspended
 from rayreconcile_api.meta import Condition
 

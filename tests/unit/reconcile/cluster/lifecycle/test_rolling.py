@@ -447,6 +447,22 @@ def test_a_bad_edit_halts_the_roll_and_undoing_it_replaces_only_the_bad_pod(faul
     )
 
 
+@pytest.mark.parametrize(("room", "halts"), [(5, False), (4, True)], ids=["just enough", "too little"])
+def test_a_full_quota_halts_the_roll_only_if_the_predecessor_leaves_no_room(room, halts):
+    """The head and the other group are three more pods."""
+    pond = Pond()
+    world = pond.world
+    full = 'pods "new" is forbidden: exceeded quota: team'
+    world.admit_with(lambda verb, _: full if verb == "CREATE" and len(world.all(Pod)) > room else None)
+    world.hold_pods(stopping=True)
+    pond.edit("ray:two")
+    world.hold_pods()
+    world.advance(timedelta(minutes=9))
+    assert "RollingUpdateHalted" not in {each.reason for each in world.events}
+    world.advance(timedelta(minutes=10))
+    assert pond.up_to_date.reason == ("RollingUpdateHalted" if halts else "UpToDate")
+
+
 def test_new_pods_that_keep_dying_halt_the_roll():
     pond = Pond()
     old_pods = pond.names()

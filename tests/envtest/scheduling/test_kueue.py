@@ -290,6 +290,24 @@ def test_a_new_image_sends_a_service_back_through_the_queue(queue):
     eventually(lambda: selectors(queue) == [FLAVOR] * 3, timeout=30)
 
 
+def test_a_client_side_apply_leaves_a_service_its_cluster_and_its_flavor(queue):
+    def apply(workers=None):
+        """The merge patch that kubectl sends."""
+        groups = queued_manifest("RayService", workers)["spec"]["rayClusterConfig"]["workerGroupSpecs"]
+        greeter.edit(rayClusterConfig={"workerGroupSpecs": groups})
+
+    greeter = queue.greeter
+    queue.submit("RayService", metadata=options(rolling_update="1"))
+    cluster = greeter.cluster(greeter.settled())
+    before = cluster.uids("worker")
+    apply()
+    assert (greeter.settled(), cluster.uids("worker")) == (cluster.name, before)
+    apply({"labels": {"release": "two"}})
+    eventually(lambda: cluster.uids("worker").isdisjoint(before), timeout=30)
+    assert greeter.settled() == cluster.name
+    eventually(lambda: selectors(queue) == [FLAVOR] * 3)
+
+
 def test_an_upgrade_that_kueue_does_not_notice_runs_a_second_cluster_without_quota(queue):
     queue.submit("RayService")
     first = queue.greeter.settled()

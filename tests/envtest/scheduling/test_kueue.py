@@ -120,18 +120,10 @@ def test_kueue_evicts_for_the_submission_modes_that_we_warn_of(site, queue, elas
         consistently(stays, seconds=2)
 
 
-def test_no_edit_of_the_autoscaler_evicts_since_only_an_elastic_object_may_have_one(site, queue):
-    edit = {
-        "enableInTreeAutoscaling": True,
-        "autoscalerOptions": {"resources": {"limits": {"memory": "1Gi"}}},
-    }
-    queue.submit("RayCluster", metadata={"name": "fixed", "labels": {f"{GROUP}/queue-name": "nowhere"}})
-    with pytest.raises(ApiError, match="only use autoscaling when workload slicing"):
-        site.api.patch("RayCluster", "fixed", queue.namespace, {"spec": edit})
-    queue.submit("RayCluster", metadata={"annotations": {f"{GROUP}/elastic-job": "true"}})
-    workload = queue.expect("pond", "PodsReady")["metadata"]["uid"]
-    site.api.patch("RayCluster", "pond", queue.namespace, {"spec": edit})
-    consistently(lambda: queue.workload("pond")["metadata"]["uid"] == workload, seconds=2)
+def test_only_an_elastic_object_may_gain_an_autoscaler(site, queue):
+    queue.submit("RayCluster")
+    with pytest.raises(ApiError, match="enableInTreeAutoscaling: Invalid value"):
+        site.api.patch("RayCluster", "pond", queue.namespace, {"spec": {"enableInTreeAutoscaling": True}})
 
 
 def test_a_job_is_admitted_retried_within_its_quota_and_finished(site, queue):

@@ -24,6 +24,7 @@ from rayreconcile_api.meta import Ref
 from rayreconcile_api.v1 import RayJob
 
 POLL_SECONDS = 0.5
+_SPARE_READS = 2
 _LAST_STAGES = (*ENDED, Stage.VALIDATION_FAILED)
 
 
@@ -114,6 +115,9 @@ class Logs:
         details = None
         if self._follow and self._is_running(submission):
             details = await race(lambda: self._follow_in_ray(output), lambda: self._outlast(submission))
+            for _ in range(_SPARE_READS):  # A connection may also break just as the job ends.
+                with suppress(ApiError):
+                    details = details or await output.copy(tail=self._tail)
         elif self._tail is not None:
             details = await output.copy_only(self._tail)
         details = details or await output.copy(tail=self._tail)

@@ -250,7 +250,7 @@ async def test_following_takes_up_an_id_that_a_suspension_left_unused(world, log
 
 async def test_following_begins_with_the_tail_and_ends_with_the_job(world, logs, screen):
     world.prints("one\ntwo\n")
-    world.head.cuts = [None, 6]
+    world.head.cuts = [None, 6, 6]  # The stream, if it opens in time, and the last read.
     following = asyncio.create_task(logs(follow=True, tail=1))
     await screen.shows("two\n")
     world.prints("three\n")

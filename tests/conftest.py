@@ -16,6 +16,7 @@ Plain pytest runs any test, with no option.
 """
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,8 @@ LOGS = pytest.StashKey[list]()
 def pytest_configure(config):
     # Kubernetes' programs otherwise spend much of their short lives collecting garbage.
     os.environ.setdefault("GOGC", "400")
+    # A shell starts a background command with SIGINT ignored, which every child would inherit.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if config.getoption("numprocesses", None):
         config.pluginmanager.register(Host())
 

@@ -107,7 +107,7 @@ def test_kubernetes_finds_nothing_to_expand_in_the_script():
 def test_ray_runs_with_sigint_gets_sigterm_and_gives_the_container_its_exit_code(tmp_path):
     """Here the image has no Python, so the shell alone passes the signal on."""
     (tmp_path / "ray").write_text(
-        "#!/bin/bash\ntrap 'exit 7' TERM\ntrap -p INT\necho up\nwhile :; do read -t 1 <> <(:); done"
+        "#!/bin/bash\ntrap 'exit 7' TERM\ntrap -p INT\necho up\nfor _ in {1..60}; do read -t 1 <> <(:); done"
     )
     (tmp_path / "ray").chmod(0o755)
     ray = container(built(graceful()))

@@ -45,7 +45,7 @@ def prepare(pod: Json) -> None:
     script, *rest = ray.get("args") or [""]
     if rest or not start or start not in script:
         raise UndeliverableError("labelRefs needs the ray start command that the operator generates")
-    ray["args"] = [_SAVE + script.replace(start, f"{start} --labels-file={_FILE}", 1)]
+    ray["args"] = [_SAVE + script.replace(start, f"{start.rstrip()} --labels-file={_FILE}", 1)]
     append(ray, "env", from_fields(**{VARIABLE: _SOURCE}))
     pod["metadata"].setdefault("annotations", {})[keys.NEEDS_NODE_LABELS] = "true"
 

@@ -38,7 +38,8 @@ def start_command(cluster: RayCluster, group: GroupSpec, settings: Settings) -> 
         "metrics-export-port": str(spec.METRICS_PORT),
         "dashboard-agent-listen-port": str(spec.DEFAULT_AGENT_PORT),
         **_from_container(size),
-        **group.ray_start_params,
+        # A YAML block ends with a line break, which would end the command.
+        **{key: value.rstrip("\n") for key, value in group.ray_start_params.items()},
         **_from_group(group),
         "block": "true",
     }

@@ -58,6 +58,10 @@ ACCELERATORS = {
     ),
     "nor none of it": (limited({"huawei.com/npu": 0}), None),
     "the user's number stays": (limited({"huawei.com/npu": 2}, resources={"NPU": "1"}), '{"NPU":1}'),
+    "beside resources in a YAML block": (
+        limited({"huawei.com/npu": 2}, rayStartParams={"resources": """'{"a": 1}'\n"""}),
+        '{"NPU":2,"a":1}',
+    ),
     "a group's resources get Ray's names": (
         group(
             resources={"huawei.com/Ascend310P": "1", "google.com/tpu": "4", "aws.amazon.com/neuroncore": "2"}

@@ -8,7 +8,7 @@ import pytest
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.cluster.health import cause_of_death
 from rayreconcile.reconcile.cluster.pod.manifests import worker_pod
-from rayreconcile.reconcile.cluster.pod.node_labels import UndeliverableError, ray_labels
+from rayreconcile.reconcile.cluster.pod.node_labels import UndeliverableError, prepare, ray_labels
 from rayreconcile.reconcile.cluster.pod.revision import revision
 from rayreconcile.reconcile.cluster.validation import validate_cluster
 from rayreconcile.reconcile.settings import FeatureGates
@@ -76,8 +76,9 @@ def test_an_edit_of_the_references_outdates_the_workers():
 
 @pytest.mark.parametrize("pod_spec", [{}, {"terminationGracePeriodSeconds": 60}], ids=["plain", "draining"])
 @pytest.mark.parametrize("labels", ['{"a":"$(b) %s \\\\n `c`"}', ""], ids=["delivered", "missing"])
-def test_ray_starts_with_the_labels_as_they_came_or_not_at_all(pod_spec, labels, tmp_path):
-    cluster = zoned(template=template(pod_spec))
+@pytest.mark.parametrize("parameters", [{}, {"resources": "'{}'\n"}], ids=["usual", "a YAML block"])
+def test_ray_starts_with_the_labels_as_they_came_or_not_at_all(pod_spec, labels, parameters, tmp_path):
+    cluster = zoned(template=template(pod_spec), rayStartParams=parameters)
     pod = worker_pod(cluster, cluster.spec.worker_group_specs[0], DELIVERING)
     source = {"fieldRef": {"fieldPath": "metadata.annotations['ray.io/node-labels']"}}
     assert env(pod)["RAY_NODE_LABELS_JSON"] == source
@@ -87,6 +88,13 @@ def test_ray_starts_with_the_labels_as_they_came_or_not_at_all(pod_spec, labels,
     variables = {"PATH": f"{tmp_path}:/usr/bin:/bin", "RAY_NODE_LABELS_JSON": labels}
     run = subprocess.run([*container(pod)["command"], script], env=variables, capture_output=True, text=True)
     assert (run.returncode, run.stdout) == ((0, f"{labels}\n") if labels else (1, ""))
+
+
+def test_the_labels_stay_on_the_line_of_a_command_that_kuberay_wrote():
+    start = "ray start --resources='{}'\n "
+    ray = {"name": "ray", "args": [start], "env": [{"name": "KUBERAY_GEN_RAY_START_CMD", "value": start}]}
+    prepare({"metadata": {}, "spec": {"containers": [ray]}})
+    assert ray["args"][0].endswith("ray start --resources='{}' --labels-file=/tmp/ray-labels.yaml")
 
 
 CRASHED = {"phase": "Running", "containerStatuses": [{"name": "ray", "lastState": {"terminated": {}}}]}

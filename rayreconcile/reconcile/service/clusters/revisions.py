@@ -32,6 +32,8 @@ def revision(config: RayClusterSpec, groups: int | None = None) -> str:
 @lru_cache(maxsize=16)  # One pass compares a spec many times.
 def _revision(config: str, groups: int | None) -> str:
     wire = _without(json.loads(config), "suspend", "upgradeStrategy")
+    if not wire.get("idleSuspend"):  # A fingerprint knows only the older defaults.
+        wire.pop("idleSuspend", None)
     wire.get("gcsFaultToleranceOptions", {}).pop("activePassiveHeadOptions", None)  # It shapes no pod.
     workers = [_without(each, *_SIZE_FIELDS) for each in wire.get("workerGroupSpecs", [])[:groups]]
     for group in (wire.get("headGroupSpec", {}), *workers):

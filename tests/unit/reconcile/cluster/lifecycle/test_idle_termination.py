@@ -108,3 +108,13 @@ def test_the_autoscalers_deletion_is_announced_and_completed(world):
 def test_other_finalizers_stay():
     cluster = pond(metadata={"deletionTimestamp": NOW, "finalizers": [CLEANUP_FINALIZER, IDLE_FINALIZER]})
     assert patches(decide(cluster), "RayCluster") == [{"metadata": {"finalizers": [CLEANUP_FINALIZER]}}]
+
+
+def test_a_service_that_states_the_default_keeps_its_cluster():
+    world = Simulator()
+    world.apply(greeter_manifest())
+    world.settle()
+    before = [each.name for each in world.all(RayCluster)]
+    world.apply(greeter_manifest(cluster={"idleSuspend": False}))
+    world.settle()
+    assert [each.name for each in world.all(RayCluster)] == before

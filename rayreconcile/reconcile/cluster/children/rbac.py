@@ -12,10 +12,9 @@ from rayreconcile_api.kubernetes import Role, RoleBinding, ServiceAccount
 from rayreconcile_api.meta import Object
 from rayreconcile_api.v1 import RayCluster
 
-_RULES: list[Json] = [
+_ON_PODS: list[Json] = [
     {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list", "watch", "patch"]},
     {"apiGroups": [""], "resources": ["pods/resize"], "verbs": ["patch"]},
-    {"apiGroups": ["ray.io"], "resources": ["rayclusters"], "verbs": ["get", "patch"]},
 ]
 
 
@@ -34,17 +33,24 @@ def ensure_permissions(cluster: RayCluster, observed: ClusterState, *, head_runn
 
 def _rules(cluster: RayCluster) -> list[Json]:
     options = cluster.spec.idle_termination_options
-    if not (options and options.policy == "Delete"):
-        return _RULES
     own = {"apiGroups": ["ray.io"], "resources": ["rayclusters"], "resourceNames": [cluster.name]}
-    return [*_RULES, own | {"verbs": ["delete"]}]
+    deletion = [own | {"verbs": ["delete"]}] if options and options.policy == "Delete" else []
+    return [*_ON_PODS, own | {"verbs": ["get", "patch"]}, *deletion]
+
+
+def _covers(present: Json, wanted: Json) -> bool:
+    """A rule without `resourceNames` is for every name."""
+    named = present.get("resourceNames")
+    if named and not set(wanted.get("resourceNames", [""])) <= set(named):
+        return False
+    return all(set(wanted[key]) <= set(present.get(key) or ()) for key in ("apiGroups", "resources", "verbs"))
 
 
 def _ensure_role(cluster: RayCluster, role: Role | None) -> list[Action]:
     if role is None:
         return [_create(cluster, Role, rules=_rules(cluster))]
     present = role.rules or []
-    missing = [rule for rule in _rules(cluster) if rule not in present]
+    missing = [rule for rule in _rules(cluster) if not any(_covers(each, rule) for each in present)]
     if not missing or not cluster.owns(role):
         return []
     version = role.metadata.resource_version

@@ -149,6 +149,28 @@ def test_the_autoscalers_role_gets_back_what_it_lost_and_keeps_what_it_gained():
     assert patches(decide(SCALED, role=altered), "Role") == [{"rules": [extra, *role["rules"]]}]
 
 
+def on_clusters(*verbs, **fields):
+    return {"apiGroups": ["ray.io"], "resources": ["rayclusters"], "verbs": list(verbs), **fields}
+
+
+OWN_CLUSTER = on_clusters("get", "patch", resourceNames=["pond"])
+INHERITED_RULES = {
+    "of KubeRay v1.8.0": (on_clusters("get", "patch", "delete", resourceNames=["pond"]), []),
+    "of v1.7.0, or an earlier release": (on_clusters("get", "patch"), []),
+    "for another cluster": (on_clusters("get", "patch", resourceNames=["lake"]), [OWN_CLUSTER]),
+    "without a verb": (on_clusters("get"), [OWN_CLUSTER]),
+}
+
+
+@pytest.mark.parametrize(("rule", "added"), INHERITED_RULES.values(), ids=INHERITED_RULES)
+def test_the_autoscaler_is_given_no_cluster_but_its_own(rule, added):
+    [role] = created(decide(SCALED), "Role")
+    *on_pods, ours = role["rules"]
+    actions = decide(SCALED, role=stored(Role, role, rules=[*on_pods, rule]))
+    assert patches(actions, "Role") == ([{"rules": [*on_pods, rule, *added]}] if added else [])
+    assert ours == OWN_CLUSTER
+
+
 @pytest.mark.parametrize(("heads", "replaced"), [([], True), ([head(SCALED)], False)])
 def test_the_binding_follows_the_account_of_the_next_head(heads, replaced):
     [binding] = created(decide(SCALED), "RoleBinding")

@@ -90,6 +90,19 @@ def not_routing(service: RayService, observed: ServiceState) -> str:
     return ""
 
 
+def refusal(service: RayService, observed: ServiceState) -> str:
+    """Why the Gateway has turned down the route as it now is. Empty if it has not, or has yet to answer."""
+    route, parent = observed.route, _parent(service)
+    if route is None or not any(_holds(each, parent) for each in route.spec.get("parentRefs", ())):
+        return ""
+    answer = find_condition(_conditions_from(parent, route), "Accepted")
+    if answer is None or answer.status != "False" or answer.reason == "Pending":
+        return ""
+    if 0 < (answer.observed_generation or 0) < route.metadata.generation:
+        return ""
+    return f"Gateway {parent['name']} refuses HTTPRoute {route.name}: {answer.message or answer.reason}"
+
+
 def missing_gateway(service: RayService, observed: ServiceState) -> str:
     """Why the Gateway that `gatewayRef` names cannot be used. Empty if it can, or if none is named."""
     named = spec.shared_gateway(service)

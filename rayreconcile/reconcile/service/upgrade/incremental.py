@@ -80,6 +80,7 @@ def roll_out_in_steps(found: Survey) -> Rollout:
     obstacles = (services.obstacle(found.service, each, found.observed) for each in backends)
     obstacle = next(filter(None, obstacles), "") or found.observed.gateway_fault
     obstacle = obstacle or gateway.missing_gateway(found.service, found.observed)
+    obstacle = obstacle or gateway.refusal(found.service, found.observed)
     actions = [*rollout.actions, *_head_service(found, progress), *_routing(found, weights)]
     return replace(rollout, actions=actions, waiting=rollout.waiting or obstacle, obstacle=obstacle)
 

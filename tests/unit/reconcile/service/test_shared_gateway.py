@@ -62,6 +62,41 @@ def test_a_listener_that_is_no_longer_named_leaves_the_route():
     assert parents(world.edit(**through(sectionName=None, port=None)).run()) == [FRONT]
 
 
+def answer(world, status, reason):
+    route = world.objects["HTTPRoute"]["greeter-httproute"]
+    said = accepted(route)
+    said["parents"][0]["conditions"][0] |= {"status": status, "reason": reason, "message": "no listener"}
+    world.accepts_routes = False
+    world.change("HTTPRoute", "greeter-httproute", {"status": said})
+    return world.run()
+
+
+ANSWERS = {
+    "a refusal": ("False", "NotAllowedByListeners", "False/CannotRoute"),
+    "no answer yet": ("Unknown", "Pending", "True/Applied"),
+    "the same in other words": ("False", "Pending", "True/Applied"),
+}
+
+
+@pytest.mark.parametrize(("status", "reason", "expected"), ANSWERS.values(), ids=ANSWERS)
+@pytest.mark.parametrize("fields", [through(), {}], ids=["named", "own"])
+def test_the_status_says_when_the_gateway_refuses_the_route(fields, status, reason, expected):
+    world = answer(add_front(World(**merged(in_steps(), fields))), status, reason)
+    assert world.says("SpecApplied") == expected
+    assert ("no listener" in world.condition("SpecApplied")["message"]) == ("False" in expected)
+
+
+def test_a_refusal_of_one_listener_is_not_held_against_the_next():
+    world = add_front(World(**merged(in_steps(), through(sectionName="wbe"))))
+    answer(world, "False", "NoMatchingParent").edit(**through(sectionName="web"))
+    said = set()
+    world.after_effect = lambda: said.add(
+        (world.says("SpecApplied"), world.condition("SpecApplied")["observedGeneration"])
+    )
+    assert world.run().says("SpecApplied") == "True/Applied"
+    assert ("False/CannotRoute", 2) not in said
+
+
 def test_no_cluster_shrinks_while_the_gateway_is_gone():
     world = add_front(World(**merged(in_steps(), through())))
     old = world.active

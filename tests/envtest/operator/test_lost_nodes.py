@@ -1,7 +1,10 @@
 """The operator, under its shipped role, while the real scheduler and node controllers take its pods away."""
 
+from contextlib import suppress
+
 import pytest
 
+from rayreconcile.control_plane.transport import ApiError
 from rayreconcile.testing.waiting import consistently, eventually
 from tests.support.clusters import group, template
 from tests.support.live_cluster import LivePond
@@ -101,7 +104,13 @@ def test_a_preempted_head_costs_one_attempt(start_job, api, node, namespace):
     api.create(priority | {"metadata": {"name": namespace}})
     spec = LARGE["spec"] | {"priorityClassName": namespace, "nodeSelector": {"kubernetes.io/hostname": host}}
     node.hold_deletions(namespace)
-    api.create({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "urgent"}, "spec": spec}, namespace)
+
+    def create_urgent_pod():
+        pod = {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "urgent"}, "spec": spec}
+        with suppress(ApiError):  # Admission reads PriorityClasses from a cache.
+            return api.create(pod, namespace)
+
+    eventually(create_urgent_pod)
     job.expect("Retrying", failed=1)
     node.release_deletions(namespace)
 

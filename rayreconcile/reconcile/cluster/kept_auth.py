@@ -8,7 +8,7 @@ from rayreconcile.reconcile.cluster.pod.auth import AuthMode
 from rayreconcile.reconcile.ownership import annotation_room, patch_metadata
 from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.meta import Object
-from rayreconcile_api.v1 import RayCluster, RayClusterSpec
+from rayreconcile_api.v1 import RayCluster, RayClusterSpec, RayJob
 
 
 def mode_for_successor(cluster: RayCluster, pods: Members, settings: Settings) -> AuthMode | None:
@@ -19,6 +19,15 @@ def mode_for_successor(cluster: RayCluster, pods: Members, settings: Settings) -
     if running not in ("token", "disabled") or auth.stated_mode(cluster.spec, settings):
         return None
     return None if running == auth.mode_for_new_cluster(cluster.spec, settings) else running
+
+
+def mode_after_run(job: RayJob, cluster: RayCluster, pods: Members, settings: Settings) -> AuthMode | None:
+    """As `mode_for_successor`. We state `token` on a sidecar's cluster ourselves, so there the job counts."""
+    asked, stated = job.spec.ray_cluster_spec, auth.stated_mode(cluster.spec, settings)
+    if asked and stated == "token" and job.spec.submission_mode == "SidecarMode":
+        spec = cluster.spec.model_copy(update={"auth_options": asked.auth_options})
+        cluster = cluster.model_copy(update={"spec": spec})
+    return mode_for_successor(cluster, pods, settings)
 
 
 def keep_mode(

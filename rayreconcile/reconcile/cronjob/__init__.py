@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 
 from rayreconcile.actions import Action, Create, Delete, RecordEvent, WakeAt
-from rayreconcile.reconcile.cluster.kept_auth import keep_mode, mode_for_successor
+from rayreconcile.reconcile.cluster.kept_auth import keep_mode, mode_after_run
 from rayreconcile.reconcile.cluster.members import members
 from rayreconcile.reconcile.cluster.pod.auth import AuthMode, kept_mode
 from rayreconcile.reconcile.cronjob.jobs import History, history, job_manifest, latest_job, trim_history
@@ -61,8 +61,10 @@ def reconcile_cronjob(
 def _mode_to_pass_on(cronjob: RayCronJob, observed: CronJobState, settings: Settings) -> AuthMode | None:
     """A tick may be due at a takeover, before the latest job has noted the mode of its head."""
     cluster, job = observed.cluster, latest_job(observed.jobs)
-    running = mode_for_successor(cluster, members(cluster, observed.pods), settings) if cluster else None
-    return running or (kept_mode(job) if job else None) or kept_mode(cronjob)
+    if job is None:
+        return kept_mode(cronjob)
+    running = mode_after_run(job, cluster, members(cluster, observed.pods), settings) if cluster else None
+    return running or kept_mode(job) or kept_mode(cronjob)
 
 
 def due_tick(cronjob: RayCronJob, observed: CronJobState) -> datetime | None:

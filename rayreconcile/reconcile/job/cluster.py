@@ -10,7 +10,7 @@ from rayreconcile.reconcile.cluster import health
 from rayreconcile.reconcile.cluster.children import exposure
 from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.cluster.inherited_options import pass_on_options
-from rayreconcile.reconcile.cluster.kept_auth import keep_mode, mode_for_successor, mode_note
+from rayreconcile.reconcile.cluster.kept_auth import keep_mode, mode_after_run, mode_note
 from rayreconcile.reconcile.cluster.lifecycle.crash_loop import recorded_streaks
 from rayreconcile.reconcile.cluster.lifecycle.head_claim import no_further_head
 from rayreconcile.reconcile.cluster.lifecycle.suspension import wants_suspension
@@ -60,7 +60,7 @@ def cluster_manifest(attempt: Attempt) -> Json:
 
 def keep_authentication(attempt: Attempt) -> list[Action]:
     cluster, settings = attempt.own_cluster, attempt.settings
-    found = mode_for_successor(cluster, attempt.pods, settings) if cluster else None
+    found = mode_after_run(attempt.job, cluster, attempt.pods, settings) if cluster else None
     return keep_mode(attempt.job, attempt.spec.ray_cluster_spec, found, settings)
 
 

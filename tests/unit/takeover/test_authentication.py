@@ -152,6 +152,19 @@ def test_another_default_changes_nothing_for_a_service_that_runs(made, then):
     assert modes(world) == {made.default_auth_mode}
 
 
+@pytest.mark.parametrize(("made", "then"), [(TOKEN, DISABLED), (DISABLED, TOKEN)])
+@pytest.mark.parametrize("mode", ["K8sJobMode", "SidecarMode"])
+def test_another_default_changes_nothing_for_a_job_that_runs(mode, made, then):
+    job = tally_manifest(cluster=NEW, backoffLimit=1, submissionMode=mode)
+    retried = handed_over(job, made=made, then=then, by=list)
+    retried.settle()
+    fail_the_attempt(retried)
+    repeated = handed_over(hourly(submissionMode=mode), made=made, then=then, by=list, pause=HOUR)
+    for world in (retried, repeated):
+        world.advance(timedelta(minutes=10))
+        assert modes(world) == {made.default_auth_mode}
+
+
 def test_a_stated_mode_wins_and_the_inherited_one_never_returns():
     world = handed_over(greeter_manifest(cluster=NEW))
     world.settle()

@@ -10,6 +10,7 @@ from rayreconcile.reconcile.cluster.children import (
 )
 from rayreconcile.reconcile.cluster.children.disruption_budgets import limit_evictions
 from rayreconcile.reconcile.cluster.children.exclusive_storage import remember_storage
+from rayreconcile.reconcile.cluster.kept_auth import keep_mode
 from rayreconcile.reconcile.cluster.lifecycle.expiry import outlook
 from rayreconcile.reconcile.cluster.lifecycle.head import is_spent as is_spent
 from rayreconcile.reconcile.cluster.lifecycle.head import lost_autoscaler as lost_autoscaler
@@ -73,8 +74,12 @@ def _decide(found: Survey) -> Phases:
     if found.problem:
         # Suspension goes on regardless: it needs nothing from the spec, and a queue may be waiting for it.
         status = [found.problem.event, *report(found)]
+        mode = auth.mode_to_keep(cluster, found.pods, settings)
         return Phases(
-            status=status, retire=vacating, prerequisites=[*release_gang(found), *limit_evictions(found)]
+            record=keep_mode(cluster, cluster.spec, mode, settings, lane=Lane.BOOKKEEPING),
+            status=status,
+            retire=vacating,
+            prerequisites=[*release_gang(found), *limit_evictions(found)],
         )
 
     found, storage = remember_storage(found)

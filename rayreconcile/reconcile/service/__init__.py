@@ -48,13 +48,14 @@ def reconcile_service(
 
 
 def _decide(service: RayService, observed: ServiceState, settings: Settings) -> Phases:
+    roles = stored_roles(service, observed)
     if suspension.concerns(service):
         problem = service_problem(service, settings, running=False)
-        return suspension.suspend_or_resume(service, observed, problem)
+        note = Phases(record=_keep_authentication(service, roles, settings))
+        return note + suspension.suspend_or_resume(service, observed, problem)
     if timeout.timed_out(service):
         return timeout.stay_down(service, observed)
 
-    roles = stored_roles(service, observed)
     service = as_admitted(service, roles.clusters[-1].cluster) if roles.clusters else service
     if takeover := take_over(service, roles, settings):
         return Phases(record=takeover)
@@ -112,13 +113,17 @@ def _record(found: Survey) -> Iterator[Action]:
     # A cluster that is made anew under a lost one's name must not take over its note.
     present = _with_role(found) & {view.name for view in found.observed.clusters}
     yield from applied.remember(found.service, dict.fromkeys(present) | news)
-    wanted, mode = found.service.spec.ray_cluster_config, _mode_to_pass_on(found)
-    yield from keep_mode(found.service, wanted, mode, found.settings, lane=Lane.BOOKKEEPING)
+    yield from _keep_authentication(found.service, found.roles, found.settings)
 
 
-def _mode_to_pass_on(found: Survey) -> AuthMode | None:
-    modes = (mode_for_successor(view.cluster, view.members, found.settings) for view in found.roles.clusters)
-    return next(filter(None, modes), None) or kept_mode(found.service)
+def _keep_authentication(service: RayService, roles: Roles, settings: Settings) -> list[Action]:
+    mode = _mode_to_pass_on(service, roles, settings)
+    return keep_mode(service, service.spec.ray_cluster_config, mode, settings, lane=Lane.BOOKKEEPING)
+
+
+def _mode_to_pass_on(service: RayService, roles: Roles, settings: Settings) -> AuthMode | None:
+    modes = (mode_for_successor(view.cluster, view.members, settings) for view in roles.clusters)
+    return next(filter(None, modes), None) or kept_mode(service)
 
 
 def _with_role(found: Survey) -> set[str]:
@@ -135,9 +140,8 @@ def _create(found: Survey) -> list[Action]:
     in_steps = found.incremental and found.roles.active is not None
     if in_steps and gateway.routed(found.observed, name):  # It would inherit a lost namesake's requests.
         return []
-    return [
-        create_cluster(found.service, name, grown_by_autoscaler=in_steps, auth_mode=_mode_to_pass_on(found))
-    ]
+    mode = _mode_to_pass_on(found.service, found.roles, found.settings)
+    return [create_cluster(found.service, name, grown_by_autoscaler=in_steps, auth_mode=mode)]
 
 
 def _upkeep(found: Survey, rollout: Rollout) -> Phases:

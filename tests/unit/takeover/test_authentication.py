@@ -115,6 +115,37 @@ def test_what_kuberay_left_open_stays_open(manifest, event):
     assert (modes(world), world.all(Secret)) == ({"disabled"}, [])
 
 
+@pytest.mark.parametrize("case", ["a resumed cluster", "a resumed service", "a resumed job"])
+def test_a_suspension_that_begins_with_the_takeover_keeps_the_mode(case):
+    manifest, _ = SUCCESSORS[case]
+
+    def suspending(objects):
+        disguised = as_kuberays(objects)
+        [owner] = (each for each in disguised if each["kind"] == manifest["kind"])
+        owner["spec"]["suspend"] = True
+        return disguised
+
+    world = handed_over(manifest, by=suspending)
+    suspend_and_resume(world)
+    assert modes(world) == {"disabled"}
+
+
+def test_an_invalid_cluster_that_is_suspended_for_its_repair_keeps_the_mode():
+    def invalid(objects):
+        disguised = as_kuberays(objects)
+        [cluster] = (each for each in disguised if each["kind"] == "RayCluster")
+        cluster["spec"]["workerGroupSpecs"][0] |= {"minReplicas": 2, "maxReplicas": 1}
+        return disguised
+
+    world = handed_over(pond_manifest(**NEW), by=invalid)
+    world.patch(world.get(RayCluster, "pond"), {"spec": {"suspend": True}})
+    world.settle()
+    repair = {"op": "add", "path": "/spec/workerGroupSpecs/0/maxReplicas", "value": 2}
+    world.patch(world.get(RayCluster, "pond"), [repair])
+    suspend_and_resume(world)
+    assert modes(world) == {"disabled"}
+
+
 def test_a_run_that_is_due_at_the_takeover_stays_open():
     world = handed_over(hourly(), pause=HOUR)
     world.settle()

@@ -96,7 +96,8 @@ def _decide(found: Survey) -> Phases:
 def _run(found: Survey) -> Phases:
     pods = scale(found)
     needs, creates = prepare_pods(found, pods.create)
-    stamps = stamp_inherited(found.pods, found.revisions, auth.auth_mode(found.cluster, found.settings))
+    mode, kept_mode = auth.auth_mode(found.cluster, found.settings), auth.kept_mode(found.cluster)
+    stamps = stamp_inherited(found.pods, found.revisions, mode, kept_mode)
     return Phases(
         record=[
             *stamps,

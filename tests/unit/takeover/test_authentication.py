@@ -146,6 +146,27 @@ def test_an_invalid_cluster_that_is_suspended_for_its_repair_keeps_the_mode():
     assert modes(world) == {"disabled"}
 
 
+@pytest.mark.parametrize(("manifest", "event"), SUCCESSORS.values(), ids=SUCCESSORS)
+def test_a_note_that_kubectl_replace_drops_is_restored(manifest, event):
+    world = handed_over(manifest)
+    world.settle()
+    [owner] = world.all(RayCronJob) or world.all(RayService) or world.all(RayJob) or world.all(RayCluster)
+    world.patch(owner, {"metadata": {"annotations": None}})
+    world.settle()
+    event(world)
+    world.advance(timedelta(minutes=10))
+    assert modes(world) == {"disabled"}
+
+
+def test_the_head_does_not_restore_a_note_that_a_stated_mode_has_ended():
+    world = handed_over(pond_manifest(**NEW))
+    for options in (None, {"mode": "token"}, None):
+        world.patch(world.get(RayCluster, "pond"), {"spec": {"authOptions": options}})
+        world.settle()
+    suspend_and_resume(world)
+    assert modes(world) == {"token"}
+
+
 def test_a_run_that_is_due_at_the_takeover_stays_open():
     world = handed_over(hourly(), pause=HOUR)
     world.settle()

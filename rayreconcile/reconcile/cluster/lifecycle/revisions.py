@@ -24,16 +24,23 @@ def outdated(pods: Members, revisions: Mapping[str, str]) -> list[Pod]:
     return [pod for pod, latest in current if latest and pod.annotations.get(keys.REVISION, latest) != latest]
 
 
-def stamp_inherited(pods: Members, revisions: Mapping[str, str], mode: AuthMode) -> list[Action]:
-    """Takes the pods that KubeRay ran to be current, so that only later edits count against them."""
+def stamp_inherited(
+    pods: Members, revisions: Mapping[str, str], mode: AuthMode, kept_mode: AuthMode | None
+) -> list[Action]:
+    """Takes the pods that KubeRay ran to be current, so that only later edits count against them.
+
+    The head also gets a copy of the cluster's `kept_mode`, which `kubectl replace` takes from the cluster.
+    """
     patches: list[Action] = []
     # The head goes last, because its stamp says that the workers' can be believed.
     for pod in sorted(pods.live, key=is_head):
         kept = None if pods.inherited else pod.annotations.get(keys.REVISION)
         if latest := kept or revisions.get(group_of(pod)):
-            stamp = {keys.REVISION: latest}
+            stamp: dict[str, str | None] = {keys.REVISION: latest}
             if is_head(pod):
-                stamp = head_stamp(latest) | {keys.AUTH_MODE: pod.annotations.get(keys.AUTH_MODE, mode)}
+                stamp |= head_stamp(latest) | {keys.AUTH_MODE: pod.annotations.get(keys.AUTH_MODE, mode)}
+                if pod.annotations.get(keys.KEPT_AUTH_MODE) != kept_mode:
+                    stamp[keys.KEPT_AUTH_MODE] = kept_mode
             if not stamp.items() <= pod.annotations.items():
                 patches.append(Patch(pod.ref, {"metadata": {"annotations": stamp}}, lane=Lane.STAMPS))
     return patches[:STAMPS_PER_PASS]

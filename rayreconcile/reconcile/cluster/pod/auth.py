@@ -92,7 +92,8 @@ def mode_to_record(cluster: RayCluster, mode: AuthMode, settings: Settings) -> A
 def mode_to_keep(cluster: RayCluster, pods: Members, settings: Settings) -> AuthMode | None:
     """What KubeRay's pods run with takes the place of our default, until the manifest states a mode."""
     unstamped = any(keys.REVISION not in pod.annotations for pod in pods.live[:1])
-    mode = choose_mode(cluster, pods, settings) if pods.inherited or unstamped else kept_mode(cluster)
+    noted = kept_mode(cluster) or (kept_mode(pods.head) if pods.head else None)
+    mode = choose_mode(cluster, pods, settings) if pods.inherited or unstamped else noted
     return None if mode is None or stated_mode(cluster.spec, settings) else mode
 
 

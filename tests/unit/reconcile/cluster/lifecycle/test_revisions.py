@@ -74,6 +74,7 @@ def test_kuberays_pods_are_stamped_and_kept():
     actions = decide(pond(**RECREATE), *pods)
     assert pod_changes(actions) == []
     for_worker, for_head = (each["metadata"]["annotations"] for each in patches(actions, "Pod"))
+    assert for_head.pop(keys.KEPT_AUTH_MODE) == "none"
     assert for_head.items() <= PODS[0].annotations.items()
     assert for_head[keys.OPERATOR_VERSION] != "v1.7.0"
     assert for_worker == {keys.REVISION: PODS[1].annotations[keys.REVISION]}

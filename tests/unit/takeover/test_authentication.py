@@ -1,5 +1,6 @@
 """The mode that a head runs with outlasts that head, and its cluster."""
 
+import json
 from dataclasses import replace
 from datetime import timedelta
 
@@ -165,6 +166,18 @@ def test_the_head_does_not_restore_a_note_that_a_stated_mode_has_ended():
         world.settle()
     suspend_and_resume(world)
     assert modes(world) == {"token"}
+
+
+@pytest.mark.parametrize(("manifest", "event"), SUCCESSORS.values(), ids=SUCCESSORS)
+def test_it_stays_open_also_if_the_image_is_newer_than_ray_version_says(manifest, event):
+    def understated(objects):
+        return json.loads(json.dumps(as_kuberays(objects)).replace('"2.61.0"', '"2.52.0"'))
+
+    world = handed_over(manifest, by=understated)
+    world.settle()
+    event(world)
+    world.advance(timedelta(minutes=10))
+    assert modes(world) == {"disabled"}
 
 
 def test_a_run_that_is_due_at_the_takeover_stays_open():

@@ -112,7 +112,9 @@ class Authentication:
     def __init__(self, cluster: RayCluster, settings: Settings, head: Pod | None = None) -> None:
         self.mode = running_mode(cluster, head, settings)
         self._cluster = cluster
-        self._switched_off = _must_switch_off(cluster.spec, self.mode)
+        kept = mode_to_keep(cluster, Members(heads=[head]), settings) if head else kept_mode(cluster)
+        # KubeRay switches it off whatever `rayVersion` says, so the image may well be newer than that.
+        self._switched_off = self.mode == kept == "disabled" or _must_switch_off(cluster.spec, self.mode)
 
     def wire(self, pod_spec: Json, container: Json) -> None:
         """The user's own variables win."""

@@ -40,8 +40,10 @@ def default_auth_note(stored: Json, family: Sequence[Json], settings: Settings) 
 
 def _tells_mode(stored: Json) -> bool:
     metadata = stored["metadata"]
-    is_head = stored["kind"] == "Pod" and metadata["labels"].get(keys.NODE_TYPE) == "head"
-    return is_head or keys.KEPT_AUTH_MODE in metadata.get("annotations", {})
+    if stored["kind"] == "Pod":  # The operator reads a worker if the head is lost, and no pod that is going.
+        runs_ray = metadata["labels"].get(keys.NODE_TYPE) in ("head", "worker")
+        return runs_ray and not metadata.get("deletionTimestamp")
+    return keys.KEPT_AUTH_MODE in metadata.get("annotations", {})
 
 
 @cache

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster, RayJob
 from tests.support.clusters import pond_manifest
 from tests.support.jobs import tally_manifest
@@ -67,6 +68,15 @@ def is_named(stored):
 @pytest.mark.parametrize(("manifest", "named"), DECIDED.values(), ids=DECIDED)
 def test_objects_whose_authentication_the_flag_decides_are_named(manifest, named):
     assert is_named(Stored(manifest)) is named
+
+
+@pytest.mark.parametrize(("going", "named"), [(("head", "worker"), True), (("head",), False)])
+def test_only_a_pod_that_stays_tells_the_mode(going, named):
+    stored = Stored(pond_manifest(**NEW))
+    for pod in stored.list(Pod.resource, "default"):
+        if pod["metadata"]["labels"]["ray.io/node-type"] in going:
+            pod["metadata"]["deletionTimestamp"] = pod["metadata"]["creationTimestamp"]
+    assert is_named(stored) is named
 
 
 def test_a_job_that_has_ended_gets_no_further_cluster():

@@ -1,6 +1,7 @@
 """Each kind on KubeRay's CRDs. Those of RayCronJob and Gateway API come late."""
 
 from functools import partial
+from uuid import uuid4
 
 import pytest
 
@@ -169,6 +170,10 @@ def test_cron_jobs_cause_no_write_loop_and_gain_a_status_with_our_crd(plane, tmp
 
         plane.install_crds([each for each in definitions() if each["spec"]["names"]["kind"] == "RayCronJob"])
         eventually(lambda: "observedGeneration" in statuses()["due"])
-        touch("twice")
-        eventually(lambda: all(each["observedGeneration"] == 1 for each in statuses().values()))
+
+        def observed_after_a_change():
+            touch(uuid4().hex)  # For some seconds, a watch that was open still speaks by the old schema.
+            return all(each["observedGeneration"] == 1 for each in statuses().values())
+
+        eventually(observed_after_a_change, interval=0.5)
     assert [each["name"] for each in statuses()["due"]["active"]] == [job["metadata"]["name"]]

@@ -16,6 +16,7 @@ _ON_PODS: list[Json] = [
     {"apiGroups": [""], "resources": ["pods"], "verbs": ["get", "list", "watch", "patch"]},
     {"apiGroups": [""], "resources": ["pods/resize"], "verbs": ["patch"]},
 ]
+_ON_CLUSTERS: Json = {"apiGroups": ["ray.io"], "resources": ["rayclusters"]}
 
 
 def lacks_named_account(cluster: RayCluster, observed: ClusterState) -> bool:
@@ -33,15 +34,17 @@ def ensure_permissions(cluster: RayCluster, observed: ClusterState, *, head_runn
 
 def _rules(cluster: RayCluster) -> list[Json]:
     options = cluster.spec.idle_termination_options
-    own = {"apiGroups": ["ray.io"], "resources": ["rayclusters"], "resourceNames": [cluster.name]}
+    own = _ON_CLUSTERS | {"resourceNames": [cluster.name]}
+    # A manifest for KubeRay v1.7.0 may count on reaching other clusters. These options came in v1.8.0.
+    scaling = (own if options else _ON_CLUSTERS) | {"verbs": ["get", "patch"]}
     deletion = [own | {"verbs": ["delete"]}] if options and options.policy == "Delete" else []
-    return [*_ON_PODS, own | {"verbs": ["get", "patch"]}, *deletion]
+    return [*_ON_PODS, scaling, *deletion]
 
 
-def _covers(present: Json, wanted: Json) -> bool:
-    """A rule without `resourceNames` is for every name."""
+def _covers(present: Json, wanted: Json, cluster: RayCluster) -> bool:
+    """The autoscaler needs no cluster but its own, so a rule that is limited to that one is not widened."""
     named = present.get("resourceNames")
-    if named and not set(wanted.get("resourceNames", [""])) <= set(named):
+    if named and not (wanted["resources"] == _ON_CLUSTERS["resources"] and cluster.name in named):
         return False
     return all(set(wanted[key]) <= set(present.get(key) or ()) for key in ("apiGroups", "resources", "verbs"))
 
@@ -50,7 +53,7 @@ def _ensure_role(cluster: RayCluster, role: Role | None) -> list[Action]:
     if role is None:
         return [_create(cluster, Role, rules=_rules(cluster))]
     present = role.rules or []
-    missing = [rule for rule in _rules(cluster) if not any(_covers(each, rule) for each in present)]
+    missing = [rule for rule in _rules(cluster) if not any(_covers(each, rule, cluster) for each in present)]
     if not missing or not cluster.owns(role):
         return []
     version = role.metadata.resource_version

@@ -153,22 +153,29 @@ def on_clusters(*verbs, **fields):
     return {"apiGroups": ["ray.io"], "resources": ["rayclusters"], "verbs": list(verbs), **fields}
 
 
-OWN_CLUSTER = on_clusters("get", "patch", resourceNames=["pond"])
+EVERY_CLUSTER = on_clusters("get", "patch")
 INHERITED_RULES = {
     "of KubeRay v1.8.0": (on_clusters("get", "patch", "delete", resourceNames=["pond"]), []),
-    "of v1.7.0, or an earlier release": (on_clusters("get", "patch"), []),
-    "for another cluster": (on_clusters("get", "patch", resourceNames=["lake"]), [OWN_CLUSTER]),
-    "without a verb": (on_clusters("get"), [OWN_CLUSTER]),
+    "of v1.7.0, or an earlier release": (EVERY_CLUSTER, []),
+    "for another cluster": (on_clusters("get", "patch", resourceNames=["lake"]), [EVERY_CLUSTER]),
+    "without a verb": (on_clusters("get"), [EVERY_CLUSTER]),
 }
 
 
 @pytest.mark.parametrize(("rule", "added"), INHERITED_RULES.values(), ids=INHERITED_RULES)
-def test_the_autoscaler_is_given_no_cluster_but_its_own(rule, added):
+def test_a_role_that_reaches_the_autoscalers_own_cluster_is_not_widened(rule, added):
     [role] = created(decide(SCALED), "Role")
     *on_pods, ours = role["rules"]
     actions = decide(SCALED, role=stored(Role, role, rules=[*on_pods, rule]))
     assert patches(actions, "Role") == ([{"rules": [*on_pods, rule, *added]}] if added else [])
-    assert ours == OWN_CLUSTER
+    assert ours == EVERY_CLUSTER
+
+
+def test_with_idle_termination_a_new_role_reaches_no_other_cluster():
+    autoscaler = {"enableInTreeAutoscaling": True, "autoscalerOptions": {"version": "v2"}}
+    cluster = pond(**autoscaler, rayVersion="2.60.0", idleTerminationOptions={"timeoutSeconds": 60})
+    [role] = created(decide(cluster), "Role")
+    assert role["rules"][2:] == [on_clusters("get", "patch", resourceNames=["pond"])]
 
 
 @pytest.mark.parametrize(("heads", "replaced"), [([], True), ([head(SCALED)], False)])

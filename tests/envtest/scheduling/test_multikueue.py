@@ -2,6 +2,7 @@
 
 import pytest
 
+from rayreconcile.reconcile.annotations import SERVE_CONFIG
 from rayreconcile.testing.waiting import eventually
 from tests.support import kueue_edits as edits
 from tests.support.kueue import KINDS, Queue, kueue_site, needs_kueue
@@ -48,6 +49,9 @@ def test_multikueue_makes_the_edits_that_other_tests_make_for_it(manager, worker
 
     def both_as_expected():
         here, there = (each.api.get(kind, name, each.namespace) for each in (manager, worker))
+        if kind == "RayService":
+            # The worker's operator writes this one, and Kueue must leave it there.
+            assert there["metadata"]["annotations"].pop(SERVE_CONFIG, None)
         assert copy["metadata"].items() <= there["metadata"].items()
         assert without_blanks(here["spec"]) == without_blanks(edits.admitted(created, workload)["spec"])
         assert without_blanks(there["spec"]) == without_blanks(edits.admitted(copy, workload)["spec"])

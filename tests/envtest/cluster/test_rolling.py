@@ -19,12 +19,18 @@ def test_a_roll_halts_is_undone_and_runs_through_a_restart(operator, pond, node,
             "wait", "-n", namespace, "raycluster/pond", "--for=condition=PodsUpToDate", f"--timeout={timeout}"
         )
 
+    def pull(pod):
+        if pod["spec"]["containers"][0]["image"] == "ray:bad":
+            node.wait_container(pod, "ray", "ErrImagePull", "no such image")
+        else:
+            node.run(pod)
+
     process = operator()
     pond.start(group(replicas=3, template=workers("ray:one")), metadata=options(rolling_update="50%"))
     pond.expect_condition("WorkersCanDrain", "True")
     head, first = pond.uids("head"), pond.uids("worker")
 
-    node.on_new_pod(namespace, lambda pod: node.wait_container(pod, "ray", "ErrImagePull", "no such image"))
+    node.on_new_pod(namespace, pull)
     pond.set_group(template=workers("ray:bad"))
     assert (
         "no such image"
@@ -33,7 +39,6 @@ def test_a_roll_halts_is_undone_and_runs_through_a_restart(operator, pond, node,
     pond.expect_condition("Stalled", "True")
     pond.set_group(template=workers("ray:one"))
     pond.expect()
-    node.release(namespace)
     kubectl_wait("1m")
     assert len(first & pond.uids("worker")) == 2
 

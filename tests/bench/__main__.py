@@ -7,12 +7,11 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
-from tests.bench import report
-from tests.bench.measure import measure
+from tests.bench import report, usage
 from tests.bench.planes import control_planes
 from tests.bench.results import Results
-from tests.bench.sides import FLOOR, OURS, ROOT, available_sides, with_bytecode
-from tests.bench.workloads import WORKLOADS, Clusters, Neighbour
+from tests.bench.sides import ROOT, available_sides, with_bytecode
+from tests.bench.suites import WORKLOADS
 
 SIDES = available_sides()
 
@@ -30,19 +29,18 @@ def parse_arguments():
     return parser.parse_args()
 
 
-def applies(workload, side):
-    if side == FLOOR:
-        return isinstance(WORKLOADS[workload], Clusters)
-    return side == OURS or not isinstance(WORKLOADS[workload], Neighbour)
-
-
 def run_rows(rows, runs, results, env):
     """Round by round, so that a slow spell of the machine does not fall on one side alone."""
     due = [(turn, *row) for turn, row in product(range(runs), rows) if len(results.of(*row)) <= turn]
-    with closing(control_planes(len(due))) as planes:
-        for (turn, name, side), plane in zip(due, planes, strict=True):
-            workload = replace(WORKLOADS[name], idle_seconds=0) if turn else WORKLOADS[name]
-            results.add({"workload": name, "side": side} | measure(plane, workload, side, SIDES[side], env))
+    # Those with a control plane of their own come first, so that no other stands by meanwhile.
+    due.sort(key=lambda run: WORKLOADS[run[1]].needs_plane)
+    with closing(control_planes(sum(WORKLOADS[name].needs_plane for _, name, _ in due))) as planes:
+        for turn, name, side in due:
+            workload = WORKLOADS[name]
+            if turn and getattr(workload, "idle_seconds", 0):
+                workload = replace(workload, idle_seconds=0)
+            figures = workload.measure(next(planes) if workload.needs_plane else None, side, SIDES[side], env)
+            results.add({"workload": name, "side": side, "machine": usage.machine()} | figures)
             print(f"{time.strftime('%X')} {report.progress(results.runs[-1])}", flush=True)
 
 
@@ -52,7 +50,8 @@ def main():
     if arguments.publish:
         report.publish(results, ROOT / "docs/performance.md")
     else:
-        rows = [row for row in product(arguments.workloads, arguments.sides) if applies(*row)]
+        chosen = product(arguments.workloads, arguments.sides)
+        rows = [(name, side) for name, side in chosen if side in WORKLOADS[name].sides]
         if not arguments.resume:
             results.forget(rows)
         run_rows(rows, arguments.runs, results, with_bytecode(arguments.output / "bytecode"))

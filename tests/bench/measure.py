@@ -19,12 +19,11 @@ QUIET_SECONDS = 1.1
 
 
 def measure(plane, workload, side, command, env):
-    figures = {"machine": usage.machine()}
     if side == FLOOR:
-        return figures | uvloop.run(_perform(plane, workload.floor, workload)) | _count(plane, workload)
+        return uvloop.run(_perform(plane, workload.floor, workload)) | _count(plane, workload)
     with _dashboard() as proxy, Operator(command, plane, env | proxy) as operator:
         start_cpu = operator.cpu
-        figures |= uvloop.run(_perform(plane, workload.run, workload, trailing=True))
+        figures = uvloop.run(_perform(plane, workload.run, workload, trailing=True))
         figures |= {"cpu": operator.cpu, "working_cpu": operator.cpu - start_cpu, "mib": operator.peak_mib}
         figures |= {"passes": operator.passes} | _count(plane, workload)
         if side == OURS and workload.idle_seconds:

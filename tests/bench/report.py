@@ -6,19 +6,12 @@ from itertools import product
 
 from tests.bench.chart import chart
 from tests.bench.sides import FLOOR, KUBERAY, OURS, TUNED
-from tests.bench.targets import TARGETS, faster_kuberay
-from tests.bench.workloads import TIMED, WORKLOADS
+from tests.bench.suites import SUITES, TARGETS
+from tests.bench.targets import faster_kuberay
+from tests.bench.workloads import TIMED
 
 BEGIN, END = "<!-- begin generated figures -->", "<!-- end generated figures -->"
 _SIDES = (OURS, KUBERAY, TUNED, FLOOR)
-_COLUMNS = {
-    "CPU, s": ("cpu", ".1f"),
-    "Peak RSS, MiB": ("mib", ".0f"),
-    "Writes": ("writes", ",.0f"),
-    "Of them events": ("events", ",.0f"),
-    "Of them late": ("late_writes", ",.0f"),
-    "Passes": ("passes", ",.0f"),
-}
 _PARTIES = {
     "API server": "kube-apiserver",
     "etcd": "etcd",
@@ -29,13 +22,15 @@ _PARTIES = {
 
 
 def progress(run):
-    cpu = ", ".join(f"{party} {run[f'{party}_cpu']:.1f}" for party in (*_PARTIES.values(), "others"))
-    return f"{run['workload']} on {run['side']}: {run['seconds']:.2f} s (CPU seconds: {cpu})"
+    parties = [party for party in (*_PARTIES.values(), "others") if f"{party}_cpu" in run]
+    cpu = "".join(f", {party} {run[f'{party}_cpu']:.1f} CPU-s" for party in parties)
+    return f"{run['workload']} on {run['side']}: {run['seconds']:.2f} s{cpu}"
 
 
 def tables(results):
-    profile = f"CPU seconds within the timed part, by process:\n\n{_profile(results)}"
-    return f"{_figures(results)}\n\n{_verdicts(results)}\n\n{profile}"
+    sections = {"Targets": _verdicts(results)} | {each.TITLE: _figures(results, each) for each in SUITES}
+    sections["CPU seconds within the timed part, by process"] = _profile(results)
+    return "\n\n".join(f"### {title}\n\n{table}" for title, table in sections.items())
 
 
 def publish(results, page):
@@ -51,18 +46,18 @@ def publish(results, page):
     page.write_text(f"{before}{BEGIN}\n\n{body}\n\n{END}{after}")
 
 
-def _figures(results):
+def _figures(results, suite):
     rows = []
-    for workload, side in product(WORKLOADS, _SIDES):
+    for workload, side in product(suite.WORKLOADS, _SIDES):
         if runs := results.of(workload, side):
             cells = (
                 format(results.median(workload, side, key), style) if key in runs[0] else ""
-                for key, style in _COLUMNS.values()
+                for key, style in suite.COLUMNS.values()
             )
             times = ", ".join(f"{each['seconds']:.1f}" for each in runs)
             seconds = results.median(workload, side, "seconds")
             rows.append([f"`{workload}`", side, f"{seconds:.2f}", times, *cells])
-    return _table(["Workload", "Side", "Time, s", "Each run", *_COLUMNS], rows)
+    return _table(["Workload", "Side", "Time, s", "Each run", *suite.COLUMNS], rows)
 
 
 def _verdicts(results):

@@ -9,6 +9,9 @@ from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
 from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile_api.v1 import RayCluster
+from tests.bench.measure import measure
+from tests.bench.sides import FLOOR, KUBERAY, OURS, TUNED
+from tests.bench.targets import Target, ours, time_ratio
 
 
 def cluster_spec(workers):
@@ -48,6 +51,11 @@ class Workload:
     namespace: str = "default"
     idle_seconds: float = 0
     """How long to go on watching our operator afterwards. It is then restarted."""
+    sides = (OURS, KUBERAY, TUNED)
+    needs_plane = True
+
+    def measure(self, plane, side, command, env):
+        return measure(plane, self, side, command, env)
 
     def path(self, plural):
         root = "/apis/ray.io/v1" if plural.startswith("ray") else "/api/v1"
@@ -68,6 +76,7 @@ class Workload:
 class Clusters(Workload):
     count: int
     workers: int
+    sides = (*Workload.sides, FLOOR)
 
     def manifests(self):
         return [self.cluster(f"c{n}-of-{self.count}", self.workers) for n in range(self.count)]
@@ -102,6 +111,7 @@ class Neighbour(Workload):
     """Times a cluster of 3 workers that arrives when a tenth of a large one's workers run."""
 
     workers: int
+    sides = (OURS,)
 
     async def run(self, stage):
         def reached(cluster):
@@ -134,3 +144,48 @@ TIMED = {
     "job-1": Jobs(1),
 }
 WORKLOADS = TIMED | {"neighbour": Neighbour(1000)}
+TITLE = "With simulated pods"
+COLUMNS = {
+    "CPU, s": ("cpu", ".1f"),
+    "Peak RSS, MiB": ("mib", ".0f"),
+    "Writes": ("writes", ",.0f"),
+    "Of them events": ("events", ",.0f"),
+    "Of them late": ("late_writes", ",.0f"),
+    "Passes": ("passes", ",.0f"),
+}
+LARGE, SMALL = "clusters-1000", "clusters-100"
+
+
+def _over_tuned(key):
+    return lambda of: of(LARGE, OURS, key) / of(LARGE, TUNED, key)
+
+
+def _jobs_cpu(of):
+    faster = min(KUBERAY, TUNED, key=lambda side: of("jobs-100", side, "seconds"))
+    return of("jobs-100", OURS, "cpu") / of("jobs-100", faster, "cpu")
+
+
+def _growth(of):
+    """Start-up is left out, as it would flatter the larger run."""
+    large, small = (of(each, OURS, "working_cpu") / WORKLOADS[each].count for each in (LARGE, SMALL))
+    return large / small
+
+
+TARGETS = (
+    *(
+        Target(f"`{each}`: time over the faster KubeRay's", time_ratio(each), "at most", 0.7)
+        for each in TIMED
+    ),
+    Target("`jobs-100`: CPU over the faster KubeRay's", _jobs_cpu, "at most", 1),
+    Target(f"`{LARGE}`: CPU over tuned KubeRay's", _over_tuned("cpu"), "at most", 0.5),
+    Target(f"`{LARGE}`: peak RSS over tuned KubeRay's", _over_tuned("mib"), "at most", 0.7),
+    Target(f"`{LARGE}`: writes over tuned KubeRay's", _over_tuned("writes"), "at most", 1),
+    Target(f"`{LARGE}`: the same without events", _over_tuned("other_writes"), "at most", 1),
+    Target("CPU for each cluster, at 1,000 over at 100", _growth, "under", 1.3),
+    Target("1,000 settled clusters: writes", ours(LARGE, "idle_writes"), "at most", 0),
+    Target("1,000 settled clusters: percent of a core", ours(LARGE, "idle_percent"), "under", 1),
+    Target("1,000 settled clusters: writes after a restart", ours(LARGE, "restart_writes"), "at most", 0),
+    Target(
+        "`neighbour`: seconds until the small cluster is ready", ours("neighbour", "seconds"), "at most", 2
+    ),
+)

@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.bench import report
-from tests.bench.measure import measure
 from tests.bench.results import Results
 from tests.bench.sides import FLOOR, OURS, ROOT, available_sides
 from tests.bench.workloads import Clusters, Jobs, Neighbour
@@ -22,8 +21,8 @@ def test_runs_are_measured_saved_and_published(control_plane, namespace, tmp_pat
         ("workers-1000", FLOOR): Clusters(1, workers=2, namespace=namespace),
     }
     for (name, side), workload in rows.items():
-        figures = measure(control_plane, workload, side, (*available_sides()[side], *flags), {})
-        Results(tmp_path / "runs.jsonl").add({"workload": name, "side": side, **figures})
+        figures = workload.measure(control_plane, side, (*available_sides()[side], *flags), {})
+        Results(tmp_path / "runs.jsonl").add({"workload": name, "side": side, "machine": "any", **figures})
 
     results = Results(tmp_path / "runs.jsonl")
     (clusters,) = results.of("clusters-1000", OURS)

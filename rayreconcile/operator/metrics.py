@@ -1,19 +1,26 @@
-"""The series about Ray's objects. All come from stored objects, so a restart loses none."""
+"""The series that are read from the caches at each scrape, so that a restart loses none."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 
 from prometheus_client import Metric
+from prometheus_client.core import GaugeMetricFamily
 
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.job.stages.external import stuck_suspending
+from rayreconcile.reconcile.job.state import ENDED
+from rayreconcile.reconcile.kstatus import STALLED
+from rayreconcile.runtime.cache.informer import Informer
 from rayreconcile_api.meta import Object, find_condition, is_true
-from rayreconcile_api.v1 import RayCluster, RayJob, RayService
+from rayreconcile_api.v1 import RayCluster, RayCronJob, RayJob, RayService
 
 Reading = tuple[str, dict[str, str], float]
 """A series, the labels beyond those that name the object, and a value."""
 
 _STUCK = "rayreconcile_job_stuck_suspending"
+_STALLED = "rayreconcile_resource_stalled"
 _HELP = {
+    _STALLED: "A Ray resource that will not become what its spec asks for until somebody acts.",
     _STUCK: "An externally managed RayJob that is suspended in its spec and active in its status.",
     "kuberay_cluster_info": "A RayCluster, and the kind that made it.",
     "kuberay_cluster_condition_provisioned": "Whether all of a RayCluster's pods have once been ready.",
@@ -27,8 +34,30 @@ _HELP = {
 }
 
 
+class WatchSeries:
+    """A Prometheus collector of how current the caches are."""
+
+    def __init__(self, informers: Callable[[], Iterable[Informer]]) -> None:
+        self._informers = informers
+
+    def collect(self) -> Iterator[Metric]:
+        now, silences = time.monotonic(), dict[str, float]()
+        for each in self._informers():
+            if each.synced:
+                resource = each.watch.model.resource.plural
+                silences[resource] = max(now - each.heard_at, silences.get(resource, 0))
+        family = GaugeMetricFamily(
+            "rayreconcile_watch_silence_seconds",
+            "Since the API server last showed that a cache is current, in the namespace that is most behind.",
+            labels=["resource"],
+        )
+        for resource, seconds in silences.items():
+            family.add_metric([resource], seconds)
+        yield family
+
+
 class RaySeries:
-    """A Prometheus collector."""
+    """A Prometheus collector of the series about Ray's objects."""
 
     def __init__(self, stored: Callable[[], Iterable[Object]], *, kuberay_series: bool) -> None:
         self._stored = stored
@@ -39,7 +68,7 @@ class RaySeries:
         for each in self._stored():
             identity = {"name": each.name, "namespace": each.namespace, "uid": each.uid}
             for name, labels, value in readings(each):
-                if self._kuberay_series or name == _STUCK:
+                if self._kuberay_series or name in (_STUCK, _STALLED):
                     families[name].add_sample(name, identity | labels, value)
         return [family for family in families.values() if family.samples]
 
@@ -52,10 +81,19 @@ def readings(stored: Object) -> Iterable[Reading]:
             return _job(stored)
         case RayService():
             return _service(stored)
+        case RayCronJob():
+            return _stall(stored)
     return ()
 
 
+def _stall(stored: RayCluster | RayJob | RayService | RayCronJob) -> Iterator[Reading]:
+    stall = find_condition(stored.status.conditions, STALLED)
+    if stall and stall.status == "True":
+        yield _STALLED, {"kind": stored.resource.kind, "reason": stall.reason}, 1
+
+
 def _cluster(cluster: RayCluster) -> Iterator[Reading]:
+    yield from _stall(cluster)
     yield "kuberay_cluster_info", {"owner_kind": cluster.labels.get(keys.ORIGIN_KIND, "None")}, 1
     condition = find_condition(cluster.status.conditions, "RayClusterProvisioned")
     provisioned = condition is not None and condition.status == "True"
@@ -67,6 +105,8 @@ def _cluster(cluster: RayCluster) -> Iterator[Reading]:
 
 def _job(job: RayJob) -> Iterator[Reading]:
     status, stage = job.status, job.status.job_deployment_status
+    if stage not in ENDED:  # A failed job is `Stalled` for good, and waits for nobody.
+        yield from _stall(job)
     if stuck_suspending(job):
         yield _STUCK, {"managed_by": job.spec.managed_by or ""}, 1
     yield "kuberay_job_info", {}, 1
@@ -80,6 +120,7 @@ def _job(job: RayJob) -> Iterator[Reading]:
 
 def _service(service: RayService) -> Iterator[Reading]:
     conditions = service.status.conditions
+    yield from _stall(service)
     yield "kuberay_service_info", {}, 1
     yield "kuberay_service_condition_ready", _condition(is_true(conditions, "Ready")), 1
     upgrading = is_true(conditions, "UpgradeInProgress")

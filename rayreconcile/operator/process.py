@@ -18,7 +18,7 @@ from rayreconcile.dashboard.pollers import polling
 from rayreconcile.dashboard.transport import Transport
 from rayreconcile.operator.admission import admission_routes, serving_tls
 from rayreconcile.operator.discovery import discover_settings, require_crds
-from rayreconcile.operator.metrics import RaySeries
+from rayreconcile.operator.metrics import RaySeries, WatchSeries
 from rayreconcile.operator.node_events import forward_node_events
 from rayreconcile.operator.options import OperatorOptions
 from rayreconcile.operator.pod_webhooks import PodWebhooks
@@ -114,6 +114,7 @@ class Process:
     async def monitored(self) -> AsyncIterator[None]:
         """Comes before the first request, so that a slow API server does not fail the probes."""
         ProcessCollector(registry=self._registry)
+        self._registry.register(WatchSeries(lambda: self._health.informers()))
         self._registry.register(RaySeries(self._stored, kuberay_series=self._options.enable_metrics))
         async with (
             serving("metrics", metrics_routes(self._registry, self._health), self._options.metrics_address),

@@ -24,6 +24,8 @@ class PassMetrics:
         def histogram(name: str, text: str, buckets: tuple[float, ...]) -> Histogram:
             return Histogram(name, text, _labels(name), registry=registry, buckets=buckets)
 
+        # The Lease's series is absent without an election, and 1 in a leader that cannot fill its caches.
+        self.leader = Gauge("rayreconcile_leader", "1 once this process reconciles.", registry=registry)
         self.total = counter("controller_runtime_reconcile_total", "Passes, by how they ended.", "result")
         self.errors = counter("controller_runtime_reconcile_errors_total", "Passes that failed.")
         self.crashes = counter("controller_runtime_reconcile_panics_total", "Passes that crashed.")
@@ -60,6 +62,7 @@ class PassMeter:
         self._waiting = metrics.waiting.labels(name, name)
         self._working = metrics.working.labels(name, name)
         self.crashed: Callable[[], None] = metrics.crashes.labels(name).inc
+        metrics.leader.set(1)
         metrics.limit.labels(name).set(concurrency)
         metrics.active.labels(name).set_function(lambda: len(self._running))
         metrics.depth.labels(name, name).set_function(lambda: len(queue))

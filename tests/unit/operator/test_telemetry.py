@@ -1,23 +1,24 @@
+import time
 from base64 import b64encode
 from types import SimpleNamespace
 
 import pytest
 
-from rayreconcile.operator.metrics import readings
+from rayreconcile.operator.metrics import RaySeries, WatchSeries, readings
 from rayreconcile.operator.probes import STALE_SECONDS, Health
 from rayreconcile.runtime.controller import Watch
 from rayreconcile.runtime.requests import Request, without_secrets
 from rayreconcile.runtime.telemetry.export import exporter_names
 from rayreconcile_api.base import timestamp
 from rayreconcile_api.kubernetes import Pod
-from rayreconcile_api.v1 import RayService
+from rayreconcile_api.v1 import RayCronJob, RayService
 from tests.support.clusters import at, pond, stored
-from tests.support.jobs import tally
+from tests.support.jobs import nightly_manifest, tally
 from tests.support.services import greeter_manifest
 
 
-def true(kind):
-    condition = {"type": kind, "status": "True", "reason": "", "message": ""}
+def true(kind, reason=""):
+    condition = {"type": kind, "status": "True", "reason": reason, "message": ""}
     return {"conditions": [condition | {"lastTransitionTime": timestamp(at(42))}]}
 
 
@@ -65,6 +66,40 @@ READINGS = {
 @pytest.mark.parametrize(("subject", "series", "expected"), READINGS.values(), ids=list(READINGS))
 def test_series(subject, series, expected):
     assert {name: (labels, value) for name, labels, value in readings(subject)}.get(series) == expected
+
+
+STALL = true("Stalled", "Broken")
+STALLS = {
+    "a cluster": (pond(status=STALL), "RayCluster"),
+    "a sound cluster": (pond(status={"conditions": [STALL["conditions"][0] | {"status": "False"}]}), None),
+    "an invalid job": (tally("ValidationFailed", status=STALL), "RayJob"),
+    "a job that has failed": (tally("Failed", status=STALL), None),
+    "a job that was stopped": (tally("Complete", status=STALL), None),
+    "a service": (stored(RayService, greeter_manifest(), status=STALL), "RayService"),
+    "a cron job": (stored(RayCronJob, nightly_manifest("never"), status=STALL), "RayCronJob"),
+}
+
+
+def samples(collector):
+    return [each for family in collector.collect() for each in family.samples]
+
+
+@pytest.mark.parametrize(("subject", "kind"), STALLS.values(), ids=list(STALLS))
+def test_what_waits_for_a_person_has_a_series_without_the_flag(subject, kind):
+    found = samples(RaySeries(lambda: [subject], kuberay_series=False))
+    expected = [("rayreconcile_resource_stalled", kind, "Broken")] if kind else []
+    assert [(each.name, each.labels["kind"], each.labels["reason"]) for each in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("watches", "values"),
+    [([], []), ([(False, 500)], []), ([(True, 3), (True, 200), (True, 7), (False, 500)], [200])],
+    ids=["a standby", "before the first list", "the namespace that is most behind counts"],
+)
+def test_the_silence_of_watches(watches, values, monkeypatch):
+    monkeypatch.setattr(time, "monotonic", lambda: 0)
+    informers = [SimpleNamespace(watch=Watch(Pod), synced=synced, heard_at=-ago) for synced, ago in watches]
+    assert [each.value for each in samples(WatchSeries(lambda: informers))] == values
 
 
 EXPORTERS = {

@@ -21,7 +21,7 @@ QUIET_SECONDS = 1.1
 def measure(plane, workload, side, command, env):
     if side == FLOOR:
         return uvloop.run(_perform(plane, workload.floor, workload)) | _count(plane, workload)
-    with _dashboard() as proxy, Operator(command, plane, env | proxy) as operator:
+    with dashboard() as proxy, Operator(command, plane, env | proxy) as operator:
         start_cpu = operator.cpu
         figures = uvloop.run(_perform(plane, workload.run, workload, trailing=True))
         figures |= {"cpu": operator.cpu, "working_cpu": operator.cpu - start_cpu, "mib": operator.peak_mib}
@@ -32,7 +32,7 @@ def measure(plane, workload, side, command, env):
 
 
 @contextmanager
-def _dashboard():
+def dashboard():
     """One stand-in answers for every head, as an HTTP proxy. Job ids are unique, so it needs no watch."""
     with Server() as server:
         proxy = f"http://127.0.0.1:{server.listen(Head({}, job_seconds=1).handle)}"

@@ -43,10 +43,10 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 generate: $(INSTALLED)
-	$(BIN)/python -m rayreconcile.crds.generate .
+	$(BIN)/python -m rayreconcile.cli.generate .
 
 check-generated: $(INSTALLED)
-	$(BIN)/python -m rayreconcile.crds.generate --check .
+	$(BIN)/python -m rayreconcile.cli.generate --check .
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@echo "Installing rayreconcile, Ray and the test tools into .venv"

@@ -21,7 +21,7 @@ class NodeEventForwarderConfiguration(Model):
 
 
 class Configuration(Model):
-    """What `rayreconcile operator --config` reads. `docs/operator.md` describes each key."""
+    """What `rayreconcile operator --config` reads. `docs/reference.md` describes each key."""
 
     api_version: Literal["config.ray.io/v1alpha1"] = "config.ray.io/v1alpha1"
     kind: Literal["Configuration"] = "Configuration"
@@ -34,6 +34,7 @@ class Configuration(Model):
     batch_scheduler: str = ""
     enable_batch_scheduler: StrictBool = False
     delete_ray_job_after_job_finishes: StrictBool = False
+    """Has the same effect as `DELETE_RAYJOB_CR_AFTER_JOB_FINISHES=true`."""
     collector_image: str = ""
     allowed_node_labels: tuple[str, ...] = ()
     node_event_forwarder: NodeEventForwarderConfiguration = Field(
@@ -51,7 +52,12 @@ class Configuration(Model):
     log_stdout_encoder: str = ""
 
     head_sidecar_containers: tuple[Container, ...] = ()
+    """Containers that are added to each new head pod."""
     worker_sidecar_containers: tuple[Container, ...] = ()
+    """Containers that are added to each new worker pod."""
     default_container_envs: tuple[EnvVar, ...] = ()
+    """Variables for the Ray containers that do not set them."""
     default_pod_labels: dict[str, _Text] = Field(default_factory=dict)
+    """Labels for the pods that lack them."""
     default_pod_annotations: dict[str, _Text] = Field(default_factory=dict)
+    """Annotations for the pods that lack them."""

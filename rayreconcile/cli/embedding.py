@@ -33,7 +33,9 @@ def run_operator(
 
 
 def run_controllers(controllers: Sequence[AnyController], argv: Sequence[str] | None = None) -> int:
-    """Like `run_operator`, without Ray's controllers. The Lease is named after the first controller."""
+    """Like `run_operator`, without Ray's controllers. The Lease is `KIND-controller-leader`, after
+    the first.
+    """
     if not controllers:
         raise ValueError("there is no controller to run")
 

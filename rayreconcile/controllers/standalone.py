@@ -58,8 +58,16 @@ def observe(desired: RayCronJob, objects: Any, **given: Unpack[Circumstances]) -
 def observe(desired: Object, objects: Any, **given: Unpack[Circumstances]) -> Observation:
     """The observed state of a resource, from the objects of its namespace. What is left out does not exist.
 
-    `objects` may be dicts, list kinds, the official client's models, or any nesting of those. By default
-    the time is now, the seed is random, and Ray has not been asked.
+    `objects` may be dicts, list kinds, the official client's models, or any nesting of those. A cluster needs
+    its Pods, Services and Secrets, and whatever else its options create. A job needs RayClusters, Pods,
+    Services, Jobs and ConfigMaps. A service needs RayClusters, Pods, Services and EndpointSlices, and any
+    Gateways and HTTPRoutes. A cron job needs RayJobs.
+
+    These keywords are optional. `settings` are those of the reconciler. `now` is the time, with a zone.
+    `seed` decides random names: repeat it only if a create of the last pass got no reply. `ask_ray` takes a
+    `RayRequest` and returns Ray's status code and body, or raises `OSError`; without it, jobs and services
+    wait. `failures` has a `Failure(action, message, code=None, permanent=False)` for each effect that failed
+    in the last pass. `accepted` has the commands that Ray has accepted, so that they are not repeated.
     """
     if unknown := given.keys() - Circumstances.__optional_keys__:
         raise TypeError(f"observe() takes no argument {', '.join(sorted(unknown))}")
@@ -80,7 +88,14 @@ def to_request(action: Effect | RecordEvent, desired: Object) -> Request: ...
 @overload
 def to_request(action: Action, desired: Object) -> Request | None: ...
 def to_request(action: Action, desired: Object) -> Request | None:
-    """The request that carries out an action of the pass over `desired`. None for `Log` and `WakeAt`."""
+    """The request that carries out an action of the pass over `desired`. None for `Log` and `WakeAt`.
+
+    A `Request` has a `method`, a `path`, a `body` and a `content_type`. A `Command` gives a `RayRequest`,
+    whose `path` leads to Ray through the API server and whose `url` leads there directly. If it has a
+    `token`, send the value at `token.key` of the Secret `token.holder` as
+    `x-ray-authorization: Bearer VALUE`. Where the holder is a Pod, the key names a variable of its Ray
+    container.
+    """
     if isinstance(action, Write):
         return request_for(action)
     if isinstance(action, Command):

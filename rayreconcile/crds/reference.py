@@ -1,5 +1,6 @@
 """Writes the field reference, in Markdown, from the models."""
 
+import inspect
 from collections.abc import Iterator
 
 from pydantic import AwareDatetime, BaseModel
@@ -8,11 +9,9 @@ from rayreconcile.crds.definition import KINDS
 from rayreconcile.crds.fields import Shape, WireField, models_within, wire_fields
 
 _INTRODUCTION = """\
-# Field reference
+## Fields
 
-<!-- Written by `make generate` from api/rayreconcile_api/v1. Edit the docstrings there. -->
-
-Every field of `ray.io/v1`: {kinds}.
+The kinds of `ray.io/v1` are {kinds}.
 All four are namespaced, and have the usual `apiVersion`, `kind` and `metadata`.
 `ray.io/v1alpha1`, an older subset without RayCronJob, is served too and is deprecated.
 
@@ -24,7 +23,7 @@ _SCALARS = {str: "string", bool: "boolean", int: "integer", float: "number", Awa
 _LIMITS = {"minimum": "At least {}.", "minLength": "Not empty.", "minItems": "Not empty."}
 
 
-def reference() -> str:
+def field_reference() -> str:
     models = dict.fromkeys(model for kind in KINDS for model in models_within(kind))
     introduction = _INTRODUCTION.format(kinds=", ".join(map(_link, KINDS)))
     return "\n".join([introduction, *map(_section, models)])
@@ -34,7 +33,7 @@ def _section(model: type[BaseModel]) -> str:
     lines = [
         f"{'##' if model in KINDS else '###'} {model.__name__}",
         "",
-        model.__doc__ or "",
+        inspect.cleandoc(model.__doc__ or ""),
         "",
         "| Field | Type | Default | Meaning |",
         "|---|---|---|---|",

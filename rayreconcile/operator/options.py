@@ -30,7 +30,7 @@ class NodeEventFilter:
 
 @dataclass(frozen=True, kw_only=True)
 class OperatorOptions:
-    """`docs/operator.md` gives the flag or variable behind each field.
+    """`docs/reference.md` gives the flag or variable behind each field.
 
     An operator built in code opens no port and elects no leader unless told to; the command line
     has KubeRay's defaults for those.
@@ -63,11 +63,13 @@ class OperatorOptions:
     enable_metrics: bool = False
     """Add the `kuberay_*` series."""
     enable_webhooks: bool = False
+    """Serve the admission webhooks. The value must be in lower case."""
     webhook_address: Address | None = ("", 9443)
 
     use_kubernetes_proxy: bool = False
     """Reach Ray through the API server."""
     ingress_on_openshift: bool = False
+    """On OpenShift, make Ingresses in place of Routes."""
     batch_scheduler: str = ""
     """A built-in scheduler's name. One of your own goes in `settings.scheduler` instead."""
     node_events: NodeEventFilter | None = None

@@ -60,7 +60,9 @@ ENABLE_SERVE_SERVICE = "ray.io/enable-serve-service"
 NO_HEAD_RESTART = "ray.io/disable-provisioned-head-restart"
 """`true` on a cluster whose head must not be replaced. We set it in `SidecarMode`."""
 INITIALIZING_TIMEOUT = "ray.io/initializing-timeout"
-"""How long a service may take to become ready."""
+"""How long a service may take to become ready after it is created, resumed or admitted, such as `90` or
+`10m`. After that it loses its cluster, and only suspending and resuming it starts it again.
+"""
 INGRESS_CLASS = "kubernetes.io/ingress.class"
 """On a cluster: the class of its Ingress."""
 GANG_SCHEDULING = "ray.io/gang-scheduling-enabled"
@@ -72,23 +74,33 @@ PRIORITY_CLASS = "ray.io/priority-class-name"
 
 POLICY_PREFIX = "policy.rayreconcile/"
 ROLLING_UPDATE = "policy.rayreconcile/rolling-update"
-"""How many replicas of a group may be unavailable while its outdated workers are replaced."""
+"""Replaces outdated workers, with at most so many replicas of a group unavailable, such as `"2"` or `25%`. A
+percentage rounds down, but to at least 1. It may stand on any kind or on a worker group's template, but not
+beside `upgradeStrategy.type: Recreate`.
+"""
 DISRUPTION_BUDGET = "policy.rayreconcile/disruption-budget"
-"""How many replicas of a group may be evicted at once."""
+"""Limits how many replicas of a group may be evicted at once, such as `"1"` or `25%`, and `"0"` allows none.
+It may stand on any kind or on a worker group's template.
+"""
 PROTECT_HEAD = "policy.rayreconcile/protect-head"
-"""`true` keeps node drains and node autoscalers off the head."""
+"""`"true"` keeps node drains and node autoscalers off the head. Besides a disruption budget, the head gets
+`cluster-autoscaler.kubernetes.io/safe-to-evict: "false"` and `karpenter.sh/do-not-disrupt: "true"`, unless it
+has those annotations already.
+"""
 IDLE_TIMEOUT = "policy.rayreconcile/idle-timeout"
-"""How long a cluster may be idle before it expires."""
+"""Ends a RayCluster that has been idle for this long. The cluster must not belong to a job or a service."""
 MAX_AGE = "policy.rayreconcile/max-age"
-"""How long a cluster may run before it expires."""
+"""Ends such a cluster this long after it was made or last resumed, even if it is in use."""
 ON_EXPIRY = "policy.rayreconcile/on-expiry"
-"""`suspend` or `delete`: what becomes of a cluster that has expired."""
+"""Says how such a cluster ends: `suspend`, which is the default, or `delete`."""
 KEEP_LOG_LINES = "policy.rayreconcile/keep-log-lines"
-"""How many lines of each attempt's output outlast a job's cluster."""
+"""Keeps so many lines of each attempt's output, whatever its outcome, and `"0"` keeps none. By default 200
+lines of a failed attempt are kept. It may stand on a RayJob or RayCronJob without `clusterSelector`.
+"""
 KEEP_FINISHED_FOR = "policy.rayreconcile/keep-finished-for"
-"""How long a RayJob that has ended is kept."""
+"""Deletes a RayJob, and all that it owns, this long after its end. It may also stand on a RayCronJob."""
 SILENCE_WARNINGS = "policy.rayreconcile/silence-warnings"
-"""The names of the warnings that `plan` is not to give, with commas between them."""
+"""Turns off the warnings of `plan` that it names, with commas between them."""
 
 # KubeRay's own annotations. We write them too, so that KubeRay can take over again.
 
@@ -110,7 +122,9 @@ SCHEDULED_AT = "ray.io/cronjob-scheduled-timestamp"
 AUTH_MODE = "rayreconcile/auth-mode"
 """On a cluster and its pods: how Ray authenticates. A running head keeps its mode."""
 KEPT_AUTH_MODE = "rayreconcile/kept-auth-mode"
-"""On all four kinds and the head: an inherited mode, which later heads get unless the manifest states one."""
+"""On all four kinds and the head: an inherited mode, which later heads get unless the manifest states one. If
+`kubectl replace` removes it, it is restored from the head or from a cron job's latest run.
+"""
 REVISION = "rayreconcile/revision"
 """On a pod: the digest of the spec that it was made from."""
 JOIN_TERMS = "rayreconcile/join-terms"
@@ -126,11 +140,15 @@ POD_FAILURES = "rayreconcile/pod-failures"
 EARLIER_FAILURES = "rayreconcile/earlier-failures"
 """On a pod that replaces a dead one: the number of deaths before it."""
 LIMIT_RANGE = "rayreconcile/limit-range"
-"""On a cluster: the bounds for which a pod with one of our sidecars was refused."""
+"""On a cluster: the bounds for which a pod with one of our sidecars was refused. Removing it brings back the
+usual sizes.
+"""
 HEAD_CLAIM = "rayreconcile/head-claim"
 """On a `SidecarMode` cluster: the name of the one head that may start."""
 HEAD_PINNED = "rayreconcile/head-pinned"
-"""The claimed head is gone. A claim without a pod does not tell a job so: the pod may be about to come."""
+"""On a `SidecarMode` cluster: its one head is gone. A claim without a pod does not show that, because the pod
+may be about to come.
+"""
 STORAGE = "rayreconcile/storage"
 """On a cluster: the storage namespace or the claim that its heads use, where the spec names one."""
 HEAD_MARKS = "rayreconcile/head-marks"
@@ -164,7 +182,10 @@ REVISION_PARTS = "rayreconcile/revision-parts"
 PASSED_ON = "rayreconcile/passed-on"
 """On a cluster: a digest of each adjustable value, as the service last had it."""
 SERVE_CONFIG = "rayreconcile/serve-config"
-"""On a service: by cluster, the Serve config that Ray has accepted. Release 0.1 had it on each cluster."""
+"""On a service: by cluster, the Serve config that Ray has accepted. Release 0.1 had it on each cluster. One
+that is over 48 KiB once compressed, or takes half of the room left for annotations, is not kept, and so is
+not deployed again if the old cluster's head restarts during an upgrade.
+"""
 DELETE_AFTER = "rayreconcile/delete-after"
 """On a cluster that no longer serves: when it is deleted."""
 PROXY_SILENT_SINCE = "rayreconcile/proxy-silent-since"

@@ -37,9 +37,10 @@ class Children(Observation):
 def create_child(
     owner: Object, kind: type[Object], name: str, *, namespace: str = "", **fields: Any
 ) -> Create:
-    """Creates an object that is deleted with its owner. `fields` are such as `spec`.
+    """Creates an object that is deleted with its owner. `fields` are such as `spec`, and may hold models.
 
-    Only a cluster-scoped owner needs `namespace`. The children of any other are in its own.
+    Only a cluster-scoped owner needs `namespace`. The children of any other are in its own, because
+    Kubernetes allows no other owner. To make an object elsewhere, use `Create` and a finalizer.
     """
     resource, home = kind.resource, _namespace_of_child(owner, kind, name, namespace)
     body = {to_camel(key): _on_the_wire(value) for key, value in fields.items()}
@@ -64,7 +65,7 @@ def _namespace_of_child(owner: Object, kind: type[Object], name: str, given: str
 
 
 def update_status(target: Object, status: Projection | Json) -> list[Action]:
-    """Writes the status unless the object has it already."""
+    """A `WriteStatus` in a list, or nothing if the status is so already. The CRD needs that subresource."""
     if "status" not in type(target).model_fields:
         raise TypeError(
             f"{type(target).__name__} must declare a `status` field, or it could never be compared"

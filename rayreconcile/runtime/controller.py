@@ -65,8 +65,12 @@ class Polled(Generic[Value]):
 class Reader(ABC):
     """The world as one pass sees it.
 
-    What a pass reads is what wakes the object next, so no mapping from children to owners is needed. A
-    kind is watched from its first read. `namespace` is by default that of the reconciled object.
+    What a pass reads is what wakes the object next, so no mapping from children to owners is needed. A kind
+    is watched from its first read. `namespace` is by default that of the reconciled object.
+
+    Its `now`, `seed` and `failures` are as in `Children`. Watching a kind needs `list` and `watch` on it.
+    With `--watch-namespace`, each other namespace that is read gets a cache of its own, until the process
+    ends.
     """
 
     def __init__(self, desired: Object, *, seed: int, failures: tuple[Failure, ...]) -> None:
@@ -80,11 +84,11 @@ class Reader(ABC):
     def now(self) -> datetime: ...
 
     async def get(self, model: type[Child], name: str, *, namespace: str | None = None) -> Child | None:
-        """From the cache."""
+        """One object from the cache, or None."""
         return await self._get(model, self._home(model, name, namespace), name)
 
     async def fetch(self, model: type[Child], name: str, *, namespace: str | None = None) -> Child | None:
-        """From the server, for what is not worth watching or must be certain. It wakes nothing."""
+        """One object from the server itself, such as a Secret. Nothing is cached, and it wakes nothing."""
         return await self._fetch(model, self._home(model, name, namespace), name)
 
     async def owned(self, model: type[Child]) -> tuple[Child, ...]:

@@ -23,6 +23,7 @@ _SERVE_CONFIG = "applications:\n  - {name: app, import_path: 'app:app'}\n"
 
 
 def worker_group(name: str = "workers", replicas: int | None = 1, **fields: Any) -> WorkerGroupSpec:
+    """A group whose pods request 1 CPU and 1 GiB."""
     return _spec(
         WorkerGroupSpec, {"group_name": name, "replicas": replicas, "template": _template()} | fields
     )
@@ -39,21 +40,24 @@ def cluster_spec(*groups: WorkerGroupSpec, **fields: Any) -> RayClusterSpec:
 
 
 def ray_cluster(name: str, *groups: WorkerGroupSpec, **fields: Any) -> RayCluster:
+    """A cluster with the spec that `cluster_spec` gives."""
     return _named(RayCluster, name, cluster_spec(*groups, **fields))
 
 
 def ray_job(name: str, **fields: Any) -> RayJob:
-    """It has a cluster of its own, unless `cluster_selector` is given."""
+    """A job that has a cluster of its own, unless `cluster_selector` is given."""
     cluster = {} if "cluster_selector" in fields else {"ray_cluster_spec": cluster_spec()}
     return _named(RayJob, name, _spec(RayJobSpec, {"entrypoint": "python job.py", **cluster, **fields}))
 
 
 def ray_service(name: str, **fields: Any) -> RayService:
+    """A service with one application."""
     usual = {"serve_config_v2": _SERVE_CONFIG, "ray_cluster_config": cluster_spec()}
     return _named(RayService, name, _spec(RayServiceSpec, usual | fields))
 
 
 def ray_cron_job(name: str, schedule: str, **job_fields: Any) -> RayCronJob:
+    """A cron job, whose keywords go to its job. It runs only with `FeatureGates(ray_cron_job=True)`."""
     return _named(RayCronJob, name, {"schedule": schedule, "jobTemplate": ray_job(name, **job_fields).spec})
 
 

@@ -29,7 +29,20 @@ _START = datetime(2030, 1, 1, tzinfo=UTC)
 
 
 class Simulator:
-    """Nothing reacts to a change until `settle` or `advance`. There is no event loop, process or network."""
+    """Kubernetes and Ray in memory. Nothing reacts to a change until `settle` or `advance`.
+
+    It takes `settings`, and the same `reconcilers` and `controllers` as `run_operator`. The clock starts at
+    `now`, by default 2030-01-01 UTC, whose zone is the operator's. Every run gives the same names. The
+    attributes `now`, `effects` and `events` hold the time, every effect that was carried out, and every
+    event.
+
+    Passes follow the operator's rules, back-off included, and your handlers and pollers are really called.
+    Unlike the operator, it gives every object a pass after any change, holds no status back, lets an
+    `observe` await only its reader and one call at a time, times only `async` pollers out, and raises where
+    your code crashes or an object does not fit its model.
+
+    Each pod has a node of its own, unless its spec names one. To end a fault, pass None for its function.
+    """
 
     def __init__(
         self,
@@ -67,7 +80,10 @@ class Simulator:
         return tuple(self._world.operator.events)
 
     def apply(self, *manifests: Object | Mapping[str, Any] | str) -> None:
-        """Creates each object, or replaces its spec and adds its labels and annotations. Text is YAML."""
+        """Creates each object, or replaces its spec and adds its labels and annotations.
+
+        It takes models, dicts and YAML text, and raises `ValueError` for what Ray's CRDs refuse.
+        """
         for given in manifests:
             for manifest in manifests_in(load_yaml_documents(given) if isinstance(given, str) else given):
                 old = self._server.objects.find(manifest)
@@ -82,10 +98,14 @@ class Simulator:
         self._server.patch(self._stored(target.ref), changes, status=status)
 
     def delete(self, target: Object) -> None:
+        """Deletes the object, as a user would."""
         self._server.delete(self._stored(target.ref))
 
     def settle(self) -> None:
-        """Gives every object a pass, and lets all react until nothing changes. The clock stands still."""
+        """Gives every object a pass, and lets all react until nothing changes. The clock stands still.
+
+        It raises `RuntimeError` if the changes never end.
+        """
         self._world.settle(resync=True)
 
     def advance(self, duration: timedelta) -> None:
@@ -119,7 +139,7 @@ class Simulator:
                 kubelet.finish(manifest, states, exit_code, reason)
 
     def evict_pod(self, pod: Pod, *, preempted: bool = False) -> bool:
-        """As `kubectl drain` does or, if `preempted`, the scheduler. False if a budget forbids it."""
+        """Evicts as `kubectl drain` does or, if `preempted`, the scheduler. False if a budget forbids it."""
         if not (preempted or allows_eviction(self._server.objects, self.get(Pod, pod.name, pod.namespace))):
             return False
         reason = "PreemptionByScheduler" if preempted else "EvictionByEvictionAPI"
@@ -127,13 +147,16 @@ class Simulator:
         return True
 
     def lose_node(self, pod: Pod) -> str:
-        """Cuts the pod's node off, and returns its name. Its pods stay until `restore_node`."""
+        """Cuts the pod's node off, and returns its name.
+
+        As in Kubernetes, its pods turn unready after 50 s, are evicted 300 s later, and stay Terminating.
+        """
         node: str = self._kubernetes.nodes.bind(self._stored(pod.ref))["spec"]["nodeName"]
         self._kubernetes.nodes.lost.setdefault(node, self.now)
         return node
 
     def restore_node(self, node: str) -> None:
-        """Its pods run on, except those that have been deleted meanwhile."""
+        """Brings a lost node back. Its pods run on, except those that have been deleted meanwhile."""
         if node not in self._kubernetes.nodes.lost:
             raise LookupError(f"no node {node!r} is lost")
         self._kubernetes.nodes.restore(node)
@@ -143,11 +166,17 @@ class Simulator:
         self._kubernetes.nodes.unschedulable = why
 
     def admit_with(self, webhook: Admission | None) -> None:
-        """`webhook(operation, manifest)` returns None, a changed manifest, or the text of a refusal."""
+        """`webhook(operation, manifest)` returns None, a changed manifest, or the text of a refusal.
+
+        It sees each `CREATE`, `UPDATE` and `DELETE` of the operator's, and the pods of Jobs.
+        """
         self._server.admission = webhook
 
     def answer_for_ray(self, answer: Callable[[RayRequest], tuple[int, bytes] | None] | None) -> None:
-        """`answer` returns a status and a body, or None to let Ray answer. `OSError` means silence."""
+        """`answer(request)` gets each `RayRequest`, and Ray is then asked every 3 s.
+
+        It returns a status and a body, or None to let Ray answer. `OSError` means silence.
+        """
 
         def stand_in(endpoint: Endpoint, call: Call) -> Reply | None:
             given = answer(ray_request(endpoint, call)) if answer else None
@@ -158,7 +187,7 @@ class Simulator:
     def finish_job(
         self, job: RayJob, status: Literal["SUCCEEDED", "FAILED", "STOPPED"] = "SUCCEEDED", message: str = ""
     ) -> None:
-        """Ends the job in Ray. An interactive job is submitted first, as its user would have done."""
+        """Ends the job in Ray, also as `FAILED` or `STOPPED`. An interactive job is submitted first."""
         if status not in ("SUCCEEDED", "FAILED", "STOPPED"):
             raise ValueError(f"a job ends as SUCCEEDED, FAILED or STOPPED, not as {status!r}")
         head, job_id = self._in_ray(job)
@@ -170,7 +199,9 @@ class Simulator:
         head.outputs[job_id] = head.outputs.get(job_id, "") + text
 
     def occupy(self, cluster: RayCluster, by: Literal["job", "client", "actor", "serve"] | None) -> None:
-        """Keeps the cluster in use, as its user would without a RayJob, until a call with None."""
+        """Keeps the cluster in use by a `"job"`, `"client"`, `"actor"` or `"serve"`, until a call
+        with None.
+        """
         if by not in ("job", "client", "actor", "serve", None):
             raise ValueError(f"a cluster is occupied by a job, client, actor or serve, not by {by!r}")
         if (head := self._ray.head_of(cluster.namespace, {keys.CLUSTER: cluster.name})) is None:
@@ -178,7 +209,7 @@ class Simulator:
         head.occupy(by)
 
     def get(self, model: type[Child], name: str, namespace: str = "default") -> Child:
-        """Raises `LookupError` if there is no such object."""
+        """Returns one object, and raises `LookupError` if there is none."""
         return self._server.objects.decoded(model, self._stored(Ref(model.resource, namespace, name)))
 
     def all(self, model: type[Child], labels: Mapping[str, str] | None = None) -> list[Child]:

@@ -45,7 +45,24 @@ class GroupSpec(Model):
 
 
 class HeadGroupSpec(GroupSpec):
-    """The head pod, and the ways to reach it."""
+    """The head pod, and the ways to reach it.
+
+    Ports that the container does not declare follow the start parameters `port`, `dashboard-port`,
+    `ray-client-server-port` and `metrics-export-port`. An existing head Service only gains missing
+    annotations and source ranges. Any other edit of it gets a Warning, and applies once you delete the
+    Service.
+
+    Only one cluster at a time can have a fixed name or address:
+
+    - With a `headService.metadata.name` that is taken, a cluster makes no pods until it is free, and gets the
+      Warning `HeadServiceNameInUse`. A RayService cannot state this name.
+    - With a head pod name that is taken, the head gets a generated one, and the Warning `HeadPodNameInUse`.
+    - With an Ingress host and path that are taken, the Ingress waits, with the Warning `IngressHostInUse`.
+    - A node port, `clusterIP`, `externalIPs`, `loadBalancerIP` or well-known address annotation goes to a
+      RayService's `NAME-head-svc`, and to the own Service of a RayJob's cluster. The other copy is a
+      `ClusterIP` if it cannot have the load balancer's address, because that may be all that keeps it
+      private.
+    """
 
     service_type: str = ""
     """The type of the head's Service. Absent or `ClusterIP`, the Service is headless."""
@@ -88,7 +105,20 @@ class LabelRefSource(Model):
 
 
 class LabelRef(Model):
-    """A Ray label whose value is that of a label of the pod's node."""
+    """A Ray label whose value is that of a label of the pod's node.
+
+    A group with `labelRefs` is invalid if:
+
+    - the gate or the webhooks are off, or `rayVersion` is absent or below 2.45;
+    - a Ray key is invalid, repeated, or also among the group's `labels`;
+    - it has `labels-file` in `rayStartParams`, or the variable `RAY_NODE_LABELS_JSON`;
+    - it starts Ray itself, by `ray.io/overwrite-container-cmd` or a command with `ray start`.
+
+    The labels are those that the node had when the pod was bound, so a template that states `nodeName` gets
+    none. They reach Ray through the pod's annotation `ray.io/node-labels` and a file in `/tmp`, which must be
+    writable. If a label is taken off the allowed list, a running cluster is kept up, and only that group's
+    new workers fail.
+    """
 
     name: Annotated[str, Keywords(maxLength=317)] = ""
     """The Ray label's key. Absent, that of the node's label."""
@@ -97,7 +127,17 @@ class LabelRef(Model):
 
 
 class WorkerGroupSpec(GroupSpec):
-    """Workers that are alike and scale together."""
+    """Workers that are alike and scale together.
+
+    A limit on `google.com/tpu`, `aws.amazon.com/neuroncore`, or `huawei.com/npu` and `huawei.com/Ascend…`
+    becomes Ray's resource `TPU`, `neuron_cores` or `NPU`, and so does such a key in `resources`. Names that
+    end in `-memory` or `-core` are not NPUs. A lower-case `cpu` or `gpu` in `resources`, and `numOfHosts: 0`,
+    get a Warning.
+
+    A terminating worker is replaced at once. Its successor gets another replica index while the old pod may
+    still run, so the indices can have gaps. An edit of `numOfHosts` replaces all of the group's replicas at
+    once.
+    """
 
     group_name: str
     """The group's name, unique in its cluster."""
@@ -122,7 +162,13 @@ class WorkerGroupSpec(GroupSpec):
 
 
 class RayClusterSpec(Model):
-    """The cluster that is wanted."""
+    """The cluster that is wanted.
+
+    A name that Kubernetes would refuse in a derived object makes the spec invalid. That covers `groupName`,
+    the names and labels of Services, the head pod's name, the labels of templates, the names of Ray's ports,
+    `secretName` and `claimName`. A group that wants no pods, a bad Ingress host and a cluster that already
+    runs only get the Warning `InvalidName`. A setting that has no effect gets the Warning `SettingIgnored`.
+    """
 
     head_group_spec: Annotated[HeadGroupSpec, Mark.REQUIRED] = Field(default_factory=HeadGroupSpec)
     """The head pod."""
@@ -172,7 +218,33 @@ class HeadInfo(Model):
 
 
 class RayClusterStatus(Model):
-    """What the operator last saw of a cluster."""
+    """What the operator last saw of a cluster.
+
+    `state` stays `ready` when pods are lost, because Kueue reads it as holding quota. The conditions tell the
+    present. Counts may be written up to five seconds late.
+
+    - `Ready`, `Reconciling` and `Stalled` give the overall health.
+    - `SpecValid` is false while the spec breaks a rule. The pods are then left alone, except to suspend.
+    - `HeadPodReady` and `WorkersReady` give the cause when they are false, such as `Unschedulable`.
+    - `RayClusterProvisioned` is true once all pods have been ready since the last start.
+    - `RayClusterSuspending` is true while pods are going, and `RayClusterSuspended` once the last is gone or
+      past its deletion deadline. For a sleeping cluster its reason is `RayClusterIdleSuspended` or
+      `RayClusterMaxAgeSuspended`.
+    - `ReplicaFailure` appears when the API server refuses to create or delete a pod.
+    - `PodsUpToDate` is false while a pod predates an edit of its group. Its reason is `RollingUpdate`,
+      `RollingUpdateHalted`, `CannotRoll`, or `SpecChanged` for a group that has no `rolling-update`.
+    - `WorkersCanDrain` appears if a template states a grace period. It is false with `PodsPredateDrain` for
+      pods that were made before that, or by KubeRay or release 0.1. It is false with `TemplatePreventsDrain`
+      if the `preStop` hook runs `ray stop`, the template has both its own command and its own hook, the drain
+      variable is not a positive number, or `rayVersion` is below 2.10.
+    - `EvictionsLimited` is true once the wanted disruption budgets exist. The reasons `BudgetsRefused` and
+      `BudgetsUnreadable` name rights that the operator lacks.
+    - `Expiring` is true with `Idle` or `MaxAge`, and its message says when the cluster will end. It is false
+      with `InUse`, `ActivityUnknown`, `Suspended`, `Invalid` or `Asleep`.
+    - `QuotaHeld` tells whether a sleeping cluster still holds quota in Kueue. It is true with `Releasing`,
+      with `CannotDeactivateWorkload` if the operator lacks the right, and with `MultiKueue` if the Workload
+      must be deactivated on the manager. It is false with `Released`, `Requeuing` or `CannotRequeue`.
+    """
 
     state: str = ""
     """`ready` or `suspended`, or absent before either. The conditions say more."""

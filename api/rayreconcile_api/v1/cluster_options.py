@@ -23,7 +23,13 @@ def _networking(name: str) -> KubernetesType:
 
 
 class IdleTerminationOptions(Model):
-    """Lets Ray's autoscaler end a cluster to which no driver is connected."""
+    """Lets Ray's autoscaler end a cluster to which no driver is connected.
+
+    It needs `enableInTreeAutoscaling` and `autoscalerOptions.version: v2`. With `Suspend`, set `idleSuspend`
+    to false to wake the cluster. The operator does that itself whenever an unfinished RayJob selects the
+    cluster. With `Delete`, the autoscaler's Role may delete this one cluster, and the operator records the
+    event `DeletedIdleRayCluster`.
+    """
 
     timeout_seconds: int
     """For how long no driver may be connected."""
@@ -32,7 +38,13 @@ class IdleTerminationOptions(Model):
 
 
 class AutoscalerOptions(Model):
-    """Adjusts Ray's autoscaler, and the sidecar of the head pod that runs it."""
+    """Adjusts Ray's autoscaler, and the sidecar of the head pod that runs it.
+
+    The head also gets `no-monitor=true`, and a ServiceAccount whose Role may read and patch the namespace's
+    pods and RayClusters. With `idleTerminationOptions`, a new Role reaches only its own RayCluster. An
+    existing Role keeps its rights. When the v2 autoscaler ends, the head is replaced only if it is fault
+    tolerant, since running work would otherwise be lost. Other clusters get the Warning `AutoscalerEnded`.
+    """
 
     version: Literal["", "v1", "v2"] = ""
     """Which of Ray's two autoscalers runs. Absent, Ray chooses. Before Ray 2.56, `v2` sets
@@ -62,7 +74,18 @@ class AutoscalerOptions(Model):
 
 
 class AuthOptions(Model):
-    """How clients prove themselves to Ray."""
+    """How clients prove themselves to Ray.
+
+    The mode in force is in the annotation `rayreconcile/auth-mode`, unless it is plain from the manifest:
+
+    - `token` follows from `mode: token`, from `authOptions` without a mode on Ray 2.52 or later, and from no
+      `authOptions` on Ray 2.61 or later.
+    - `disabled` follows from `mode: disabled`, or from `RAY_AUTH_MODE=disabled` on the head. With
+      `--default-auth-mode=disabled`, it is also the mode of every manifest that states no mode or variable.
+    - `manual` follows from any other `RAY_AUTH_*` variable in `env`. Nothing is added to the pods, but with
+      `authOptions: {}` the Secret is still made, for your variables to name.
+    - `none` leaves an older or unknown `rayVersion` to Ray's own default.
+    """
 
     mode: Literal["", "disabled", "token"] = ""
     """`token` makes Ray demand a token, and needs Ray 2.52 or later. `disabled` lets anyone in."""
@@ -125,7 +148,23 @@ class ActivePassiveHeadOptions(Model):
 
 
 class GcsFaultToleranceOptions(Model):
-    """Keeps the state of Ray's Global Control Service (GCS) outside the head, so that it survives the pod."""
+    """Keeps the state of Ray's Global Control Service (GCS) outside the head, so that it survives the pod.
+
+    When a cluster with Redis is deleted, a finalizer holds it until its head is gone and a Job has erased its
+    keys. Each wait ends after 300 seconds, or the number in `ray.io/gcs-ft-deletion-timeout`. If the clean-up
+    fails or times out, the cluster goes anyway, with a Warning. Keys that another cluster uses are left for
+    the last one to erase, with the event `RedisCleanupSkipped`.
+
+    Two heads would corrupt each other's state, so only the first cluster that names a storage namespace or a
+    RocksDB claim gets it. Another gets the namespace `STATED-NAMESPACE-CLUSTER`, or a claim of 1Gi, even
+    while the first is suspended. If the first is being deleted, the other waits for the stated name, unless
+    the old head outlasts its grace period. A cluster that was running before the operator came keeps what it
+    has. The choice lasts until the spec names something else and the head is replaced.
+
+    Clusters count as using one Redis if their first addresses have the same host and port, in any watched
+    namespace. A Service and its IP address count as two. An address from `valueFrom` matches any other in its
+    Kubernetes namespace, and a storage namespace from `valueFrom` matches only the same `valueFrom`.
+    """
 
     backend: Annotated[
         Literal["", "redis", "rocksdb"], Keywords(**rules({"self == oldSelf": "backend is immutable"}))
@@ -181,14 +220,35 @@ class IngressOptions(Model):
 
 
 class UpgradeStrategy(Model):
-    """What an edit of a cluster's spec does to its pods."""
+    """What an edit of a cluster's spec does to its pods.
+
+    Under `Recreate`, only an edit that changes a running pod counts. Sizes, bounds, new groups, tolerations,
+    scheduling gates, idle timeouts, Ingress and Service options and the spelling of quantities do not. Nor do
+    edits from before `Recreate` was set, or changes of the operator's own configuration.
+    """
 
     type: Literal["", "Recreate", "None"] = ""
     """`Recreate` replaces every pod. With `None`, or absent, only pods created later see the edit."""
 
 
 class TlsOptions(Model):
-    """Mutual TLS between Ray's processes."""
+    """Mutual TLS between Ray's processes.
+
+    Each cluster gets an authority of its own, which lasts ten years, and all of it is deleted with the
+    cluster. The Issuer `ray-selfsigned-issuer-CLUSTER` signs the Certificate `ray-ca-certificate-CLUSTER`.
+    With that, the Issuer `ray-ca-issuer-CLUSTER` signs `ray-head-cert-CLUSTER` and `ray-worker-cert-CLUSTER`,
+    whose Secrets are `ray-head-secret-CLUSTER` and `ray-worker-secret-CLUSTER`.
+
+    Containers that talk to Ray mount their Secret at `/etc/ray/tls`, and get `RAY_USE_TLS`,
+    `RAY_TLS_SERVER_CERT`, `RAY_TLS_SERVER_KEY` and `RAY_TLS_CA_CERT`. A spec that sets one of these is
+    invalid.
+
+    The events `MTLSCertsNotReady` and `MTLSPKIReady` say whether pods are held back, and
+    `MTLSCertificatesUpdated` that an address was added. The Warning `MTLSFailedToReconcile` reports a refused
+    write or a name that is taken, and `MTLSCertificateExpiringSoon` a Certificate with under 24 hours left or
+    a pod that is 75 days old. After TLS is turned off, `MTLSCertificatesUnused` gives the command that
+    removes the leftovers, which the operator's role cannot delete.
+    """
 
     enabled: bool = False
     """Have cert-manager issue certificates, and make Ray use them."""
@@ -211,7 +271,13 @@ class WorkerGroupNetworkPolicy(NetworkPolicyRules):
 
 
 class NetworkPolicyOptions(Model):
-    """Isolates the cluster's pods with NetworkPolicies."""
+    """Isolates the cluster's pods with NetworkPolicies.
+
+    The operator keeps the policies `CLUSTER-head` and `CLUSTER-workers-GROUP`, and undoes edits to them. A
+    removed group's policy is deleted after its last pod, and removing `networkPolicy` deletes them all at
+    once. If another owner has a policy of such a name, no pod is created, and the cluster gets the Warning
+    `NetworkPolicyNameCollision`.
+    """
 
     mode: Annotated[Literal["DenyAll", "DenyAllIngress", "DenyAllEgress"], Mark.DEFAULTED] = "DenyAll"
     """Which directions are closed: both, incoming or outgoing."""

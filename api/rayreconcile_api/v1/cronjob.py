@@ -20,7 +20,20 @@ _TEMPLATE_KEYS = ("jobTemplate", "job_template")
 
 
 class RayCronJobSpec(Model):
-    """The job to repeat, and when."""
+    """The job to repeat, and when.
+
+    A schedule is `MINUTE HOUR DAY MONTH WEEKDAY`. Each is a comma list of `*`, `5` or `1-5`, with an optional
+    `/step`. Months and weekdays may be names such as `jan` and `sun`, and Sunday is 0. If both the day and
+    the weekday are restricted, even by `*/2`, either is enough. The shorthands are `@yearly`, `@monthly`,
+    `@weekly`, `@daily`, `@hourly` and `@every`, which counts from the last tick or from creation. A time that
+    daylight saving skips starts no job, and one that it repeats starts two.
+
+    A job is named `NAME-MINUTE` after its tick in Unix minutes, or seconds for an interval under a minute. So
+    the RayCronJob's name must start with a letter and have at most 36 characters. The labels and annotations
+    in `jobTemplate.metadata` win over the RayCronJob's own, and the operator checks them, not the API server.
+    A template that has both `spec` and a field of the flat shape is invalid, apart from the defaults that the
+    API server adds. In Python, `spec.job_template` is the RayJob's spec in both shapes.
+    """
 
     schedule: Annotated[str, Mark.REQUIRED] = ""
     """Five cron fields, or a shorthand such as `@daily` or `@every 90m`."""

@@ -29,7 +29,10 @@ class DeletionPolicy(Model):
 
 
 class DeletionCondition(Model):
-    """An outcome, named by exactly one of the two statuses, and a delay."""
+    """An outcome, named by exactly one of the two statuses, and a delay.
+
+    `jobStatus: FAILED` matches only a job that reached Ray. A job that was stopped counts as failed.
+    """
 
     model_config = ConfigDict(
         json_schema_extra=rules(
@@ -95,7 +98,18 @@ class SubmitterConfig(Model):
 
 
 class RayJobSpec(Model):
-    """The job to run, and where."""
+    """The job to run, and where.
+
+    Keep `#`, `?` and `%` out of `jobId`, because Ray puts it unescaped into its own requests for logs and
+    stops. A `jobId` that a selected cluster already knows fails the job. When a job resumes on a selected
+    cluster, a chosen `jobId` gets a suffix, because Ray takes an id only once. A resumed interactive job
+    waits until you submit it again, and on a selected cluster needs a new `jobId`.
+
+    The built-in submitter has the head's image, pull secrets and token. A `command` in `submitterPodTemplate`
+    replaces its script, and finds `RAY_DASHBOARD_ADDRESS` and `RAY_JOB_SUBMISSION_ID` in its environment. If
+    the template sets `RAY_API_SERVER_ADDRESS`, or else `RAY_ADDRESS`, the built-in script submits there. A
+    submitter pod that outlives its job is ended with `activeDeadlineSeconds`, which keeps its log.
+    """
 
     entrypoint: str = ""
     """The shell command that Ray runs."""
@@ -150,7 +164,34 @@ class RayJobInfo(Model):
 
 
 class RayJobStatus(Model):
-    """What the operator last saw of a job."""
+    """What the operator last saw of a job.
+
+    `jobDeploymentStatus` goes through these stages:
+
+    - `ValidationFailed` means that the spec is invalid and nothing has been made. A repair starts the job.
+    - `Initializing` means that the cluster is starting, and `message` names what holds it up.
+    - `Waiting` means that an interactive job has no `jobId` yet.
+    - `Running` means that the job is being submitted, or that Ray has it. A sidecar's job that ends before
+      its cluster is `ready` stays so for up to a minute, because some clients wait to see that state.
+    - `Retrying` means that a failed attempt's cluster and submitter are being deleted.
+    - `Suspending` and `Suspended` follow `spec.suspend`.
+    - `Complete` means that Ray reports `SUCCEEDED` or `STOPPED`, and `Failed` that no attempt is left.
+
+    `reason` says why a job failed. The first three are retried under `backoffLimit`:
+
+    - `AppFailed` means that the job failed, its head was lost, or the submitter ended without submitting it.
+    - `SubmissionFailed` means that the submitter failed and Ray does not know the job, or that Ray refused
+      it. It is not retried if the API server itself found the cluster or the submitter invalid.
+    - `PreRunningDeadlineExceeded` means that Ray did not have the job within `preRunningDeadlineSeconds`.
+    - `DeadlineExceeded` means that the job did not end within `activeDeadlineSeconds`.
+    - `JobStatusCheckTimeoutExceeded` means that Ray was silent for 300 s. The job may still be running.
+    - `JobDeploymentStatusTransitionGracePeriodExceeded` means that the submitter still ran 300 s after the
+      job ended. The job keeps its outcome, and is retried if it failed.
+
+    The conditions `Complete`, `Failed` and `Suspended` follow the stage, and `Retried` keeps the cause of the
+    last retry. `SpecValid` turns false after a bad edit, which neither ends a running job nor cancels its
+    clean-up.
+    """
 
     job_deployment_status: str = ""
     """The stage that the RayJob has reached, such as `Initializing`, `Running`, `Complete` or `Failed`."""

@@ -29,7 +29,15 @@ ONE_GATEWAY = (
 
 
 class GatewayReference(Model):
-    """A Gateway that someone else manages, and which must accept routes from the service's namespace."""
+    """A Gateway that someone else manages, and which must accept routes from the service's namespace.
+
+    The operator never writes this Gateway, but must be able to list and watch Gateways in its namespace. The
+    route matches `/` on every host name, so give each service a listener of its own.
+
+    If the Gateway is missing, cannot be read or refuses the route, the condition `SpecApplied` says so, and
+    an upgrade waits. When you name another Gateway, the former one keeps the route until the new one accepts
+    it.
+    """
 
     name: _Subdomain
     """The Gateway's name."""
@@ -42,7 +50,18 @@ class GatewayReference(Model):
 
 
 class ClusterUpgradeOptions(Model):
-    """The pace of an incremental upgrade."""
+    """The pace of an incremental upgrade.
+
+    Capacity is Serve's `target_capacity`. The new cluster's groups start at `minReplicas`, and its autoscaler
+    grows them. Requests move only while its applications are `RUNNING`, and capacity moves only once the
+    gateway has accepted the present weights. The HTTPRoute `NAME-httproute` splits the requests between a
+    `ClusterIP` Service for each cluster.
+
+    During a rollback, restoring the new spec calls it off, and a third spec waits for it to end. Requests do
+    not go back to an old cluster that cannot take them: delete that cluster, and the new one takes over. A
+    cluster that cannot be reached is not shrunk, so the surge may then be exceeded. When the strategy
+    changes, the former Service or Gateway is deleted once the new one works.
+    """
 
     model_config = ConfigDict(
         json_schema_extra=rules({ONE_GATEWAY: "give exactly one of gatewayClassName and gatewayRef"})
@@ -71,7 +90,16 @@ class RayServiceUpgradeStrategy(Model):
 
 
 class RayServiceSpec(Model):
-    """The applications to serve, and the cluster to serve them on."""
+    """The applications to serve, and the cluster to serve them on.
+
+    Requests go to the head container's ports named `serve` or `serve-*`, or to 8000 if it declares no port.
+    The head takes requests while its proxy answers, and ten seconds of silence take it out.
+
+    `NAME-head-svc` has the spec and annotations of the head's Service. A serve Service that states no type
+    inherits `serviceType`, and as a `LoadBalancer` also the annotations, `loadBalancerSourceRanges`,
+    `loadBalancerClass` and `allocateLoadBalancerNodePorts`. Existing Services are corrected, and made anew
+    for another `loadBalancerClass`, which may give them a new address.
+    """
 
     ray_cluster_config: Annotated[RayClusterSpec, Mark.REQUIRED] = Field(default_factory=RayClusterSpec)
     """The spec of every cluster that the service creates."""
@@ -133,7 +161,20 @@ class ServiceClusterStatus(Model):
 
 
 class RayServiceStatus(Model):
-    """What the operator last saw of a service."""
+    """What the operator last saw of a service.
+
+    - `Ready` is true while a pod takes requests and the spec is valid, also during an upgrade. It is absent
+      while the service is suspended on purpose. `Reconciling` and `Stalled` say whether the spec is met.
+    - `SpecApplied` is true when the active cluster is the one that the spec describes. Otherwise its reason
+      is `AwaitingCluster`, `UpgradesDisabled`, `ClusterDiffers`, `CannotRoute`, `WriteFailed`,
+      `UpdatingCluster`, `RollingUpdate` or `RollingUpdateHalted`.
+    - `ServeConfigApplied` is true when Ray has `serveConfigV2` and has not failed to deploy it. Otherwise its
+      reason is `InvalidServeConfig`, `ServeConfigRejected`, `DeployFailed`, `SendFailed`, `HeadNotReady` or
+      `DashboardUnreachable`.
+    - `UpgradeInProgress` and `RollbackInProgress` say what an upgrade or a rollback waits for.
+    - `PodsUpToDate` appears with `rolling-update`, and says how far each group has rolled.
+    - `Suspending` is true while objects are going, and `Suspended` once the last is gone.
+    """
 
     conditions: Conditions = ()
     """Such as `Ready`, `UpgradeInProgress` and `RollbackInProgress`."""

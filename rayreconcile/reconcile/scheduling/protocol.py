@@ -23,11 +23,22 @@ class Placement:
 
 
 class Scheduler(Protocol):
-    """Every method is pure. A subclass needs only `place`, and inherits the rest."""
+    """Every method is pure. A subclass needs only `place`, and inherits the rest.
+
+    A `Gang` has an `owner`, which is the RayCluster or the RayJob, and says whether it is `autoscaling`. Its
+    `pod_sets` are `headgroup` and then the worker groups, and are empty when nothing is to run. Its
+    `submitter` is the set `submittergroup` of a job in `K8sJobMode`, until the job ends. Each `PodSet` has a
+    `name`, a `spec`, a `count`, a `min_count` and the `resources` of one pod.
+
+    `reserve` returns a `Prerequisite(actions, waiting_for="")`, with a reason if the pods must wait.
+    """
 
     @abstractmethod
     def place(self, gang: Gang, pod_set: str, /) -> Placement:
-        """For a new pod of the named set. The cluster of a job with a submitter pod is placed as set ""."""
+        """The labels, annotations and spec fields for a new pod of the named set.
+
+        For a job in `K8sJobMode` it is also called with the name "", and that answer goes on the cluster.
+        """
 
     def requires(self) -> Sequence[Resource]:
         """The kinds without which the operator must not start."""

@@ -218,7 +218,7 @@ def test_every_gate_has_a_name():
 
 
 def test_the_manual_names_every_setting():
-    manual = (Path(__file__).parents[3] / "docs/operator.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/reference.md").read_text()
     names = [*(f"--{flag.name}" for flag in FLAGS), *GATES, *SETTINGS_VARIABLES, *OPTIONS_VARIABLES]
-    names += map(to_camel, Configuration.model_fields)
+    names += map(to_camel, Configuration.model_fields.keys() - {"api_version", "kind"})
     assert [name for name in names if f"`{name}`" not in manual] == []

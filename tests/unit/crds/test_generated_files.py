@@ -3,10 +3,10 @@ import re
 import pytest
 import yaml
 
-from rayreconcile.cli import main
-from rayreconcile.crds import definitions, generate
+from rayreconcile.cli import generate, main
+from rayreconcile.crds import definitions
 from rayreconcile.crds.digest import digest
-from rayreconcile.crds.reference import reference
+from rayreconcile.crds.reference import field_reference
 
 
 def test_the_command_prints_the_definitions(capsys, monkeypatch):
@@ -36,9 +36,9 @@ def test_the_check_names_stale_files_and_writes_nothing(tmp_path, capsys, monkey
 
 
 def test_the_reference_has_a_section_for_each_link():
-    text = reference()
+    text = field_reference()
     headings = [heading.lower() for heading in re.findall(r"^##+ (\w+)$", text, re.MULTILINE)]
-    assert sorted(set(re.findall(r"\]\(#(\w+)\)", text))) == sorted(headings)
+    assert sorted(set(re.findall(r"\]\(#(\w+)\)", text))) == sorted(headings[1:])
     assert "| `numOfHosts` | integer | `1` |" in text
     assert "| `groupName` | string | required |" in text
 

@@ -28,7 +28,7 @@ _TAKES_TRUE_OR_FALSE = frozenset({"log-color", "include-dashboard", "include-log
 
 
 def inject_no_monitor(parameters: Mapping[str, str], *, autoscaling: bool) -> Parameters:
-    """The autoscaler sidecar replaces the head's own monitor, and the two would fight."""
+    """The head's `rayStartParams`, with its monitor off where the autoscaler's sidecar would fight it."""
     return {**parameters, "no-monitor": "true"} if autoscaling else dict(parameters)
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
+from rayreconcile.cli.reference import reference
 from rayreconcile.crds.definition import as_yaml, definitions
-from rayreconcile.crds.reference import reference
 
 _NOTICE = "# Written by `make generate` from api/rayreconcile_api/v1. Do not edit.\n"
 

@@ -29,7 +29,7 @@ class Source(Protocol):
 
 @dataclass(frozen=True)
 class InCluster:
-    """A pod's ServiceAccount. Read directly, because kubernetes-asyncio doubles start-up time and memory."""
+    """A pod's ServiceAccount. Read directly, so that a pod starts without importing kubernetes-asyncio."""
 
     host: str
     port: str

@@ -7,10 +7,15 @@ kubernetes-asyncio merges the files, selects the context, and gets the tokens of
 import base64
 import logging
 import os
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from rayreconcile.runtime.kube.access import Access, checked_authorization, tls_context
@@ -18,6 +23,29 @@ from rayreconcile.runtime.kube.entries import Cluster, User
 from rayreconcile.runtime.kube.exec_plugin import ExecPlugin
 from rayreconcile.runtime.kube.proxies import checked_proxy, proxy_for
 from rayreconcile_api.base import Json
+
+_PACKAGE = "kubernetes_asyncio"
+
+
+@cache
+def _library() -> Any:
+    """Its module for kubeconfigs, without the 50 MiB of generated models that its packages would import.
+
+    The two packages are entered without being run, and then forgotten. So a program that imports the
+    library for its own use gets all of it.
+    """
+    if _PACKAGE in sys.modules:
+        return import_module(f"{_PACKAGE}.config.kube_config")
+    try:
+        for name in (_PACKAGE, f"{_PACKAGE}.client"):
+            sys.modules[name] = module_from_spec(cast(ModuleSpec, find_spec(name)))
+        configuration = import_module(f"{_PACKAGE}.client.configuration").Configuration
+        # The module imports ApiClient only for functions that we do not call.
+        vars(sys.modules[f"{_PACKAGE}.client"]).update(Configuration=configuration, ApiClient=object)
+        return import_module(f"{_PACKAGE}.config.kube_config")
+    finally:
+        for name in [each for each in sys.modules if each.partition(".")[0] == _PACKAGE]:
+            del sys.modules[name]
 
 
 class Kubeconfig:
@@ -31,13 +59,12 @@ class Kubeconfig:
         self._context: _Context | None = None
 
     async def load(self, *, rejected: bool) -> Access:
-        from kubernetes_asyncio.config import ConfigException
-
         logging.getLogger("kubernetes_asyncio.config").setLevel(logging.CRITICAL)  # We report its failures.
         try:
             context = self._read() if rejected or self._context is None else self._context
             access, identified = await context.access(self._environ)
-        except ConfigException as error:  # It names an entry by quoting all of it, secrets included.
+        except _library().ConfigException as error:
+            # It names an entry by quoting all of it, secrets included.
             raise ValueError(str(error).partition("/{")[0]) from None
         if self._last and self._last.server != access.server:
             raise ValueError(f"it now names another server, {access.server}; restart to use that")
@@ -53,13 +80,12 @@ class Kubeconfig:
 
     def _read(self) -> "_Context":
         import yaml
-        from kubernetes_asyncio.config.kube_config import KubeConfigLoader, KubeConfigMerger
 
         present = [str(path) for path in self._paths if path.exists()]
         if not present:
             raise FileNotFoundError("no such file")
         try:
-            merger: Any = KubeConfigMerger(os.pathsep.join(present))
+            merger = _library().KubeConfigMerger(os.pathsep.join(present))
             users, clusters = (
                 {each.value["name"]: each for each in merger.config.value[kind]}
                 for kind in ("users", "clusters")
@@ -77,7 +103,7 @@ class Kubeconfig:
             raise ValueError("it is empty, or not laid out as a kubeconfig") from None
         # kubectl takes the first file's context, and the library would take the last one's.
         names = (merger.config_files[path].get("current-context") for path in present)
-        loader: Any = KubeConfigLoader(merger.config, self._name or next(filter(None, names), None))
+        loader = _library().KubeConfigLoader(merger.config, self._name or next(filter(None, names), None))
         chosen = loader.current_context
         return _Context(
             chosen, clusters[chosen["context"]["cluster"]], users.get(chosen["context"].get("user"))
@@ -130,16 +156,13 @@ class _Context:
         return access, bool(header or certificate)
 
     async def _authorization(self) -> str:
-        from kubernetes_asyncio.client import Configuration
-        from kubernetes_asyncio.config import load_kube_config_from_dict
-
         config = {
             "contexts": [{"name": "only", "context": {"cluster": "only", "user": "only"}}],
             "clusters": [{"name": "only", "cluster": {"server": "http://unused"}}],
             "users": [{"name": "only", "user": self._token_keys}],
         }
-        found: Any = Configuration()
-        await load_kube_config_from_dict(config, "only", found)
+        found = _library().Configuration()
+        await _library().load_kube_config_from_dict(config, "only", found)
         header: str = found.api_key.get("BearerToken", "")
         if "tokenFile" in self._token_keys and not header:
             raise ValueError("the token file is empty")

@@ -3,6 +3,8 @@
 import asyncio
 import json
 import ssl
+import subprocess
+import sys
 import tempfile
 from base64 import b64encode
 from contextlib import aclosing, asynccontextmanager
@@ -255,3 +257,28 @@ async def test_a_refusal_names_the_key_and_no_secret(credentials, words, entries
 async def test_a_socks_proxy_in_the_environment_is_refused(credentials):
     with pytest.raises(FatalError, match="HTTPS_PROXY must"):
         await credentials(HTTPS_PROXY="socks5://p:1").current()
+
+
+LOAD_THEN_IMPORT = """
+import asyncio, gc, sys
+from rayreconcile.runtime.kube.credentials import locate
+
+def models():
+    return sum(isinstance(each, type) and each.__name__ == "V1Pod" for each in gc.get_objects())
+
+print(asyncio.run(locate(sys.argv[1]).load(rejected=False)).authorization, models())
+import kubernetes_asyncio
+print(kubernetes_asyncio.config.kube_config.ApiClient is kubernetes_asyncio.client.ApiClient, models())
+"""
+
+
+def test_reading_one_loads_no_generated_model_and_leaves_the_library_whole(tmp_path):
+    config = {
+        "current-context": "c",
+        "contexts": [{"name": "c", "context": {"cluster": "c", "user": "u"}}],
+        "clusters": [{"name": "c", "cluster": {"server": "https://127.0.0.1:1"}}],
+        "users": [{"name": "u", "user": {"token": "secret"}}],
+    }
+    (tmp_path / "config").write_text(json.dumps(config))
+    said = subprocess.check_output([sys.executable, "-c", LOAD_THEN_IMPORT, tmp_path / "config"], text=True)
+    assert said.splitlines() == ["Bearer secret 0", "True 1"]

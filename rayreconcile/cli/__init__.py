@@ -10,6 +10,7 @@ _COMMANDS = {
     "dev": "Run Kubernetes, the operator and Ray on this machine",
     "plan": "Check manifests, and show what the operator would do",
     "crds": "Print the custom resource definitions",
+    "detach": "Take away the budgets and finalizers that a removed operator has left",
 }
 _EXTRAS = {"dev": ("rattler", "ray", "rich")}
 """The packages that a command takes from the extra of its own name."""

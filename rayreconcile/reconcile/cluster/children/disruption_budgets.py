@@ -32,7 +32,7 @@ def limit_evictions(found: Survey) -> list[Action]:
     if found.problem:
         return []
     protected = policy_of(found.cluster).protect_head
-    marks = (each for head in found.pods.heads for each in _mark_head(head, protected=protected))
+    marks = (each for head in found.pods.heads for each in mark_head(head, protected=protected))
     return [*marks, *_keep_budgets(found)]
 
 
@@ -84,7 +84,7 @@ def _ensure(
     return [Patch(stored.ref, changes, lane=lane)]
 
 
-def _mark_head(head: Pod, *, protected: bool) -> list[Action]:
+def mark_head(head: Pod, *, protected: bool) -> list[Patch]:
     """What the template or somebody else has put there is neither changed nor removed."""
     added = _HEAD_MARKS.keys() & head.annotations.get(keys.HEAD_MARKS, "").split(",")
     absent = {key: value for key, value in _HEAD_MARKS.items() if key not in head.annotations}

@@ -14,6 +14,7 @@ from rayreconcile.actions import Action, Patch, RecordEvent
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile.ownership import remove_finalizer
 from rayreconcile_api.base import Json, Projection, Time
+from rayreconcile_api.meta import Object
 from rayreconcile_api.v1 import RayCluster, RayJob
 
 Cause = Literal["Idle", "MaxAge"]
@@ -50,7 +51,7 @@ class ExpiryNote(Projection):
 _EMPTY = ExpiryNote()
 
 
-def expiry_note(cluster: RayCluster) -> ExpiryNote:
+def expiry_note(cluster: Object) -> ExpiryNote:
     if keys.EXPIRY not in cluster.annotations:
         return _EMPTY
     try:

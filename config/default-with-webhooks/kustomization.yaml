@@ -11,8 +11,8 @@ replacements:
       - select: {kind: Certificate}
         fieldPaths: [spec.dnsNames.0]
         options: {delimiter: ., index: 1}
-      - select: {kind: ValidatingWebhookConfiguration}
+      - select: {group: admissionregistration.k8s.io}
         fieldPaths: ["metadata.annotations.[cert-manager.io/inject-ca-from]"]
         options: {delimiter: /, index: 0}
-      - select: {kind: ValidatingWebhookConfiguration}
+      - select: {group: admissionregistration.k8s.io}
         fieldPaths: [webhooks.*.clientConfig.service.namespace]

@@ -1,6 +1,7 @@
+# Written by `make generate` from pyproject.toml. Do not edit.
 apiVersion: v2
 name: rayreconcile
-description: A Kubernetes operator for Ray that serves KubeRay's API and takes its values
+description: A Kubernetes operator for Ray, written as a Python library
 type: application
-version: 0.1.0
-appVersion: 0.1.0
+version: 0.2.0
+appVersion: 0.2.0

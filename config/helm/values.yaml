@@ -1,4 +1,4 @@
-# The keys are those of KubeRay's chart. docs/install.md lists the defaults that differ.
+# The keys are those of KubeRay's chart. Where a default differs, a comment gives KubeRay's.
 
 image:
   repository: rayreconcile
@@ -6,7 +6,11 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 operatorCommand: /manager
+# One replica leads and the others stand by, so more than one needs leaderElectionEnabled.
 replicas: 1
+# Lets a node drain take only one replica at a time.
+podDisruptionBudget:
+  enabled: false
 
 # KubeRay's names, so that `helm upgrade` of its release keeps every object and selector.
 nameOverride: kuberay-operator
@@ -26,7 +30,7 @@ rbacEnable: true
 
 leaderElectionEnabled: true
 useKubernetesProxy: false
-# A list such as [{name: RayCronJob, enabled: true}].
+# A list such as [{name: RayCronJob, enabled: true}]. KubeRay's chart lists gates at their defaults.
 featureGates: []
 batchScheduler:
   name: ""  # volcano, yunikorn, kai-scheduler or scheduler-plugins.
@@ -51,6 +55,7 @@ webhooks:
   enabled: false
 
 # Unset, 16 objects of a kind are reconciled at a time, with no client-side rate limit.
+# KubeRay's chart has 1 at a time, with a qps of 100 and a burst of 200.
 reconcileConcurrency: null
 kubeClient: {}  # qps, burst
 
@@ -85,6 +90,7 @@ configuration:
   allowedNodeLabels: []  # The node labels that labelRefs may name.
 
 env: []
+# KubeRay's chart limits the CPU to 100m.
 resources:
   requests:
     cpu: 100m
@@ -95,7 +101,7 @@ livenessProbe:
   periodSeconds: 5
   failureThreshold: 5
 readinessProbe:
-  initialDelaySeconds: 0
+  initialDelaySeconds: 0  # KubeRay's chart has 10.
   periodSeconds: 5
   failureThreshold: 5
 podSecurityContext: {}

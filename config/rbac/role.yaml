@@ -1,4 +1,4 @@
-# Copies of KubeRay's role work too, without what it is noted to lack. The Helm chart reads this file.
+# Copies of KubeRay's role work too, without what it is noted to lack.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

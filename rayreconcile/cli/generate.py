@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import tomllib
 from pathlib import Path
 
 import yaml
@@ -9,20 +10,60 @@ import yaml
 from rayreconcile.cli.reference import reference
 from rayreconcile.crds.definition import as_yaml, definitions
 
-_NOTICE = "# Written by `make generate` from api/rayreconcile_api/v1. Do not edit.\n"
+_SOURCE = Path(__file__).parents[2]
+_TYPES = "api/rayreconcile_api/v1"
+_KUSTOMIZATION = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization"}
+# To delete a CRD is to delete every resource of its kind.
+_NEVER_PRUNED = {
+    "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
+    "kustomize.toolkit.fluxcd.io/prune": "disabled",
+}
 
 
 def generated_files() -> dict[str, str]:
     """The text of each file, by its path in the repository."""
+    return _crds() | _chart_roles() | _versioned() | {"docs/reference.md": reference()}
+
+
+def _crds() -> dict[str, str]:
+    """The chart gets copies, here and of the roles, because packages and some checkouts lose links."""
     crds = {f"ray.io_{each['spec']['names']['plural']}.yaml": as_yaml(each) for each in definitions()}
-    kustomization = {
-        "apiVersion": "kustomize.config.k8s.io/v1beta1",
-        "kind": "Kustomization",
-        "resources": list(crds),
+    kustomization = _KUSTOMIZATION | {"resources": list(crds), "commonAnnotations": _NEVER_PRUNED}
+    return {"config/crd/kustomization.yaml": _written_from(_TYPES, yaml.safe_dump(kustomization))} | {
+        f"config/{folder}/{name}": _written_from(_TYPES, text)
+        for folder in ("crd", "helm/crds")
+        for name, text in crds.items()
     }
-    manifests = crds | {"kustomization.yaml": yaml.safe_dump(kustomization)}
-    files = {f"config/crd/{name}": _NOTICE + text for name, text in manifests.items()}
-    return files | {"docs/reference.md": reference()}
+
+
+def _chart_roles() -> dict[str, str]:
+    sources = map(Path, ("config/rbac/role.yaml", "config/rbac/runner-role.yaml"))
+    return {
+        f"config/helm/files/{each.name}": _written_from(each.as_posix(), (_SOURCE / each).read_text())
+        for each in sources
+    }
+
+
+def _versioned() -> dict[str, str]:
+    project = tomllib.loads((_SOURCE / "pyproject.toml").read_text())["project"]
+    name, version = project["name"], project["version"]
+    chart = {"apiVersion": "v2", "name": name, "description": project["description"], "type": "application"}
+    manager = {
+        "resources": ["deployment.yaml", "service.yaml"],
+        "images": [{"name": name, "newTag": version}],
+    }
+    files = {
+        "config/helm/Chart.yaml": chart | {"version": version, "appVersion": version},
+        "config/manager/kustomization.yaml": _KUSTOMIZATION | manager,
+    }
+    return {
+        path: _written_from("pyproject.toml", yaml.safe_dump(content, sort_keys=False))
+        for path, content in files.items()
+    }
+
+
+def _written_from(source: str, text: str) -> str:
+    return f"# Written by `make generate` from {source}. Do not edit.\n{text}"
 
 
 def main(argv: list[str]) -> int:

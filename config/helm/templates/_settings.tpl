@@ -1,7 +1,6 @@
 {{/* The operator's settings under the keys of its configuration file. Unset ones are left out. */}}
 {{- define "rayreconcile.settings" -}}
-{{- include "rayreconcile.checkScheduler" . }}
-{{- include "rayreconcile.checkScope" . }}
+{{- include "rayreconcile.checkCombinations" . }}
 {{- $values := .Values }}
 {{- $client := $values.kubeClient | default dict }}
 {{- $all := dict
@@ -21,22 +20,13 @@
 {{ $key }}: {{ toJson $value }}
 {{- end }}
 {{- end }}
-{{ include "rayreconcile.number" (list "reconcileConcurrency" $values "^[1-9][0-9]*$" "a whole number above 0") }}
-{{ include "rayreconcile.number" (list "qps" $client "^[0-9]+([.][0-9]+)?$" "a number of 0 or more") }}
-{{ include "rayreconcile.number" (list "burst" $client "^[0-9]+$" "a whole number of 0 or more") }}
+{{- range $key, $value := dict "reconcileConcurrency" $values.reconcileConcurrency "qps" $client.qps "burst" $client.burst }}
+{{- if not (kindIs "invalid" $value) }}
+{{ $key }}: {{ float64 $value | toJson }}
+{{- end }}
+{{- end }}
 {{- if ($values.nodeEventForwarder).enabled }}
 nodeEventForwarder: {{ pick $values.nodeEventForwarder "enabled" "sources" "reasons" "types" | toJson }}
-{{- end }}
-{{- end }}
-
-{{/* Takes a key, the map that may hold it, a pattern, and the pattern in words. */}}
-{{- define "rayreconcile.number" -}}
-{{- $key := first . }}
-{{- $text := index (index . 1) $key | toJson | trimAll "\"" }}
-{{- if regexMatch (index . 2) $text }}
-{{- $key }}: {{ float64 $text | toJson }}
-{{- else if ne $text "null" }}
-{{- fail (printf "%s is %q, and must be %s" $key $text (last .)) }}
 {{- end }}
 {{- end }}
 
@@ -73,9 +63,6 @@ nodeEventForwarder: {{ pick $values.nodeEventForwarder "enabled" "sources" "reas
 {{- end }}
 {{- end }}
 {{- with .Values.defaultAuthMode }}
-{{- if not (has . (list "token" "disabled")) }}
-{{- fail (printf "defaultAuthMode is %q, and must be token or disabled" (toString .)) }}
-{{- end }}
 {{- $arguments = append $arguments (print "--default-auth-mode=" .) }}
 {{- end }}
 {{- $gates := list }}
@@ -118,19 +105,13 @@ kind: Configuration
 {{- compact $chosen | join "" }}
 {{- end }}
 
-{{/* What would stop the operator at start stops the install. */}}
-{{- define "rayreconcile.checkScheduler" -}}
+{{/* values.schema.json checks each value alone. These cannot work together. */}}
+{{- define "rayreconcile.checkCombinations" -}}
 {{- $_ := include "rayreconcile.scheduler" . }}
-{{- $known := list "volcano" "yunikorn" "kai-scheduler" "scheduler-plugins" }}
-{{- with .Values.batchScheduler.name }}
-{{- if not (has . $known) }}
-{{- fail (printf "batchScheduler.name is %q: leave it empty, or choose one of %s" . (join ", " $known)) }}
+{{- if and (gt (int .Values.replicas) 1) (eq (toString .Values.leaderElectionEnabled) "false") }}
+{{- fail "replicas above 1 need leaderElectionEnabled: every replica would create the same pods" }}
 {{- end }}
-{{- end }}
-{{- end }}
-
-{{/* Webhooks and the events of nodes belong to the whole Kubernetes cluster. */}}
-{{- define "rayreconcile.checkScope" -}}
+{{- /* Webhooks and the events of nodes belong to the whole Kubernetes cluster. */}}
 {{- range $feature := list "webhooks" "nodeEventForwarder" }}
 {{- if and $.Values.singleNamespaceInstall (get $.Values $feature | default dict).enabled }}
 {{- fail (printf "%s.enabled cannot be used with singleNamespaceInstall" $feature) }}

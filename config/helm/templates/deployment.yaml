@@ -34,8 +34,8 @@ metadata:
 spec:
   replicas: {{ $values.replicas }}
   strategy:
-    {{- if and $webhooks $values.leaderElectionEnabled }}
-    # The webhooks fail closed, so the old pod serves them until the new one can.
+    {{- if and (or $webhooks (gt (int $values.replicas) 1)) $values.leaderElectionEnabled }}
+    # An old pod stays until a new one can stand in for it. The webhooks fail closed without one.
     type: RollingUpdate
     rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
     {{- else }}
@@ -59,7 +59,7 @@ spec:
       {{- end }}
       containers:
         - name: kuberay-operator
-          image: "{{ $values.image.repository }}:{{ $values.image.tag | default .Chart.AppVersion }}"
+          image: "{{ $values.image.repository }}:{{ $values.image.tag | default .Chart.AppVersion | toJson | trimAll `"` }}"
           imagePullPolicy: {{ $values.image.pullPolicy }}
           command: [{{ quote $values.operatorCommand }}]
           args: {{- include "rayreconcile.arguments" . | nindent 12 }}

@@ -3,7 +3,6 @@
 import itertools
 
 import pytest
-import yaml
 
 from rayreconcile.cli.startup import interpret
 from tests.support.chart import (
@@ -11,7 +10,6 @@ from tests.support.chart import (
     CONFIG,
     KUBERAY_ROLE,
     NO_PATCH,
-    HelmError,
     container,
     documents,
     only,
@@ -110,15 +108,13 @@ def test_roles_go_to_each_watched_namespace():
     assert sorted(bound) == ["a", "b", "ray-system"]
 
 
-@pytest.mark.parametrize(
-    ("values", "message"),
-    [
-        ("batchScheduler: {enabled: true, name: volcano}", "set only one of"),
-        ("batchScheduler: {name: default}", "choose one of volcano, yunikorn"),
-        ("reconcileConcurrency: 0", "a whole number above 0"),
-        ("kubeClient: {qps: fast}", "a number of 0 or more"),
-    ],
-)
-def test_what_would_not_start_is_not_rendered(values, message):
-    with pytest.raises(HelmError, match=message):
-        render(yaml.safe_load(values))
+def test_two_replicas_are_replaced_and_evicted_one_at_a_time():
+    objects = render({"replicas": 2, "podDisruptionBudget": {"enabled": True}})
+    deployment, budget = only(objects, "Deployment")["spec"], only(objects, "PodDisruptionBudget")["spec"]
+    assert (deployment["replicas"], deployment["strategy"]["rollingUpdate"]["maxUnavailable"]) == (2, 0)
+    assert (budget["selector"], budget["maxUnavailable"]) == (deployment["selector"], 1)
+
+
+def test_two_replicas_get_no_budget_unasked():
+    """Beside one of the user's own, it would make Kubernetes refuse every eviction."""
+    assert "PodDisruptionBudget" not in [each["kind"] for each in render({"replicas": 2})]

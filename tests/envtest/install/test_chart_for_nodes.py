@@ -58,12 +58,13 @@ def test_the_parts_of_the_webhooks_name_each_other():
     assert deployment["strategy"]["type"] == "RollingUpdate"
 
 
-def test_the_validating_webhooks_are_those_of_the_overlay():
+@pytest.mark.parametrize("kind", ["ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"])
+def test_the_webhooks_are_those_of_the_overlay(kind):
     def hooks(configuration):
         return [
             each | {"clientConfig": each["clientConfig"]["service"]["path"]}
             for each in configuration["webhooks"]
         ]
 
-    (overlay,) = documents((CONFIG / "webhook/configuration.yaml").read_text())
-    assert hooks(only(render(WEBHOOKS), "ValidatingWebhookConfiguration")) == hooks(overlay)
+    overlay = [each for file in (CONFIG / "webhook").iterdir() for each in documents(file.read_text())]
+    assert hooks(only(render(gates(True) | WEBHOOKS), kind)) == hooks(only(overlay, kind))

@@ -2,28 +2,22 @@
 
 import inspect
 import re
+import shlex
+from contextlib import suppress
 from importlib import import_module
+from itertools import takewhile
 
 import pytest
 
+from rayreconcile.cli import main
 from rayreconcile.manifests import load_yaml_documents
-from tests.support.examples import DOCS
+from tests.support.examples import DOCS, EXAMPLES
+from tests.support.manual import PAGES, blocks, prose, readers_folder
 from tests.support.plan import plan
 from tests.unit.promises.releases import each_release, run_page
 
 # Some pages use the public fixtures, which start a control plane.
 pytestmark = pytest.mark.alone
-
-PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
-FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-
-
-def blocks(page, language):
-    return [code for named, code in FENCE.findall(page.read_text()) if named == language]
-
-
-def prose(page):
-    return FENCE.sub("", page.read_text())
 
 
 def anchors(page):
@@ -78,7 +72,49 @@ def test_yaml_parses(page):
     assert all(map(load_yaml_documents, blocks(page, "yaml")))
 
 
+def commands(page, *languages):
+    """The arguments of each `rayreconcile` command."""
+    text = "".join(blocks(page, *languages)).replace("\\\n", " ")
+    return [shlex.split(each, comments=True) for each in re.findall(r"(?m)^rayreconcile ([^|\n]+)", text)]
+
+
 @each_page()
+def test_commands_have_the_flags_that_are_shown(page, capsys):
+    for command, *arguments in commands(page, "sh", "bash"):
+        for helped in (command, "operator") if command == "plan" else (command,):
+            with suppress(SystemExit):
+                main([helped, "--help"])
+        known = re.findall(r"--[\w-]+", "".join(capsys.readouterr()))
+        own = takewhile("--".__ne__, arguments)
+        assert [each for each in own if each[:2] == "--" and each.partition("=")[0] not in known] == []
+
+
+OFFLINE = [
+    pytest.param(page, each, id=" ".join(each))
+    for page in PAGES
+    for each in commands(page, "sh")
+    if each[0] in ("plan", "run") and "--live" not in each
+]
+
+
+@pytest.mark.parametrize(("page", "arguments"), OFFLINE)
+def test_a_command_runs_as_far_as_it_can_without_a_cluster(page, arguments, tmp_path, monkeypatch):
+    """`tests/ray/test_guides.py` runs them all, on a cluster."""
+    monkeypatch.chdir(readers_folder(page, tmp_path))
+    command, *rest = arguments
+    assert main([command, *["--dry-run"] * (command == "run"), *rest]) == 0
+
+
+def test_the_guides_controller_is_the_example():
+    assert blocks(DOCS / "controller.md", "python")[0] == (EXAMPLES / "sweep.py").read_text()
+
+
+WITH_TESTS_PAGE = pytest.mark.parametrize(
+    "page", [*PAGES, DOCS.parent / "tests/README.md"], ids=lambda page: str(page.relative_to(DOCS.parent))
+)
+
+
+@WITH_TESTS_PAGE
 def test_links_lead_somewhere(page):
     broken = []
     for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page)):
@@ -89,7 +125,7 @@ def test_links_lead_somewhere(page):
     assert not broken
 
 
-@each_page()
+@WITH_TESTS_PAGE
 def test_named_files_exist(page):
     named = re.findall(r"(?<![\w/.-])(?:config|docs|tests)/[\w/.-]*\w", page.read_text())
     assert [each for each in named if not (DOCS.parent / each).exists()] == []
@@ -100,9 +136,9 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-@pytest.mark.parametrize(
-    ("module", "page"), [("rayreconcile", "library"), ("rayreconcile.testing", "testing")]
-)
-def test_every_public_name_is_described(module, page):
-    text = (DOCS / f"{page}.md").read_text()
+@pytest.mark.parametrize("module", ["rayreconcile", "rayreconcile.testing"])
+def test_every_public_name_is_described(module):
+    """The reference's fields are left out, because their names could pass for those of types."""
+    functions = (DOCS / "reference.md").read_text().partition("\n## Functions\n")[2]
+    text = functions + (DOCS / "library.md").read_text() + (DOCS / "testing.md").read_text()
     assert [name for name in import_module(module).__all__ if not re.search(rf"`{name}\b", text)] == []

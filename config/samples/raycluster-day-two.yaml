@@ -1,5 +1,5 @@
 # A cluster that keeps its work through edits and node drains, and sleeps when it has none.
-# docs/day-two.md explains each option.
+# docs/update.md and docs/idle.md explain the options.
 apiVersion: ray.io/v1
 kind: RayCluster
 metadata:

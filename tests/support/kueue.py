@@ -37,7 +37,7 @@ PATIENCE = 120
 
 needs_kueue = pytest.mark.skipif(
     not (os.environ.get("KUEUE_BINARY") and os.environ.get("KUEUE_CRDS")),
-    reason="needs the real Kueue: set KUEUE_BINARY and KUEUE_CRDS, as docs/kueue.md describes",
+    reason="needs the real Kueue: set KUEUE_BINARY and KUEUE_CRDS, as tests/README.md describes",
 )
 
 

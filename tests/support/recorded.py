@@ -51,7 +51,7 @@ def expect_made(api, manifest: dict, made: list[dict]) -> None:
 
 
 def with_our_departures(made: list[dict]) -> list[dict]:
-    """KubeRay's objects with the two changes that docs/kuberay.md lists for every cluster."""
+    """KubeRay's objects with the two changes that docs/differences.md lists for every cluster."""
     made = copy.deepcopy(made)
     for pod in (each["spec"] for each in made if each["kind"] == "Pod"):
         ray = pod["containers"][0]

@@ -8,10 +8,10 @@ from rayreconcile.reconcile.cluster.children.exclusive_storage import must_choos
 from rayreconcile.reconcile.cluster.children.network_policy import policy_names
 from rayreconcile.reconcile.cluster.lifecycle.evictions import budget_name, limited_groups, may_have_budgets
 from rayreconcile.reconcile.cluster.pod import tls
-from rayreconcile.reconcile.cluster.pod.fault_tolerance import noted_storage, stated_storage
+from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend, noted_storage, stated_storage
 from rayreconcile.reconcile.cluster.state import ClusterState
 from rayreconcile.reconcile.settings import Settings
-from rayreconcile.runtime.controller import Reader, find
+from rayreconcile.runtime.controller import Child, Reader, find
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile_api.disruption import PodDisruptionBudget
 from rayreconcile_api.gangs import PriorityClass
@@ -85,15 +85,31 @@ async def with_storage_rivals(state: ClusterState, cluster: RayCluster, reader: 
     named = noted_storage(cluster) or stated_storage(cluster)
     if not (named if cluster.terminating else must_choose(cluster, state.pods)):
         return state
-    clusters = await reader.all(RayCluster, namespace="")
-    rivals = tuple(each for each in clusters if same_place(cluster, each))
-    heads = await reader.all(Pod, {keys.NODE_TYPE: "head"}, namespace="")
+    backends = await reader.summaries(RayCluster, backend)
+    alike = await _get_each(
+        reader, RayCluster, [key for key in backends if backends[key] == backend(cluster)]
+    )
+    rivals = tuple(each for each in alike if same_place(cluster, each))
     owners = {each.uid for each in rivals}
-    present = {each.name for each in clusters if each.namespace == cluster.namespace}
-    neighbours = (pod for pod in heads if pod.namespace == cluster.namespace)
+    heads = await reader.summaries(Pod, _ties, label=(keys.NODE_TYPE, "head"))
+    theirs = [key for key, (owner, _) in heads.items() if owner in owners]
+    ownerless = [
+        key
+        for key, (_, name) in heads.items()
+        if key[0] == cluster.namespace and (key[0], name) not in backends
+    ]
     return replace(
         state,
         storage_rivals=rivals,
-        other_heads=tuple(pod for pod in heads if pod.controller and pod.controller.uid in owners),
-        ownerless_heads=tuple(pod for pod in neighbours if pod.labels.get(keys.CLUSTER) not in present),
+        other_heads=await _get_each(reader, Pod, theirs),
+        ownerless_heads=await _get_each(reader, Pod, ownerless),
     )
+
+
+def _ties(pod: Pod) -> tuple[str | None, str | None]:
+    """The UID of its owner, and the name of its cluster."""
+    return pod.controller.uid if pod.controller else None, pod.labels.get(keys.CLUSTER)
+
+
+async def _get_each(reader: Reader, model: type[Child], names: list[tuple[str, str]]) -> tuple[Child, ...]:
+    return tuple(filter(None, [await reader.get(model, name, namespace=home) for home, name in names]))

@@ -11,6 +11,7 @@ from rayreconcile.reconcile.job.stages.external import stuck_suspending
 from rayreconcile.reconcile.job.state import ENDED
 from rayreconcile.reconcile.kstatus import STALLED
 from rayreconcile.runtime.cache.informer import Informer
+from rayreconcile.runtime.cache.store import Store
 from rayreconcile_api.meta import Object, find_condition, is_true
 from rayreconcile_api.v1 import RayCluster, RayCronJob, RayJob, RayService
 
@@ -59,18 +60,28 @@ class WatchSeries:
 class RaySeries:
     """A Prometheus collector of the series about Ray's objects."""
 
-    def __init__(self, stored: Callable[[], Iterable[Object]], *, kuberay_series: bool) -> None:
-        self._stored = stored
+    def __init__(self, stores: Callable[[], Iterable[Store]], *, kuberay_series: bool) -> None:
+        self._stores = stores
         self._kuberay_series = kuberay_series
+
+    async def prepare(self) -> None:
+        """Comes before a scrape. Otherwise the first would stop all else while it unpacks every object."""
+        for store in self._stores():
+            await store.summarize(_summary)
 
     def collect(self) -> Iterable[Metric]:
         families = {name: Metric(name, text, "gauge") for name, text in _HELP.items()}
-        for each in self._stored():
-            identity = {"name": each.name, "namespace": each.namespace, "uid": each.uid}
-            for name, labels, value in readings(each):
+        for entry in (entry for store in self._stores() for entry in store):
+            uid, taken = entry.summary(_summary)
+            identity = {"name": entry.key[1], "namespace": entry.key[0], "uid": uid}
+            for name, labels, value in taken:
                 if self._kuberay_series or name in (_STUCK, _STALLED):
                     families[name].add_sample(name, identity | labels, value)
         return [family for family in families.values() if family.samples]
+
+
+def _summary(stored: Object) -> tuple[str, tuple[Reading, ...]]:
+    return stored.uid, tuple(readings(stored))
 
 
 def readings(stored: Object) -> Iterable[Reading]:

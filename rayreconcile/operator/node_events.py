@@ -9,6 +9,7 @@ from rayreconcile.actions import RecordEvent
 from rayreconcile.controllers import watches
 from rayreconcile.operator.options import NodeEventFilter
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.runtime.cache.entry import Entry
 from rayreconcile.runtime.cache.informer import Informer
 from rayreconcile.runtime.cache.informers import Cache
 from rayreconcile.runtime.controller import Watch
@@ -68,6 +69,8 @@ class _Forwarder:
     """The first list holds what happened before we led, and the last leader has told of that."""
 
     async def run(self) -> None:
+        for pods in self.cache.start(watches.PODS):
+            await pods.store.summarize(_node_of)
         informer = Informer(
             self.cache.client,
             Watch(Event),
@@ -91,13 +94,20 @@ class _Forwarder:
         self.listed = True
         log.info("forwarding node events", namespace=self.namespace)
 
-    def _changed(self, old: Object | None, new: Object | None) -> None:
-        if self.listed and (event := forwarded(old, new, self.wanted)) and event.related:
+    def _changed(self, old: Entry | None, new: Entry | None) -> None:
+        if not self.listed:
+            return
+        event = forwarded(old.read() if old else None, new.read() if new else None, self.wanted)
+        if event and event.related:
             for key in self._clusters_on(event.related.name):
                 if isinstance(cluster := self.cache.stored(RayCluster, key), RayCluster):
                     self.events.record(REPORTER, cluster.ref, event)
 
     def _clusters_on(self, node: str) -> set[tuple[str, str]]:
         pods = (pod for informer in self.cache.start(watches.PODS) for pod in informer.store)
-        there = (pod for pod in pods if isinstance(pod, Pod) and node and pod.spec.node_name == node)
-        return {(pod.namespace, pod.labels.get(keys.CLUSTER, "")) for pod in there}
+        there = (pod for pod in pods if node and pod.summary(_node_of) == node)
+        return {(pod.key[0], pod.labels.get(keys.CLUSTER, "")) for pod in there}
+
+
+def _node_of(pod: Object) -> str:
+    return pod.spec.node_name if isinstance(pod, Pod) else ""

@@ -1,7 +1,7 @@
 """Answers the kubelet's probes and Prometheus' scrapes."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, generate_latest
@@ -41,11 +41,14 @@ def probe_routes(health: Health) -> list[web.RouteDef]:
     return [web.get("/healthz", live), web.get("/readyz", ready)]
 
 
-def metrics_routes(registry: CollectorRegistry, health: Health) -> list[web.RouteDef]:
+def metrics_routes(
+    registry: CollectorRegistry, health: Health, prepare: Callable[[], Awaitable[None]]
+) -> list[web.RouteDef]:
     async def metrics(request: web.Request) -> web.Response:
         # KubeRay's manifests probe this path twice in 5 s. They get a verdict, and cost no scrape.
         if request.headers.get("User-Agent", "").startswith("kube-probe/"):
             return _verdict(health.faults(time.monotonic()))
+        await prepare()
         return web.Response(
             body=generate_latest(registry), headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
         )

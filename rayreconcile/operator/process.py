@@ -3,7 +3,7 @@
 import os
 import signal
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import replace
 from functools import partial
@@ -26,6 +26,7 @@ from rayreconcile.operator.probes import Health, metrics_routes, probe_routes
 from rayreconcile.operator.servers import serving
 from rayreconcile.operator.webhooks import validators
 from rayreconcile.reconcile.settings import Settings
+from rayreconcile.runtime.cache.store import Store
 from rayreconcile.runtime.errors import ApiError, FatalError
 from rayreconcile.runtime.execute.events import EventRecorder
 from rayreconcile.runtime.kube.client import Client, TokenBucket
@@ -35,7 +36,7 @@ from rayreconcile.runtime.leader.lease import LEASES
 from rayreconcile.runtime.manager import Manager, cannot_start
 from rayreconcile.runtime.subscriptions import Subscriptions
 from rayreconcile.runtime.telemetry.export import exporting
-from rayreconcile_api.meta import Object, Ref
+from rayreconcile_api.meta import Ref
 from rayreconcile_api.v1 import RayCluster
 
 INSTALL_CRDS = "install it with: rayreconcile crds | kubectl apply --server-side -f -"
@@ -115,9 +116,14 @@ class Process:
         """Comes before the first request, so that a slow API server does not fail the probes."""
         ProcessCollector(registry=self._registry)
         self._registry.register(WatchSeries(lambda: self._health.informers()))
-        self._registry.register(RaySeries(self._stored, kuberay_series=self._options.enable_metrics))
+        series = RaySeries(self._ray_stores, kuberay_series=self._options.enable_metrics)
+        self._registry.register(series)
         async with (
-            serving("metrics", metrics_routes(self._registry, self._health), self._options.metrics_address),
+            serving(
+                "metrics",
+                metrics_routes(self._registry, self._health, series.prepare),
+                self._options.metrics_address,
+            ),
             serving("probes", probe_routes(self._health), self._options.probe_address),
             exporting(self._client.telemetry),
         ):
@@ -164,7 +170,6 @@ class Process:
             events.close()
             tasks.cancel_scope.cancel()
 
-    def _stored(self) -> Iterator[Object]:
-        for informer in self._health.informers():
-            if informer.watch.model.resource.api_version.startswith("ray.io/"):
-                yield from informer.store
+    def _ray_stores(self) -> list[Store]:
+        listed = (each for each in self._health.informers() if each.synced)
+        return [each.store for each in listed if each.watch.model.resource.api_version.startswith("ray.io/")]

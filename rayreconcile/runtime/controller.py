@@ -105,6 +105,13 @@ class Reader(ABC):
         """The cached objects with this value of an attribute. No other wakes the object. It is not public."""
         return tuple(each for each in await self.all(model) if getattr(each, attribute) == value)
 
+    async def summaries(
+        self, model: type[Child], summary: Callable[[Child], Value], *, label: tuple[str, str] | None = None
+    ) -> dict[tuple[str, str], Value]:
+        """A little of each cached object, by namespace and name. It keeps none decoded, and is not public."""
+        found = await self.all(model, dict([label]) if label else None, namespace="")
+        return {(each.namespace, each.name): summary(each) for each in found}
+
     async def refusal(self, pod_template: Json) -> str:
         """Why the server would refuse a pod made from it, if there is a server to ask. It is not public."""
         return ""

@@ -12,7 +12,7 @@ import structlog
 from rayreconcile.actions import Action, Failure, Log, RecordEvent
 from rayreconcile.runtime.cache.informers import Cache
 from rayreconcile.runtime.cache.reader import CacheReader
-from rayreconcile.runtime.cache.store import Key, Unreadable, key_of
+from rayreconcile.runtime.cache.store import Key, Unreadable
 from rayreconcile.runtime.controller import AnyController
 from rayreconcile.runtime.errors import ApiError, UndecodableError
 from rayreconcile.runtime.execute.executor import Executor, logger_for
@@ -59,9 +59,9 @@ class ControlLoop:
     async def run(self) -> None:
         """Returns after `stop`, when the running passes have ended."""
         self._cache.listen(self.controller.model, self._wake)
-        for stored in self._cache.everything(self.controller.model):
-            self.queue.add(key_of(stored), background=True)
-            self._meter.queued(key_of(stored), time.monotonic())
+        for listed in self._cache.keys(self.controller.model):
+            self.queue.add(listed, background=True)
+            self._meter.queued(listed, time.monotonic())
         async with anyio.create_task_group() as passes:
             while not self._stopping:
                 self._changed = anyio.Event()

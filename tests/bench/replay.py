@@ -5,6 +5,7 @@ import json
 import ssl
 import uuid
 from contextlib import asynccontextmanager, suppress
+from functools import reduce
 
 import aiohttp
 from aiohttp import web
@@ -14,15 +15,20 @@ from rayreconcile.runtime.cache.informer import PAGE_SIZE
 _NEXT = "replayed-"
 
 
-def copies(objects, name, count):
-    """The JSON of each copy of each object. What bore the name bears another, and every UID is new."""
-    texts = [json.dumps(each, separators=(",", ":")) for each in objects]
-    for number in range(count):
+def copies(objects, words, count):
+    """The JSON of each copy of each object, with new UIDs.
+
+    `words(number)` gives the name of a copy and what follows from that. `words(None)` gives the original's.
+    """
+    texts, before = [json.dumps(each, separators=(",", ":")) for each in objects], words(None)
+    for number in range(count if objects else 0):
+        changes = dict(zip(before, words(number), strict=True))
         for each, text in zip(objects, texts, strict=True):
-            copy = text.replace(name, f"n{number:0{len(name) - 1}}")
-            for holder in (each["metadata"], *each["metadata"].get("ownerReferences", ())):
-                copy = copy.replace(holder["uid"], str(uuid.uuid5(uuid.UUID(holder["uid"]), str(number))))
-            yield copy
+            uids = [
+                holder["uid"] for holder in (each["metadata"], *each["metadata"].get("ownerReferences", ()))
+            ]
+            fresh = {uid: str(uuid.uuid5(uuid.UUID(uid), str(number))) for uid in uids}
+            yield reduce(lambda copy, change: copy.replace(*change), (changes | fresh).items(), text)
 
 
 def pages(items):

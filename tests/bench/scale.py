@@ -7,21 +7,25 @@ import time
 from collections import defaultdict
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cache
 
 import uvloop
 
 from rayreconcile.reconcile.annotations import LAST_APPLIED
+from rayreconcile.reconcile.cluster.pod.revision import revision
 from rayreconcile.runtime.execute.executor import LONGEST_HOLD_SECONDS
 from rayreconcile.runtime.requests import MERGE_PATCH
 from rayreconcile.simulator import kubelet
 from rayreconcile.testing.waiting import eventually
+from rayreconcile_api.v1 import RayCluster
 from tests.bench import replay
-from tests.bench.measure import PATIENCE_SECONDS, dashboard
+from tests.bench.measure import dashboard
 from tests.bench.sides import OURS, Operator
 from tests.bench.stage import staged
 from tests.bench.targets import Target, ours
 from tests.bench.workloads import Workload, cluster_spec, has_succeeded, is_ready
 
+PATIENCE_SECONDS = 240
 ORIGINAL, NEWCOMER = "original", "newcomer"
 _KINDS = {"RayJob": "rayjobs", "RayCluster": "rayclusters", "Pod": "pods", "Service": "services"}
 
@@ -61,14 +65,17 @@ class Restart(Workload):
     async def settle(self, plane, stage):
         raise NotImplementedError
 
+    def words(self, number):
+        return [ORIGINAL if number is None else f"copy{number:04}"]
+
     @asynccontextmanager
     async def multiplied(self, plane, stage):
         """Yields the control plane as the operator is to see it."""
-        lists = {}
+        lists, words = {}, cache(self.words)
         for kind, plural in _KINDS.items():
             originals = [each for each in plane.api.list(kind) if ORIGINAL in each["metadata"]["name"]]
             path = self.path(plural).replace(f"/namespaces/{self.namespace}", "")
-            lists[path] = replay.pages(replay.copies(originals, ORIGINAL, self.count - 1))
+            lists[path] = replay.pages(replay.copies(originals, words, self.count - 1))
         async with replay.replaying(plane, lists) as port:
             front = copy.copy(plane)
             front.port = port
@@ -112,6 +119,13 @@ class Restart(Workload):
 
 
 class SettledClusters(Restart):
+    def words(self, number):
+        """The revisions on a cluster's pods depend on its name."""
+        [name] = super().words(number)
+        cluster = RayCluster.model_validate(self.cluster(name, 3))
+        groups = (cluster.spec.head_group_spec, *cluster.spec.worker_group_specs)
+        return [name, *(revision(cluster, each) for each in groups)]
+
     async def settle(self, plane, stage):
         await self.create(stage, applied(self.cluster(ORIGINAL, 3)))
         await stage.tally(self.path("rayclusters"), is_ready).reach(1)
@@ -148,7 +162,7 @@ class StoredJobs(FinishedJobs):
             path = f"{self.path('rayjobs')}/{job['metadata']['name']}/status"
             await stage.user.send("PATCH", path, {"status": job["status"]}, MERGE_PATCH)
 
-        jobs = replay.copies(plane.api.list("RayJob"), ORIGINAL, self.count - 1)
+        jobs = replay.copies(plane.api.list("RayJob"), self.words, self.count - 1)
         await asyncio.gather(*(store(json.loads(each)) for each in jobs))
         yield plane
 

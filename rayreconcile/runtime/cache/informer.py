@@ -11,6 +11,7 @@ import structlog
 from tenacity import AsyncRetrying, retry_if_exception_type
 
 from rayreconcile.runtime.cache.decoding import Decoder
+from rayreconcile.runtime.cache.entry import Entry
 from rayreconcile.runtime.cache.store import Listener, Store
 from rayreconcile.runtime.controller import Watch
 from rayreconcile.runtime.errors import ApiError
@@ -113,12 +114,12 @@ class Informer:
 
     async def _list(self) -> None:
         self.store.begin_list()
-        listed: list[Object] = []
+        listed: list[Entry] = []
         query: Query = {**self._selector, "limit": PAGE_SIZE}
         while True:
             body = await self._client.send(Request("GET", self._path), query, timeout=LIST_SECONDS)
             items, page = self.decoder.page(body)
-            listed += filter(self.watch.covers, items)
+            listed += map(self.store.listed, filter(self.watch.covers, items))
             if not page.continuation:
                 break
             query = {**query, "continue": page.continuation}

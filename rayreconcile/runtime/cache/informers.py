@@ -1,6 +1,6 @@
 """All informers and pollers of a process, started as they are needed."""
 
-from collections.abc import Callable, Coroutine, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextvars import copy_context
 from datetime import UTC, datetime
 from functools import partial
@@ -8,6 +8,7 @@ from typing import Any
 
 from anyio.abc import TaskGroup
 
+from rayreconcile.runtime.cache.entry import Entry
 from rayreconcile.runtime.cache.informer import Informer
 from rayreconcile.runtime.cache.pollers import Answers
 from rayreconcile.runtime.cache.store import BY_NAME, Key, key_of
@@ -59,8 +60,10 @@ class Cache:
     def stored(self, model: type[Object], key: Key) -> Object | None:
         return self.informer(Watch(model), key[0]).store.get(key)
 
-    def everything(self, model: type[Object]) -> Iterator[Object]:
-        return (stored for informer in self.start(Watch(model)) for stored in informer.store)
+    def keys(self, model: type[Object]) -> list[Key]:
+        """The latest change comes first: what happened while no operator ran is likeliest to need a pass."""
+        entries = (entry for informer in self.start(Watch(model)) for entry in informer.store)
+        return [each.key for each in sorted(entries, key=lambda each: -each.version)]
 
     def listen(self, model: type[Object], listener: Callable[[Key], None]) -> None:
         self._listeners.setdefault(Watch(model), []).append(listener)
@@ -93,12 +96,13 @@ class Cache:
         # Not in the context of the pass that first needs it, whose ID would stay in its log lines.
         self._context.run(lambda: self._tasks.start_soon(task, name=name))
 
-    def _changed(self, watch: Watch, scope: str | None, old: Object | None, new: Object | None) -> None:
+    def _changed(self, watch: Watch, scope: str | None, old: Entry | None, new: Entry | None) -> None:
         informer = self.informers[watch, scope]
         # A pass may read in any namespace, but only the objects of ours are reconciled.
         listeners = self._listeners.get(watch, ()) if scope in (None, *self._namespaces) else ()
-        for stored in filter(None, (old, new)):
-            for term in ((stored.namespace, BY_NAME, stored.name), *informer.store.terms(stored)):
+        for entry in filter(None, (old, new)):
+            namespace, name = entry.key
+            for term in ((namespace, BY_NAME, name), *informer.store.terms(entry)):
                 self.subscriptions.announce((informer, term))
             for listener in listeners:
-                listener(key_of(stored))
+                listener(entry.key)

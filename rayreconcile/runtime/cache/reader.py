@@ -1,13 +1,24 @@
 """The view of the caches that one pass gets. It notes each read, so that a change of it wakes the object."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from datetime import UTC, datetime
-from typing import cast
+from functools import cache
+from typing import Any, cast
 
 from rayreconcile.actions import Failure
 from rayreconcile.runtime.cache.decoding import Decoder
+from rayreconcile.runtime.cache.entry import Summary
 from rayreconcile.runtime.cache.informers import Cache
-from rayreconcile.runtime.cache.store import BY_ATTRIBUTE, BY_NAME, BY_OWNER, EVERYTHING, Term, Unreadable
+from rayreconcile.runtime.cache.store import (
+    BY_ATTRIBUTE,
+    BY_NAME,
+    BY_OWNER,
+    EVERYTHING,
+    Store,
+    Term,
+    Unreadable,
+    attribute_summary,
+)
 from rayreconcile.runtime.controller import Child, Key, Polled, Poller, Reader, Value, Watch
 from rayreconcile.runtime.errors import ApiError, UndecodableError
 from rayreconcile.runtime.requests import Request
@@ -49,8 +60,16 @@ class CacheReader(Reader):
         self._cache.subscriptions.follow(self._follower, topic)
 
     async def having(self, model: type[Child], attribute: str, value: str) -> tuple[Child, ...]:
-        found = await self._select(model, (self._scope(model, None), BY_ATTRIBUTE + attribute, value))
+        term = (self._scope(model, None), BY_ATTRIBUTE + attribute, value)
+        found = await self._select(model, term, attribute_summary(attribute))
         return tuple(_readable(model, each) for each in found)
+
+    async def summaries(
+        self, model: type[Child], summary: Callable[[Child], Value], *, label: tuple[str, str] | None = None
+    ) -> dict[tuple[str, str], Value]:
+        term, taken = ("", *(label or (EVERYTHING, ""))), _unless_unreadable(summary)
+        entries = (entry for store in await self._stores(model, term, taken) for entry in store.find(term))
+        return {each.key: cast(Value, _readable(model, each.summary(taken))) for each in entries}
 
     async def refusal(self, pod_template: Json) -> str:
         """From a dry run, which stores nothing. An error that may pass is no refusal."""
@@ -82,18 +101,30 @@ class CacheReader(Reader):
             found = [each for each in found if labels.items() <= each.labels.items()]
         return tuple(_readable(model, each) for each in found)
 
-    async def _select(self, model: type[Object], term: Term) -> list[Object]:
+    async def _select(
+        self, model: type[Object], term: Term, summary: Summary[Any] | None = None
+    ) -> list[Object]:
+        return [each for store in await self._stores(model, term, summary) for each in store.select(term)]
+
+    async def _stores(self, model: type[Object], term: Term, summary: Summary[Any] | None) -> list[Store]:
+        """Those that may hold what the term selects. It is followed in each."""
         watch, namespace = self._watches.get(model) or Watch(model), term[0]
-        found: list[Object] = []
-        for informer in [self._cache.informer(watch, namespace)] if namespace else self._cache.start(watch):
+        informers = [self._cache.informer(watch, namespace)] if namespace else self._cache.start(watch)
+        for informer in informers:
             try:
                 await informer.ready()
             except ApiError:
                 self.follow(informer)  # The permission or the CRD may come later.
                 raise
+            if summary:
+                await informer.store.summarize(summary)
             self.follow((informer, term))
-            found += informer.store.select(term)
-        return found
+        return [each.store for each in informers]
+
+
+@cache
+def _unless_unreadable(summary: Summary[Any]) -> Summary[Any]:
+    return lambda stored: stored if type(stored) is Unreadable else summary(stored)
 
 
 def _readable(_model: type[Child], stored: Object) -> Child:

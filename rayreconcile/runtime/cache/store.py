@@ -1,12 +1,23 @@
 """The cached objects of one watch, with our own writes laid over them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
+from functools import cache
+from typing import Any
 
+import anyio.lowlevel
+
+from rayreconcile.runtime.cache.entry import Entry, Summary
+from rayreconcile.runtime.cache.entry import Key as Key
+from rayreconcile.runtime.cache.entry import key_of as key_of
 from rayreconcile_api.meta import Object
 
-Key = tuple[str, str]
-"""Namespace and name."""
+KEPT_DECODED = 512
+"""So many of a store's objects, those used last, are not packed."""
+_SUMMARIZED_AT_ONCE = 100
+
 Term = tuple[str, str, str]
 """Namespace, index and value. The namespace "" stands for all. An index is a label, or one of those below."""
 BY_NAME = ":name"
@@ -16,7 +27,7 @@ BY_ATTRIBUTE = "."
 EVERYTHING = ":all"
 """Its only value is empty."""
 
-Listener = Callable[[Object | None, Object | None], None]
+Listener = Callable[[Entry | None, Entry | None], None]
 """Hears the old and the new object, when a change could matter."""
 
 
@@ -26,15 +37,6 @@ class Unreadable(Object):
     error: str
 
 
-def key_of(stored: Object) -> Key:
-    return stored.metadata.namespace, stored.metadata.name
-
-
-def version_of(stored: Object) -> int:
-    # Versions of one kind are ordered as numbers, which client-go's mutation cache also relies on.
-    return int(stored.metadata.resource_version)
-
-
 class Store:
     """Never replaces an object by an older version, whether that comes from the watch or from a reply."""
 
@@ -42,107 +44,158 @@ class Store:
         self.version = 0
         """How far the watch has come."""
         self._listener = listener
-        self._objects: dict[Key, Object] = {}
+        self._entries: dict[Key, Entry] = {}
+        self._decoded: OrderedDict[Key, Entry] = OrderedDict()
+        """The least recently used comes first."""
+        self._largest_read = 0
+        self._summaries: set[Summary[Any]] = set()
+        """Those asked for so far. They are taken of each object on its arrival, while it is still decoded."""
         self._indexes: list[tuple[bool, str]] = []
         """Those asked for so far, each with whether it keeps namespaces apart."""
-        self._indexed: dict[Term, dict[Hashable, Object]] = {}
+        self._indexed: dict[Term, dict[Key, Entry]] = {}
         self._written_during_list: set[Key] | None = None
 
-    def __iter__(self) -> Iterator[Object]:
-        return iter(self._objects.values())
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self._entries.values())
 
     def get(self, key: Key) -> Object | None:
-        return self._objects.get(key)
+        return self.read([entry])[0] if (entry := self._entries.get(key)) else None
 
     def select(self, term: Term) -> tuple[Object, ...]:
+        return self.read(self.find(term))
+
+    def find(self, term: Term) -> Sequence[Entry]:
         namespace, index, value = term
         if index == BY_NAME:
-            return (found,) if (found := self._objects.get((namespace, value))) else ()
+            return (found,) if (found := self._entries.get((namespace, value))) else ()
         if (bool(namespace), index) not in self._indexes:
             self._indexes.append((bool(namespace), index))
-            for stored in self:
-                self._index(stored)
+            for entry in self:
+                self._index(entry)
         return tuple(self._indexed.get(term, {}).values())
 
-    def terms(self, stored: Object) -> Iterator[Term]:
+    def read(self, entries: Sequence[Entry]) -> tuple[Object, ...]:
+        # Room is added for the largest read, or each pass over a large cluster would unpack all its pods.
+        self._largest_read = max(self._largest_read, len(entries))
+        return tuple(map(self._use, entries))
+
+    async def summarize(self, summary: Summary[Any]) -> None:
+        """Takes a summary of every object, in steps: the first time, that unpacks them all."""
+        if summary not in self._summaries:
+            for count, entry in enumerate(list(self), 1):
+                entry.summary(summary)
+                if count % _SUMMARIZED_AT_ONCE == 0:
+                    await anyio.lowlevel.checkpoint()
+            self._summaries.add(summary)
+
+    def terms(self, entry: Entry) -> Iterator[Term]:
         """The indexed terms that select this object."""
         for by_namespace, index in self._indexes:
             if index == BY_OWNER:
-                value = owner.uid if (owner := stored.controller) else None
+                value = entry.owner
             elif index.startswith(BY_ATTRIBUTE):
-                value = getattr(stored, index.removeprefix(BY_ATTRIBUTE), None)
+                value = entry.summary(attribute_summary(index.removeprefix(BY_ATTRIBUTE)))
             else:
-                value = "" if index == EVERYTHING else stored.labels.get(index)
+                value = "" if index == EVERYTHING else entry.labels.get(index)
             if value is not None:
-                yield stored.namespace if by_namespace else "", index, value
+                yield entry.key[0] if by_namespace else "", index, value
 
     def watched(self, seen: Object, *, gone: bool = False) -> None:
-        key, version = key_of(seen), version_of(seen)
-        held = self._objects.get(key)
-        if gone and held and version_of(held) <= version:
-            self._change(key, None)
-        elif not gone and (held is None or version_of(held) < version):
-            self._change(key, seen)
-        self.version = version
+        entry = self._entry(seen)
+        held = self._entries.get(entry.key)
+        if gone and held and held.version <= entry.version:
+            self._change(entry.key, None)
+        elif not gone and (held is None or held.version < entry.version):
+            self._change(entry.key, entry)
+        self.version = entry.version
 
     def written(self, reply: Object) -> None:
         """Shows the reply to a write before the watch does."""
-        key, version = key_of(reply), version_of(reply)
-        held = self._objects.get(key)
+        entry = self._entry(reply)
+        held = self._entries.get(entry.key)
         # Once the watch has passed this version, an absent object is one that was deleted since.
-        if version > self.version and (held is None or version_of(held) < version):
-            self._change(key, reply)
+        if entry.version > self.version and (held is None or held.version < entry.version):
+            self._change(entry.key, entry)
             if self._written_during_list is not None:
-                self._written_during_list.add(key)
+                self._written_during_list.add(entry.key)
 
     def deleted(self, key: Key, uid: str, now: datetime) -> None:
         """Shows an object as terminating until the watch says that it is gone."""
-        held = self._objects.get(key)
+        held = self.get(key)
         if held and held.uid == uid and not held.terminating:
-            self._change(key, _terminating(held, now))
+            self._change(key, self._entry(_terminating(held, now)))
 
     def begin_list(self) -> None:
         self._written_during_list = set()
 
-    def replace(self, listed: Iterable[Object], version: int) -> None:
+    def listed(self, seen: Object) -> Entry:
+        """For `replace`. It is packed at once, since a whole list of decoded objects may not fit."""
+        entry = self._entry(seen)
+        entry.pack()
+        return entry
+
+    def replace(self, listed: Iterable[Entry], version: int) -> None:
         """Swaps in a whole list, and reports what changed while nobody was watching."""
-        fresh = {key_of(each): each for each in listed}
+        fresh = {each.key: each for each in listed}
         for key in self._written_during_list or ():
-            if (held := self._objects.get(key)) and version_of(held) > version:
+            if (held := self._entries.get(key)) and held.version > version:
                 fresh[key] = held
         self._written_during_list = None
         self.version = version
-        for key in self._objects.keys() - fresh.keys():
+        for key in self._entries.keys() - fresh.keys():
             self._change(key, None)
         for key, each in fresh.items():
-            self._change(key, each)
+            if not ((held := self._entries.get(key)) and held.repeats(each)):
+                self._change(key, each)
 
-    def _change(self, key: Key, new: Object | None) -> None:
-        old = self._objects.pop(key, None)
+    def _entry(self, seen: Object) -> Entry:
+        entry = Entry(seen)
+        for summary in self._summaries:
+            with suppress(Exception):  # Whoever asks for it gets the error, and the watch goes on.
+                entry.summary(summary)
+        return entry
+
+    def _use(self, entry: Entry) -> Object:
+        stored = entry.unpack()
+        self._decoded[entry.key] = entry
+        self._decoded.move_to_end(entry.key)
+        if len(self._decoded) > KEPT_DECODED + self._largest_read:
+            self._decoded.popitem(last=False)[1].pack()
+        return stored
+
+    def _change(self, key: Key, new: Entry | None) -> None:
+        old, alike = self._entries.pop(key, None), False
         if old:
             self._unindex(old)
-        if new:
+            self._decoded.pop(key, None)
+        if old and new:
+            before, after = old.read(), new.read()
             # Deletion is never undone, so this version comes from before our delete.
-            if old and old.uid == new.uid and old.metadata.deletion_timestamp and not new.terminating:
-                new = _terminating(new, old.metadata.deletion_timestamp)
-            self._objects[key] = new
+            if before.uid == after.uid and before.metadata.deletion_timestamp and not after.terminating:
+                new = self._entry(after := _terminating(after, before.metadata.deletion_timestamp))
+            alike = _alike(before, after)
+        if new:
+            self._entries[key] = new
             self._index(new)
-        if not (old and new and _alike(old, new)):
+            if new.decoded:
+                self._use(new)
+        if not alike:
             self._listener(old, new)
 
-    def _index(self, stored: Object) -> None:
-        for term in self.terms(stored):
-            self._indexed.setdefault(term, {})[_entry(term, stored)] = stored
+    def _index(self, entry: Entry) -> None:
+        for term in self.terms(entry):
+            self._indexed.setdefault(term, {})[entry.key] = entry
 
-    def _unindex(self, stored: Object) -> None:
-        for term in self.terms(stored):
-            del self._indexed[term][_entry(term, stored)]
+    def _unindex(self, entry: Entry) -> None:
+        for term in self.terms(entry):
+            del self._indexed[term][entry.key]
             if not self._indexed[term]:
                 del self._indexed[term]
 
 
-def _entry(term: Term, stored: Object) -> Hashable:
-    return stored.name if term[0] else key_of(stored)
+@cache
+def attribute_summary(name: str) -> Summary[Any]:
+    return lambda stored: getattr(stored, name, None)
 
 
 def _terminating(stored: Object, since: datetime) -> Object:

@@ -6,6 +6,7 @@ import pytest
 
 from rayreconcile.operator.metrics import RaySeries, WatchSeries, readings
 from rayreconcile.operator.probes import STALE_SECONDS, Health
+from rayreconcile.runtime.cache.store import Store
 from rayreconcile.runtime.controller import Watch
 from rayreconcile.runtime.requests import Request, without_secrets
 from rayreconcile.runtime.telemetry.export import exporter_names
@@ -86,7 +87,9 @@ def samples(collector):
 
 @pytest.mark.parametrize(("subject", "kind"), STALLS.values(), ids=list(STALLS))
 def test_what_waits_for_a_person_has_a_series_without_the_flag(subject, kind):
-    found = samples(RaySeries(lambda: [subject], kuberay_series=False))
+    store, metadata = Store(lambda *_: None), subject.metadata.model_copy(update={"resource_version": "1"})
+    store.watched(subject.model_copy(update={"metadata": metadata}))
+    found = samples(RaySeries(lambda: [store], kuberay_series=False))
     expected = [("rayreconcile_resource_stalled", kind, "Broken")] if kind else []
     assert [(each.name, each.labels["kind"], each.labels["reason"]) for each in found] == expected
 

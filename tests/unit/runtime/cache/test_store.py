@@ -1,9 +1,14 @@
+import json
+import operator
+import pickle
 from datetime import UTC, datetime
 
 import pytest
 
-from rayreconcile.runtime.cache.store import BY_ATTRIBUTE, BY_OWNER, Store
+from rayreconcile.runtime.cache import store as store_module
+from rayreconcile.runtime.cache.store import BY_ATTRIBUTE, BY_OWNER, Store, Unreadable
 from rayreconcile_api.kubernetes import Pod
+from rayreconcile_api.v1 import RayCluster
 
 KEY = ("default", "a")
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
@@ -16,10 +21,12 @@ def pod(version, name="a", *, uid="first", phase="", **metadata):
 
 def play(*steps):
     heard = []
-    store = Store(lambda old, new: heard.append((old and old.uid, new and new.uid)))
+    store = Store(lambda old, new: heard.append((old and old.read().uid, new and new.read().uid)))
     for step, *arguments in steps:
         if step == "gone":
             store.watched(*arguments, gone=True)
+        elif step == "replace":
+            store.replace(map(store.listed, arguments[0]), arguments[1])
         else:
             getattr(store, step)(*arguments)
     return store, heard
@@ -95,4 +102,90 @@ def test_an_index_by_attribute_follows_edits():
     assert [each.name for each in store.select(first)] == ["a"]
     store.watched(pod(3, uid="second"))
     assert (store.select(first), len(store.select(second))) == ((), 2)
-    assert list(store.terms(pod(3, uid="second"))) == [second]
+    assert list(store.terms(store.listed(pod(3, uid="second")))) == [second]
+
+
+@pytest.fixture
+def small(monkeypatch):
+    """A store that keeps two objects decoded, beyond its largest read."""
+    monkeypatch.setattr(store_module, "KEPT_DECODED", 2)
+    return Store(lambda old, new: None)
+
+
+def decoded(store):
+    return "".join(sorted(each.key[1] for each in store if each.decoded))
+
+
+def test_only_what_was_used_last_stays_decoded(small):
+    small.replace([small.listed(pod(1, name)) for name in "abcde"], 1)
+    assert decoded(small) == ""
+    for name in "abcad":
+        small.get(("default", name))
+    assert decoded(small) == "acd"
+    small.watched(pod(2, "f"))
+    assert decoded(small) == "adf"
+
+
+def test_a_large_read_stays_decoded_whole(small):
+    for version, name in enumerate("abcdefgh", 1):
+        small.watched(pod(version, name, labels={"size": "large" if name < "f" else name}))
+    first = small.select(("default", "size", "large"))
+    small.get(("default", "f"))
+    assert all(map(operator.is_, first, small.select(("default", "size", "large"))))
+
+
+TEMPLATE = {"spec": {"containers": [{"name": "ray", "future": {"a": None}}]}}
+METADATA = {"name": "a", "resourceVersion": "1", "deletionTimestamp": "2030-01-01T00:00:00.5+02:00"}
+TOKEN = {"name": "RAY_AUTH_TOKEN", "valueFrom": {"secretKeyRef": {"name": "secret"}}}
+
+
+@pytest.mark.parametrize(
+    ("model", "fields"),
+    [
+        (RayCluster, {"spec": {"headGroupSpec": {"template": TEMPLATE}, "suspend": False}}),
+        (Pod, {"spec": {"containers": [{"name": "ray", "env": [TOKEN]}]}}),
+        (Unreadable, {"error": "why"}),
+    ],
+)
+def test_a_packed_object_comes_back_as_it_was(model, fields):
+    stored = model.model_validate_json(json.dumps({"metadata": METADATA} | fields))
+    store, _ = play(("replace", [stored], 1))
+    assert decoded(store) == ""
+    assert (store.get(KEY), store.get(KEY).to_wire()) == (stored, stored.to_wire())
+
+
+def test_a_model_that_cannot_be_packed_stays_decoded():
+    class Local(Pod):
+        pass
+
+    stored = Local.model_validate({"metadata": METADATA})
+    assert play(("replace", [stored], 1))[0].get(KEY) is stored
+
+
+def test_our_delete_outlasts_packing_and_a_relist():
+    store, heard = play(("replace", [pod(9)], 9), DELETE, ("replace", [pod(9)], 10))
+    assert (store.get(KEY).terminating, len(heard)) == (True, 2)
+
+
+async def test_indexes_summaries_and_an_unchanged_list_unpack_nothing(small, monkeypatch):
+    def phase(stored):
+        return stored.status.phase
+
+    def listed():
+        return [small.listed(pod(1, name, labels={"k": name})) for name in "ab"]
+
+    await small.summarize(phase)
+    small.replace(listed(), 1)
+    monkeypatch.delattr(pickle, "loads")
+    small.replace(listed(), 2)
+    assert [each.summary(phase) for each in small.find(("default", "k", "b"))] == ["phase 1"]
+
+
+async def test_a_summary_that_fails_does_not_stop_the_watch(small):
+    def broken(stored):
+        raise ValueError("no summary")
+
+    await small.summarize(broken)
+    small.watched(pod(1))
+    with pytest.raises(ValueError, match="no summary"):
+        next(iter(small)).summary(broken)

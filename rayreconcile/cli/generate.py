@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import textwrap
 import tomllib
 from pathlib import Path
 
@@ -22,7 +23,7 @@ _NEVER_PRUNED = {
 
 def generated_files() -> dict[str, str]:
     """The text of each file, by its path in the repository."""
-    return _crds() | _chart_roles() | _versioned() | {"docs/reference.md": reference()}
+    return _crds() | _chart_roles() | _versioned() | _alerts() | {"docs/reference.md": reference()}
 
 
 def _crds() -> dict[str, str]:
@@ -60,6 +61,19 @@ def _versioned() -> dict[str, str]:
         path: _written_from("pyproject.toml", yaml.safe_dump(content, sort_keys=False))
         for path, content in files.items()
     }
+
+
+def _alerts() -> dict[str, str]:
+    """The Prometheus operator takes the content of a rule file as the spec of an object."""
+    source = "config/monitoring/alerts.yaml"
+    _, start, rules = (_SOURCE / source).read_text().partition("groups:")
+    head = {
+        "apiVersion": "monitoring.coreos.com/v1",
+        "kind": "PrometheusRule",
+        "metadata": {"name": "rayreconcile"},
+    }
+    text = f"{yaml.safe_dump(head)}spec:\n{textwrap.indent(start + rules, '  ')}"
+    return {"config/monitoring/prometheus-rule.yaml": _written_from(source, text)}
 
 
 def _written_from(source: str, text: str) -> str:

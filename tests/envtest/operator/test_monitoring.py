@@ -107,6 +107,7 @@ def test_probes_fail_while_a_watch_is_stale(namespace, proxy, ports, tmp_path, s
         eventually(lambda: codes() == {503})
         assert "the watch of pods has been stale" in ports.probe("/healthz")[1]
         assert ports.total("rest_client_requests_total", code="429"), "a scrape is answered all the same"
+        assert ports.total("rayreconcile_watch_silence_seconds", resource="pods") > 6
         outage.times = 0
         eventually(lambda: codes() == {200})
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, PlainSerializer, model_validator
@@ -10,6 +11,7 @@ from pydantic.alias_generators import to_camel
 Json = dict[str, Any]
 
 
+@lru_cache(maxsize=256)  # A status repeats a few times over and over.
 def timestamp(time: datetime) -> str:
     """A time as Kubernetes stores it: UTC, in whole seconds."""
     return f"{time.astimezone(UTC).isoformat()[:19]}Z"

@@ -39,15 +39,16 @@ def _serve(options: OperatorOptions) -> int:
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, lambda *_: sys.exit(0))
 
+    # The modules and the caches are long-lived and hold no garbage, so searching them often is waste.
+    gc.set_threshold(20_000)
+
     # Imported only now, so that help and mistakes are answered at once.
     import anyio
 
     from rayreconcile.operator.process import run_operator
     from rayreconcile.runtime.errors import FatalError
 
-    # The modules and the caches are long-lived and hold no garbage, so searching them often is waste.
     gc.freeze()
-    gc.set_threshold(20_000)
 
     log = structlog.get_logger("setup")
     try:

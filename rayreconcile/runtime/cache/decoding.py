@@ -1,7 +1,11 @@
 """Turns the server's bytes into models in one step, and looks closer only where that fails."""
 
 import json
+import re
+from contextlib import suppress
+from hashlib import sha256
 from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from pydantic import Field
 
@@ -11,6 +15,8 @@ from rayreconcile_api.base import Json, Projection
 from rayreconcile_api.meta import Object, ObjectMeta
 
 Item = TypeVar("Item")
+_CHANGE = re.compile(rb'{"type":"(ADDED|MODIFIED|DELETED)","object":')
+"""How the API server begins an event. Any other spelling is read too, but more slowly."""
 
 
 class ListMeta(Projection):
@@ -23,24 +29,25 @@ class Page(Projection, Generic[Item]):
     items: list[Item] | None = None
 
 
-class Event(Projection, Generic[Item]):
-    type: str
-    object: Item
-
-
 class Decoder:
     """It expects any exception, since pydantic passes on most of those that a user's validator raises."""
 
     def __init__(self, model: type[Object]) -> None:
+        model.model_rebuild(raise_errors=False)  # Built first, its validator also serves the pages.
         self._model = model
         self._page: type[Page[Object]] = Page[model]  # type: ignore[valid-type]
-        self._event: type[Event[Object]] = Event[model]  # type: ignore[valid-type]
+        self._in_use: WeakValueDictionary[bytes, Object] = WeakValueDictionary()
+        """By the digest of their JSON. What we write arrives twice: as the reply, and from the watch."""
 
     def object(self, body: bytes) -> Object:
-        try:
-            return self._model.model_validate_json(body)
-        except Exception:
-            return self._salvage(_parse(body))
+        digest = sha256(body.rstrip()).digest()
+        if (decoded := self._in_use.get(digest)) is None:
+            try:
+                decoded = self._model.model_validate_json(body)
+            except Exception:
+                decoded = self._salvage(_parse(body))
+            self._in_use[digest] = decoded
+        return decoded
 
     def page(self, body: bytes) -> tuple[list[Object], ListMeta]:
         try:
@@ -52,16 +59,13 @@ class Decoder:
 
     def event(self, line: bytes) -> tuple[str, Object]:
         """Raises the failure that an ERROR event carries."""
-        try:
-            event = self._event.model_validate_json(line)
-            if event.type != "ERROR":
-                return event.type, event.object
-        except Exception:
-            pass
+        if (change := _CHANGE.match(line)) and line.endswith(b"}"):
+            with suppress(ApiError):  # Some other field may follow the object.
+                return change[1].decode(), self.object(line[change.end() : -1])
         raw = _parse(line)
         if raw["type"] == "ERROR":
             raise ApiError.from_status(raw["object"])
-        return raw["type"], self._salvage(raw["object"])
+        return raw["type"], self.object(json.dumps(raw["object"]).encode())
 
     def _salvage(self, raw: Json) -> Object:
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import ip_address, ip_network
 from urllib.parse import urlsplit
 
@@ -10,15 +11,17 @@ def proxy_for(url: str, environ: Mapping[str, str]) -> str | None:
     """What `HTTP_PROXY` or `HTTPS_PROXY` names for the URL, unless `NO_PROXY` exempts it."""
     variable = "HTTPS_PROXY" if url.lower().startswith("https:") else "HTTP_PROXY"
     proxy = environ.get(variable) or environ.get(variable.lower())
-    if not proxy:
-        return None
-    target = urlsplit(url)
-    host, port = target.hostname or "", target.port or (443 if target.scheme == "https" else 80)
-    exceptions = (environ.get("NO_PROXY") or environ.get("no_proxy", "")).lower().split(",")
-    entries = ["127.0.0.0/8", "::1", *filter(None, map(str.strip, exceptions))]
-    if host == "localhost" or any(_matches(entry, host, port) for entry in entries):
+    if not proxy or _is_exempt(url, environ.get("NO_PROXY") or environ.get("no_proxy", "")):
         return None
     return checked_proxy(proxy if "://" in proxy else f"http://{proxy}", variable)
+
+
+@lru_cache(maxsize=2048)  # Each poll of a dashboard asks.
+def _is_exempt(url: str, exempt: str) -> bool:
+    target = urlsplit(url)
+    host, port = target.hostname or "", target.port or (443 if target.scheme == "https" else 80)
+    entries = ["127.0.0.0/8", "::1", *filter(None, map(str.strip, exempt.lower().split(",")))]
+    return host == "localhost" or any(_matches(entry, host, port) for entry in entries)
 
 
 def checked_proxy(url: str, setting: str) -> str:

@@ -37,6 +37,23 @@ def test_one_bad_item_spoils_no_page_and_its_content_is_not_quoted():
     assert "hunter2" not in bad.error
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        b'{"type":"ADDED","object":%s}',
+        b'{"type": "ADDED", "object": %s}',
+        b'{"object":%s,"type":"ADDED"}',
+        b'{"type":"ADDED","object":%s,"later":{}}',
+    ],
+)
+def test_the_echo_of_a_reply_is_not_decoded_again(line):
+    decoder = Decoder(Pod)
+    reply = decoder.object(encoded(**GOOD) + b"\n")
+    change, echo = decoder.event(line % encoded(**GOOD))
+    assert (change, echo is reply) == ("ADDED", True)
+    assert decoder.event(line % encoded(**BAD))[1].name == "bad"
+
+
 @pytest.mark.parametrize(("line", "code"), [(encoded(type="ERROR", object=EXPIRED), 410), (b"<html>", None)])
 def test_a_failure_inside_a_stream_is_raised_and_never_stored(line, code):
     with pytest.raises(ApiError) as caught:

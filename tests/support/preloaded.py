@@ -5,9 +5,6 @@ from importlib import import_module
 
 from pydantic import BaseModel
 
-from rayreconcile.runtime.cache.decoding import Decoder
-from rayreconcile_api.meta import Object
-
 
 def _descendants(model):
     return {each for child in model.__subclasses__() for each in (child, *_descendants(child))}
@@ -18,8 +15,6 @@ for name in (
     *("anyio._backends._asyncio", "kubernetes_asyncio.config", "uvloop"),
 ):
     import_module(name)
-# Kept, because pydantic remembers the models of a decoder only while they are in use.
-DECODERS = [Decoder(kind) for kind in _descendants(Object) if hasattr(kind, "resource")]
 for model in _descendants(BaseModel):
     model.model_rebuild(raise_errors=False)
 gc.freeze()  # A child's collector would otherwise write to, and so copy, every page.

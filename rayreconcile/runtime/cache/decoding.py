@@ -2,21 +2,24 @@
 
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
-from typing import Any, Generic, TypeVar
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from rayreconcile.runtime.cache.store import Unreadable
 from rayreconcile.runtime.errors import ApiError, UndecodableError
-from rayreconcile_api.base import Json, Projection
+from rayreconcile_api.base import Json, Projection, Resource
 from rayreconcile_api.meta import Object, ObjectMeta
 
-Item = TypeVar("Item")
 _CHANGE = re.compile(rb'{"type":"(ADDED|MODIFIED|DELETED)","object":')
 """How the API server begins an event. Any other spelling is read too, but more slowly."""
+_ITEMS = re.compile(rb'"items":\[({"metadata":{"name":|{"apiVersion":"[^"]+","kind":"[^"]+",)')
+"""How it begins the items of a list, and each of them: those of a built-in kind, or of a custom one."""
 
 
 class ListMeta(Projection):
@@ -24,18 +27,16 @@ class ListMeta(Projection):
     continuation: str = Field("", alias="continue")
 
 
-class Page(Projection, Generic[Item]):
+class _Page(Projection):
     metadata: ListMeta
-    items: list[Item] | None = None
+    items: list[Json] | None = None
 
 
 class Decoder:
     """It expects any exception, since pydantic passes on most of those that a user's validator raises."""
 
     def __init__(self, model: type[Object]) -> None:
-        model.model_rebuild(raise_errors=False)  # Built first, its validator also serves the pages.
         self._model = model
-        self._page: type[Page[Object]] = Page[model]  # type: ignore[valid-type]
         self._in_use: WeakValueDictionary[bytes, Object] = WeakValueDictionary()
         """By the digest of their JSON. What we write arrives twice: as the reply, and from the watch."""
 
@@ -49,13 +50,22 @@ class Decoder:
             self._in_use[digest] = decoded
         return decoded
 
-    def page(self, body: bytes) -> tuple[list[Object], ListMeta]:
-        try:
-            page = self._page.model_validate_json(body)
-            return page.items or [], page.metadata
-        except Exception:
-            raw = _parse(body)
-            return [self._salvage(item) for item in raw["items"]], ListMeta.model_validate(raw["metadata"])
+    def page(self, body: bytes) -> tuple[list[tuple[Object, bytes]], ListMeta]:
+        """The metadata and the JSON of each item. Decoding the rest would take five times as long."""
+        model = _metadata_only(self._model.resource)
+
+        def with_metadata(items: Iterable[bytes]) -> list[tuple[Object, bytes]]:
+            return [(model.model_validate_json(each), each) for each in items]
+
+        # If every piece is whole JSON, the cuts were made between the items.
+        with suppress(ValidationError):
+            if found := _ITEMS.search(body):
+                opening, start, end = found[1], found.start(1), body.rfind(b"]")
+                pieces = body[start + len(opening) : end].split(b"," + opening)
+                rest = _Page.model_validate_json(body[:start] + body[end:])
+                return with_metadata(opening + each for each in pieces), rest.metadata
+        page = _Page.model_validate(_parse(body))
+        return with_metadata(json.dumps(each).encode() for each in page.items or ()), page.metadata
 
     def event(self, line: bytes) -> tuple[str, Object]:
         """Raises the failure that an ERROR event carries."""
@@ -76,6 +86,11 @@ class Decoder:
             metadata = ObjectMeta.model_validate({"namespace": ""} | raw["metadata"])
             fault = UndecodableError.describing(self._model.resource.kind, metadata.name, error)
             return Unreadable(metadata=metadata, error=str(fault))
+
+
+@cache
+def _metadata_only(resource: Resource) -> type[Object]:
+    return cast(type[Object], type(resource.kind, (Object,), {"resource": resource}))
 
 
 def _parse(body: bytes) -> Any:

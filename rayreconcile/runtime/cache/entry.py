@@ -8,6 +8,9 @@ from typing import Any, TypeVar, cast
 
 from rayreconcile_api.meta import Object
 
+LARGEST_DEFERRED = 16 * 1024
+"""In compressed bytes. Of a larger object, the model may keep much less than that."""
+
 Key = tuple[str, str]
 """Namespace and name."""
 Value = TypeVar("Value")
@@ -22,7 +25,7 @@ def key_of(stored: Object) -> Key:
 class Entry:
     """What indexes and summaries need stays at hand, so that looking through a cache unpacks nothing."""
 
-    __slots__ = ("_object", "_packed", "_summaries", "key", "labels", "owner", "version")
+    __slots__ = ("_load", "_object", "_packed", "_summaries", "key", "labels", "owner", "version")
 
     def __init__(self, stored: Object) -> None:
         self.key = key_of(stored)
@@ -32,7 +35,23 @@ class Entry:
         self.owner = owner.uid if (owner := stored.controller) else None
         self._object: Object | None = stored
         self._packed = b""
+        self._load: Callable[[bytes], Object] = pickle.loads
         self._summaries: tuple[tuple[Summary[Any], Any], ...] = ()
+
+    @classmethod
+    def packed(cls, stored: Object) -> "Entry":
+        entry = cls(stored)
+        entry.pack()
+        return entry
+
+    @classmethod
+    def deferred(cls, metadata: Object, body: bytes, decode: Callable[[bytes], Object]) -> "Entry":
+        """Packed from the server's JSON, which is decoded only when the object is first read."""
+        if len(packed := zlib.compress(body, 1)) > LARGEST_DEFERRED:
+            return cls.packed(decode(body))
+        entry = cls(metadata)
+        entry._object, entry._packed, entry._load = None, packed, decode
+        return entry
 
     @property
     def decoded(self) -> bool:
@@ -41,7 +60,7 @@ class Entry:
     def read(self) -> Object:
         """Leaves it packed, if it is."""
         if self._object is None:
-            return cast(Object, pickle.loads(zlib.decompress(self._packed)))
+            return self._load(zlib.decompress(self._packed))
         return self._object
 
     def unpack(self) -> Object:
@@ -49,7 +68,7 @@ class Entry:
         return self._object
 
     def pack(self) -> None:
-        """A pickle of the model comes back equal, and holds nothing that the projection has left out."""
+        """A pickle of the model comes back equal, which its JSON need not."""
         # A user's model may not allow it, as one defined in a function does not. It then stays decoded.
         with suppress(Exception):
             self._packed = self._packed or zlib.compress(pickle.dumps(self._object), 1)
@@ -62,7 +81,3 @@ class Entry:
         value = summarize(self.read())
         self._summaries += ((summarize, value),)
         return value
-
-    def repeats(self, other: "Entry") -> bool:
-        """Whether the two are known to be equal without unpacking either."""
-        return bool(self._packed) and self._packed == other._packed

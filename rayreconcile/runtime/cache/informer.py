@@ -3,7 +3,7 @@
 import math
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import aclosing
 
 import anyio
@@ -119,7 +119,7 @@ class Informer:
         while True:
             body = await self._client.send(Request("GET", self._path), query, timeout=LIST_SECONDS)
             items, page = self.decoder.page(body)
-            listed += map(self.store.listed, filter(self.watch.covers, items))
+            listed += self._packed(items)
             if not page.continuation:
                 break
             query = {**query, "continue": page.continuation}
@@ -129,6 +129,14 @@ class Informer:
             self._on_synced(self)
         self.heard_at = time.monotonic()
         self._tried.set()
+
+    def _packed(self, items: list[tuple[Object, bytes]]) -> Iterable[Entry]:
+        """Those that the watch covers. A whole list of decoded objects may not fit in memory."""
+        decode, covers = self.decoder.object, self.watch.covers
+        # `keep` may read any field, and the values of a Secret must not stay in memory.
+        if self.watch.keep or self.watch.model.resource.kind == "Secret":
+            return map(Entry.packed, filter(covers, (decode(body) for _, body in items)))
+        return (Entry.deferred(metadata, body, decode) for metadata, body in items if covers(metadata))
 
     async def _watch(self) -> None:
         seconds = random.randint(*WATCH_SECONDS)

@@ -16,7 +16,7 @@ from rayreconcile_api.meta import Object
 
 KEPT_DECODED = 512
 """So many of a store's objects, those used last, are not packed."""
-_SUMMARIZED_AT_ONCE = 100
+_SUMMARIZED_AT_ONCE = 10
 
 Term = tuple[str, str, str]
 """Namespace, index and value. The namespace "" stands for all. An index is a label, or one of those below."""
@@ -49,7 +49,7 @@ class Store:
         """The least recently used comes first."""
         self._largest_read = 0
         self._summaries: set[Summary[Any]] = set()
-        """Those asked for so far. They are taken of each object on its arrival, while it is still decoded."""
+        """Those asked for so far. They are taken of each change on its arrival, while it is still decoded."""
         self._indexes: list[tuple[bool, str]] = []
         """Those asked for so far, each with whether it keeps namespaces apart."""
         self._indexed: dict[Term, dict[Key, Entry]] = {}
@@ -128,12 +128,6 @@ class Store:
     def begin_list(self) -> None:
         self._written_during_list = set()
 
-    def listed(self, seen: Object) -> Entry:
-        """For `replace`. It is packed at once, since a whole list of decoded objects may not fit."""
-        entry = self._entry(seen)
-        entry.pack()
-        return entry
-
     def replace(self, listed: Iterable[Entry], version: int) -> None:
         """Swaps in a whole list, and reports what changed while nobody was watching."""
         fresh = {each.key: each for each in listed}
@@ -145,7 +139,7 @@ class Store:
         for key in self._entries.keys() - fresh.keys():
             self._change(key, None)
         for key, each in fresh.items():
-            if not ((held := self._entries.get(key)) and held.repeats(each)):
+            if (held := self._entries.get(key)) is None or held.version != each.version:
                 self._change(key, each)
 
     def _entry(self, seen: Object) -> Entry:

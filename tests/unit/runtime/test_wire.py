@@ -29,12 +29,43 @@ def encoded(**fields):
 
 
 def test_one_bad_item_spoils_no_page_and_its_content_is_not_quoted():
-    [good, bad], page = Decoder(Pod).page(
-        encoded(metadata={"resourceVersion": "3", "continue": "c"}, items=[GOOD, BAD])
-    )
+    decoder = Decoder(Pod)
+    items, page = decoder.page(encoded(metadata={"resourceVersion": "3", "continue": "c"}, items=[GOOD, BAD]))
+    good, bad = (decoder.object(body) for _, body in items)
     assert (type(good), type(bad), bad.name, page.continuation) == (Pod, Unreadable, "bad", "c")
     assert "status.conditions" in bad.error
     assert "hunter2" not in bad.error
+
+
+def item(name, **fields):
+    return {"metadata": {"name": name}, **fields}
+
+
+def custom(name, **fields):
+    return {"apiVersion": "v1", "kind": "Pod", **item(name, **fields)}
+
+
+PAGES = {
+    "none": [],
+    "built in": [item("a"), item("b", spec={"list": [1]})],
+    "custom": [custom("a"), custom("b")],
+    "objects within an item": [item("a", spec={"claims": [item("x"), item("y")]}), item("b")],
+    "a list within an item": [{"spec": {"items": [item("x"), item("y")]}, **item("a")}],
+    "text that looks like items": [item("a", text='"items":[,{"metadata":{"name":"x"}}]'), item("b")],
+    "items that begin differently": [item("a"), custom("b"), item("c")],
+}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("after", [{}, {"later": []}])
+@pytest.mark.parametrize("items", PAGES.values(), ids=PAGES)
+def test_a_page_is_cut_between_its_items(items, after, order):
+    fields = [("metadata", {"resourceVersion": "3"}), ("items", items)][::order]
+    found, page = Decoder(Pod).page(json.dumps(dict(fields) | after, separators=(",", ":")).encode())
+    assert [(metadata.name, json.loads(body)) for metadata, body in found] == [
+        (each["metadata"]["name"], each) for each in items
+    ]
+    assert page.resource_version == "3"
 
 
 @pytest.mark.parametrize(

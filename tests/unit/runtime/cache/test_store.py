@@ -1,11 +1,12 @@
 import json
 import operator
-import pickle
+import zlib
 from datetime import UTC, datetime
 
 import pytest
 
 from rayreconcile.runtime.cache import store as store_module
+from rayreconcile.runtime.cache.entry import Entry
 from rayreconcile.runtime.cache.store import BY_ATTRIBUTE, BY_OWNER, Store, Unreadable
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
@@ -26,7 +27,7 @@ def play(*steps):
         if step == "gone":
             store.watched(*arguments, gone=True)
         elif step == "replace":
-            store.replace(map(store.listed, arguments[0]), arguments[1])
+            store.replace(map(Entry.packed, arguments[0]), arguments[1])
         else:
             getattr(store, step)(*arguments)
     return store, heard
@@ -102,7 +103,7 @@ def test_an_index_by_attribute_follows_edits():
     assert [each.name for each in store.select(first)] == ["a"]
     store.watched(pod(3, uid="second"))
     assert (store.select(first), len(store.select(second))) == ((), 2)
-    assert list(store.terms(store.listed(pod(3, uid="second")))) == [second]
+    assert list(store.terms(Entry.packed(pod(3, uid="second")))) == [second]
 
 
 @pytest.fixture
@@ -117,7 +118,7 @@ def decoded(store):
 
 
 def test_only_what_was_used_last_stays_decoded(small):
-    small.replace([small.listed(pod(1, name)) for name in "abcde"], 1)
+    small.replace([Entry.packed(pod(1, name)) for name in "abcde"], 1)
     assert decoded(small) == ""
     for name in "abcad":
         small.get(("default", name))
@@ -172,11 +173,11 @@ async def test_indexes_summaries_and_an_unchanged_list_unpack_nothing(small, mon
         return stored.status.phase
 
     def listed():
-        return [small.listed(pod(1, name, labels={"k": name})) for name in "ab"]
+        return [Entry.packed(pod(1, name, labels={"k": name})) for name in "ab"]
 
-    await small.summarize(phase)
     small.replace(listed(), 1)
-    monkeypatch.delattr(pickle, "loads")
+    await small.summarize(phase)
+    monkeypatch.delattr(zlib, "decompress")
     small.replace(listed(), 2)
     assert [each.summary(phase) for each in small.find(("default", "k", "b"))] == ["phase 1"]
 

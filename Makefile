@@ -5,8 +5,14 @@ INSTALLED := .venv/installed
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest
 # More than there are cores, because most of these tests mostly wait.
 WORKERS ?= 6
+VERSION := $(shell sed -n 's/^version = "\(.*\)"$$/\1/p' pyproject.toml)
+# The image's name, without a tag. BUILDER is docker, podman or buildah.
+IMAGE ?= rayreconcile
+BUILDER ?= docker
+DIST ?= dist
+PROGRAM = "$$($(BIN)/python -c 'from rayreconcile.control_plane.programs import program; print(program("$(1)"))')"
 
-.PHONY: bench demo generate check-generated test test-in-turn test-offline unit lint mutants
+.PHONY: bench demo dist image generate check-generated test test-in-turn test-offline unit lint mutants
 
 demo: $(INSTALLED)
 	$(BIN)/rayreconcile dev --until-jobs-finish -f config/samples/rayjob.yaml
@@ -41,6 +47,16 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/mypy docs/examples/workbench.py docs/examples/sweep.py
 	$(BIN)/lint-imports
+
+image:
+	$(BUILDER) build $(BUILD_FLAGS) --tag $(IMAGE):$(VERSION) .
+
+dist: check-generated
+	$(BIN)/uv build --quiet --out-dir "$(DIST)"
+	$(call PROGRAM,helm) package config/helm --destination "$(DIST)"
+	$(call PROGRAM,kustomize) build config/default --output "$(DIST)/install.yaml"
+	sed 's|image: rayreconcile:|image: $(IMAGE):|' "$(DIST)/install.yaml" > "$(DIST)/install.new"
+	mv "$(DIST)/install.new" "$(DIST)/install.yaml"
 
 generate: $(INSTALLED)
 	$(BIN)/python -m rayreconcile.cli.generate .

@@ -49,4 +49,5 @@ def check_modules(image):
         )
 
     assert has("opentelemetry.exporter.otlp.proto.grpc.trace_exporter")
+    assert has("kubernetes_asyncio.config.kube_config")
     assert [module for module in ("ray", "rattler", "rich", "pytest") if has(module)] == []

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any, cast
 
+import anyio.lowlevel
+
 from rayreconcile.actions import Failure
 from rayreconcile.runtime.cache.decoding import Decoder
 from rayreconcile.runtime.cache.entry import Summary
@@ -28,6 +30,8 @@ from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object, Ref
 
 DRY_RUN_SECONDS = 5
+UNPACKED_AT_ONCE = 20
+"""A pass that reads thousands of packed objects must not hold up the others, or the Lease."""
 
 
 class CacheReader(Reader):
@@ -46,6 +50,7 @@ class CacheReader(Reader):
         self._cache = cache
         self._watches = watches
         self._follower = follower
+        self._unpacked = 0
 
     @property
     def now(self) -> datetime:
@@ -104,7 +109,13 @@ class CacheReader(Reader):
     async def _select(
         self, model: type[Object], term: Term, summary: Summary[Any] | None = None
     ) -> list[Object]:
-        return [each for store in await self._stores(model, term, summary) for each in store.select(term)]
+        stores = await self._stores(model, term, summary)
+        for store in stores:
+            for _ in store.unpack(term):
+                self._unpacked += 1
+                if self._unpacked % UNPACKED_AT_ONCE == 0:
+                    await anyio.lowlevel.checkpoint()
+        return [each for store in stores for each in store.select(term)]
 
     async def _stores(self, model: type[Object], term: Term, summary: Summary[Any] | None) -> list[Store]:
         """Those that may hold what the term selects. It is followed in each."""

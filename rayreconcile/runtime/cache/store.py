@@ -59,10 +59,10 @@ class Store:
         return iter(self._entries.values())
 
     def get(self, key: Key) -> Object | None:
-        return self.read([entry])[0] if (entry := self._entries.get(key)) else None
+        return self._use(entry) if (entry := self._entries.get(key)) else None
 
     def select(self, term: Term) -> tuple[Object, ...]:
-        return self.read(self.find(term))
+        return tuple(map(self._use, self._make_room(term)))
 
     def find(self, term: Term) -> Sequence[Entry]:
         namespace, index, value = term
@@ -74,10 +74,9 @@ class Store:
                 self._index(entry)
         return tuple(self._indexed.get(term, {}).values())
 
-    def read(self, entries: Sequence[Entry]) -> tuple[Object, ...]:
-        # Room is added for the largest read, or each pass over a large cluster would unpack all its pods.
-        self._largest_read = max(self._largest_read, len(entries))
-        return tuple(map(self._use, entries))
+    def unpack(self, term: Term) -> Iterator[Object | None]:
+        """Unpacks what the term selects, one object at each step. The store may change between the steps."""
+        return (self.get(each.key) for each in self._make_room(term) if not each.decoded)
 
     async def summarize(self, summary: Summary[Any]) -> None:
         """Takes a summary of every object, in steps: the first time, that unpacks them all."""
@@ -148,6 +147,12 @@ class Store:
             with suppress(Exception):  # Whoever asks for it gets the error, and the watch goes on.
                 entry.summary(summary)
         return entry
+
+    def _make_room(self, term: Term) -> Sequence[Entry]:
+        """Otherwise each pass over a large cluster would unpack all its pods."""
+        entries = self.find(term)
+        self._largest_read = max(self._largest_read, len(entries))
+        return entries
 
     def _use(self, entry: Entry) -> Object:
         stored = entry.unpack()

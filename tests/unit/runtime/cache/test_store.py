@@ -120,11 +120,11 @@ def decoded(store):
 def test_only_what_was_used_last_stays_decoded(small):
     small.replace([Entry.packed(pod(1, name)) for name in "abcde"], 1)
     assert decoded(small) == ""
-    for name in "abcad":
+    for name in "abac":
         small.get(("default", name))
-    assert decoded(small) == "acd"
+    assert decoded(small) == "ac"
     small.watched(pod(2, "f"))
-    assert decoded(small) == "adf"
+    assert decoded(small) == "cf"
 
 
 def test_a_large_read_stays_decoded_whole(small):

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import ClassVar, Generic, TypeVar
 
+from rayreconcile.limits import LARGEST_REPLY
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Ref
 
@@ -37,6 +38,8 @@ class Call:
     """How long to wait for the whole reply."""
     last_bytes: int = 0
     """If given, the reply is a job's output: it may be of any size, and only its end is wanted."""
+    most_bytes: int = field(default=LARGEST_REPLY, kw_only=True, compare=False, repr=False)
+    """Any other reply to a GET is given up beyond this size."""
 
 
 @dataclass(frozen=True)

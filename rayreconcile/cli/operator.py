@@ -40,7 +40,6 @@ def _serve(options: OperatorOptions) -> int:
         signal.signal(stop, lambda *_: sys.exit(0))
 
     # The modules and the caches are long-lived and hold no garbage, so searching them often is waste.
-    gc.set_threshold(20_000)
 
     # Imported only now, so that help and mistakes are answered at once.
     import anyio
@@ -49,6 +48,8 @@ def _serve(options: OperatorOptions) -> int:
     from rayreconcile.runtime.errors import FatalError
 
     gc.freeze()
+    # The event loop waits this long for a computing thread, after each of its many system calls.
+    sys.setswitchinterval(0.0005)
 
     log = structlog.get_logger("setup")
     try:

@@ -3,10 +3,11 @@
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from contextvars import copy_context
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import anyio
@@ -16,17 +17,21 @@ from anyio.abc import TaskGroup
 
 from rayreconcile.actions import Command, Failure
 from rayreconcile.dashboard.tokens import TokenError
-from rayreconcile.dashboard.transport import Channel
-from rayreconcile.endpoints import Endpoint, Query, Value
+from rayreconcile.dashboard.transport import Channel, ReplyTooLargeError
+from rayreconcile.endpoints import Endpoint, Query, Reply, Value
 from rayreconcile.reconcile.observation import Answer, Answered, NotAsked, Unreachable, answer_from
+from rayreconcile.runtime.computing import LARGE_INPUT, Computations
 from rayreconcile.runtime.controller import Reader
 from rayreconcile.runtime.errors import same_complaint
-from rayreconcile.runtime.kube.client import TokenBucket
+from rayreconcile.runtime.queue import REST_PER_CPU_SECOND
+from rayreconcile.runtime.requests import namespace_in
+from rayreconcile.runtime.sharing import SharedRate, TokenBucket, Turns
 from rayreconcile.runtime.subscriptions import Subscriptions
 
 QUICKEST_SECONDS = 0.25
 # A limit on open requests would let hung dashboards crowd out healthy ones. A limit on the rate does not.
 POLLS_PER_SECOND = 500
+LARGE_REPLIES_AT_ONCE = 2
 
 log = structlog.get_logger("dashboard")
 
@@ -34,6 +39,17 @@ log = structlog.get_logger("dashboard")
 def pause(age: float, slowest: float) -> float:
     """Past its first seconds, news comes at most a tenth later than it could have."""
     return min(max(QUICKEST_SECONDS, age / 10), slowest)
+
+
+class _Shared:
+    """What the namespaces' polls take turns at."""
+
+    def __init__(self) -> None:
+        self.rate = SharedRate(
+            TokenBucket(rate=POLLS_PER_SECOND, burst=POLLS_PER_SECOND, now=time.monotonic())
+        )
+        self.large_replies = Turns(LARGE_REPLIES_AT_ONCE)
+        self.computations = Computations()
 
 
 class Pollers:
@@ -46,7 +62,7 @@ class Pollers:
         self._subscriptions = subscriptions
         self._tasks = tasks
         self._context = copy_context()
-        self._rate = TokenBucket(rate=POLLS_PER_SECOND, burst=POLLS_PER_SECOND, now=time.monotonic())
+        self._shared = _Shared()
         self._pollers: dict[Query[Any], _Poller] = {}
 
     def answer(self, query: Query[Value], reader: Reader) -> Answer[Value]:
@@ -61,7 +77,7 @@ class Pollers:
     def _poller(self, query: Query[Any]) -> "_Poller":
         if query not in self._pollers:
             self._pollers[query] = _Poller(
-                query, self._connect(query.endpoint), self._subscriptions, self._rate
+                query, self._connect(query.endpoint), self._subscriptions, self._shared
             )
             # Not in the context of the pass that first asks, whose ID would stay in its log lines.
             self._context.run(
@@ -87,14 +103,17 @@ async def polling(
 
 class _Poller:
     def __init__(
-        self, query: Query[Any], channel: Channel, subscriptions: Subscriptions, rate: TokenBucket
+        self, query: Query[Any], channel: Channel, subscriptions: Subscriptions, shared: _Shared
     ) -> None:
         self.answer: Answer[Any] = NotAsked()
         self.asking_since = datetime.now(UTC)
         self._query = query
         self._channel = channel
         self._subscriptions = subscriptions
-        self._rate = rate
+        self._shared = shared
+        self._namespace = namespace_in(query.endpoint.proxy_path)
+        self._large = False
+        """Whether the last reply was."""
         self._commands: deque[tuple[Command, dict[str, Any]]] = deque()
         """Each with what names its pass in the log."""
         self._last_command: Command | None = None
@@ -129,12 +148,14 @@ class _Poller:
                 self._commands.popleft()
                 continue
             with anyio.CancelScope() as self._round:
-                await anyio.sleep(delay + self._rate.reserve(time.monotonic()))
-                answer = await self._ask()
+                await anyio.sleep(delay)
+                await self._shared.rate.wait(self._namespace)
+                answer, cost = await self._ask()
                 await anyio.lowlevel.checkpoint_if_cancelled()
                 self._publish(answer)
                 age = time.monotonic() - self._young_since
-                await anyio.sleep(self._query.steady_seconds or pause(age, self._query.slowest_seconds))
+                usual = self._query.steady_seconds or pause(age, self._query.slowest_seconds)
+                await anyio.sleep(max(usual, REST_PER_CPU_SECOND * cost))
             delay = 0
 
     async def _send(self, command: Command, origin: dict[str, Any]) -> float:
@@ -151,11 +172,24 @@ class _Poller:
             log.warning(f"{type(command).__name__} failed", error=failure.message, **details)
         return min(self._setbacks**2 / 4, self._query.slowest_seconds)
 
-    async def _ask(self) -> Answer[Any]:
+    async def _ask(self) -> tuple[Answer[Any], float]:
+        """Also returns the CPU seconds that reading took. Only a few large replies are in memory at once."""
+        call = self._query.call
         try:
-            return answer_from(self._query, await self._channel(self._query.call))
+            if not self._large:
+                with suppress(ReplyTooLargeError):
+                    return await self._read(await self._channel(replace(call, most_bytes=LARGE_INPUT)))
+            async with self._shared.large_replies.turn(self._namespace):
+                self._large = False  # A head that hangs now must not keep taking turns.
+                reply = await self._channel(call)
+                self._large = len(reply.body) > LARGE_INPUT
+                return await self._read(reply)
         except Exception as error:  # Whatever a reply does to its reader, it must not stop the others.
-            return Unreachable(str(error) or repr(error), token_missing=isinstance(error, TokenError))
+            return Unreachable(str(error) or repr(error), token_missing=isinstance(error, TokenError)), 0
+
+    async def _read(self, reply: Reply) -> tuple[Answer[Any], float]:
+        read = partial(answer_from, self._query, reply)
+        return await self._shared.computations.run(self._namespace, read, long=self._large)
 
     def _publish(self, answer: Answer[Any]) -> None:
         answer = replace(answer, failure=self.answer.failure, accepted=self.answer.accepted)

@@ -12,15 +12,20 @@ from yarl import URL
 from rayreconcile.dashboard.resolver import ServiceResolver, is_service_name
 from rayreconcile.dashboard.tokens import read_token
 from rayreconcile.endpoints import Call, Endpoint, Reply
-from rayreconcile.limits import LARGEST_REPLY
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.kube.client import USER_AGENT, Client
 from rayreconcile.runtime.kube.proxies import proxy_for
 
 PROXY_EXTRA_SECONDS = 5
+VERDICT_BYTES = 32 * 2**10
+"""What is kept of each end of the reply to a command. The first names the error, and the last its cause."""
 
 Channel = Callable[[Call], Awaitable[Reply]]
 """Sends calls to one endpoint. It raises `ApiError` if no reply comes."""
+
+
+class ReplyTooLargeError(ApiError):
+    """The reply has more than the call's `most_bytes`."""
 
 
 class Transport:
@@ -91,7 +96,7 @@ class Transport:
                 async with (self._to_services if direct else self._to_others).request(
                     call.method, url, headers=headers, allow_redirects=False, **options
                 ) as response:
-                    return Reply(response.status, await _bounded_body(response, call.last_bytes))
+                    return Reply(response.status, await _bounded_body(response, call))
         except TimeoutError as error:
             raise ApiError(f"no reply from {endpoint.address} within {seconds:g} s") from error
         except (aiohttp.ClientError, OSError, ValueError) as error:
@@ -106,13 +111,15 @@ class Transport:
         return access.server + endpoint.proxy_path, access.headers, access.connection
 
 
-async def _bounded_body(response: aiohttp.ClientResponse, last_bytes: int) -> bytes:
+async def _bounded_body(response: aiohttp.ClientResponse, call: Call) -> bytes:
     body = bytearray()
     async for chunk in response.content.iter_any():
         body += chunk
-        if last_bytes:
-            del body[:-last_bytes]
-        if len(body) > LARGEST_REPLY:
+        if call.last_bytes:
+            del body[: -call.last_bytes]
+        elif call.method != "GET":
+            del body[VERDICT_BYTES:-VERDICT_BYTES]
+        elif len(body) > call.most_bytes:
             response.close()
-            raise ApiError(f"the reply is larger than {LARGEST_REPLY // 2**20} MiB")
+            raise ReplyTooLargeError(f"the reply is larger than {call.most_bytes / 2**20:g} MiB")
     return bytes(body)

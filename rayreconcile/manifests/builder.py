@@ -15,7 +15,17 @@ class Document(NamedTuple):
     value: Any
 
 
+class _Measured(NamedTuple):
+    value: Any
+    """Held, so that no other object gets its `id`."""
+    size: int
+    """What an alias of it counts towards the limit."""
+    height: int
+    """The levels of mappings and lists in it."""
+
+
 def yaml_documents(text: str) -> Iterator[Document]:
+    """An alias is the very object that its anchor names, so the work depends on the text's length alone."""
     try:
         yield from _Builder(yaml.parse(text, Loader=yaml.CSafeLoader)).documents()
     except yaml.MarkedYAMLError as error:
@@ -47,6 +57,7 @@ class _Builder:
     def __init__(self, events: Iterator[yaml.Event]) -> None:
         self._events = events
         self._anchors: dict[str, Any] = {}
+        self._measured: dict[int, _Measured] = {}
         self._aliased = 0
 
     def documents(self) -> Iterator[Document]:
@@ -75,7 +86,7 @@ class _Builder:
             if event.anchor not in self._anchors:
                 cause = f"the alias *{event.anchor} has no complete anchor before it in its document"
                 raise ManifestError(cause, _line(event))
-            return self._copy(self._anchors[event.anchor], depth, _line(event))
+            return self._alias(self._anchors[event.anchor], depth, _line(event))
         if isinstance(event, yaml.ScalarEvent):
             value = _scalar(event)
         elif depth >= MAX_DEPTH:
@@ -103,20 +114,23 @@ class _Builder:
                 mapping[key] = self._value(next(self._events), depth)
         return mapping
 
-    def _copy(self, value: Any, depth: int, line: int) -> Any:
-        """Aliases share nothing, so that a caller may edit one place without changing another."""
-        self._aliased += 1 + (len(value) // 64 if isinstance(value, str) else 0)
+    def _alias(self, value: Any, depth: int, line: int) -> Any:
+        measured = self._measure(value)
+        self._aliased += measured.size
         if self._aliased > MAX_ALIASED:
             raise ManifestError(TOO_ALIASED, line)
-        if not isinstance(value, dict | list):
-            return value
-        if depth >= MAX_DEPTH:
+        if depth + measured.height > MAX_DEPTH:
             raise ManifestError(TOO_DEEP, line)
-        if isinstance(value, list):
-            return [self._copy(item, depth + 1, line) for item in value]
-        return {
-            self._copy(key, depth, line): self._copy(item, depth + 1, line) for key, item in value.items()
-        }
+        return value
+
+    def _measure(self, value: Any) -> _Measured:
+        if not isinstance(value, dict | list):
+            return _Measured(value, 1 + (len(value) // 64 if isinstance(value, str) else 0), 0)
+        if id(value) not in self._measured:
+            parts = list(map(self._measure, (*value, *value.values()) if isinstance(value, dict) else value))
+            height = 1 + max((each.height for each in parts), default=0)
+            self._measured[id(value)] = _Measured(value, 1 + sum(each.size for each in parts), height)
+        return self._measured[id(value)]
 
 
 def _scalar(event: yaml.ScalarEvent) -> scalars.Scalar:

@@ -21,10 +21,10 @@ def load_yaml(text: str) -> Any:
 
 
 def load_embedded_yaml(text: str) -> Any:
-    """For a field of an object. It is read within a pass, while every other object waits."""
+    """For a field of an object. Aliases share their values, so the result must not be changed."""
     if len(text) > LONGEST_EMBEDDED_YAML:
         raise ManifestError(f"longer than the limit of {LONGEST_EMBEDDED_YAML:,} characters")
-    return load_yaml(text)
+    return next((document.value for document in _sharing_documents(text)), None)
 
 
 def load_yaml_documents(text: str) -> list[Any]:
@@ -33,6 +33,17 @@ def load_yaml_documents(text: str) -> list[Any]:
 
 
 def documents(text: str) -> Iterator[Document]:
+    """Aliases share nothing, so that a caller may edit one place without changing another."""
+    return (Document(line, _copy(value)) for line, value in _sharing_documents(text))
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _copy(item) for key, item in value.items()}
+    return list(map(_copy, value)) if isinstance(value, list) else value
+
+
+def _sharing_documents(text: str) -> Iterator[Document]:
     if len(text) > MAX_SIZE:
         raise ManifestError(TOO_LARGE)
     text = text.removeprefix("\ufeff")

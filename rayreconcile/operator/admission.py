@@ -7,12 +7,14 @@ from base64 import b64encode
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from aiohttp import web
 from prometheus_client import CollectorRegistry, Counter, Histogram
 from pydantic import ValidationError
 
+from rayreconcile.runtime.computing import LARGE_INPUT, Computations
 from rayreconcile.runtime.errors import FatalError
 from rayreconcile_api.base import Json, Projection
 
@@ -65,14 +67,18 @@ def admission_routes(
     total = Counter(f"{series}_requests_total", "Admission reviews.", ("webhook", "code"), registry=registry)
     latency = Histogram(f"{series}_latency_seconds", "Time in a review.", ("webhook",), registry=registry)
 
+    computations = Computations()
+
     async def answer(path: str, body: bytes) -> web.Response:
         try:
             asked = _Body.model_validate_json(body).request
         except ValidationError:
             return web.Response(status=400, text="the body is not an AdmissionReview")
-        verdict = (
-            _mutated(await mutators[path](asked)) if path in mutators else _validated(asked, validators[path])
-        )
+        if path in mutators:
+            verdict = _mutated(await mutators[path](asked))
+        else:
+            validate = partial(_validated, asked, validators[path])
+            verdict, _ = await computations.run(asked.namespace, validate, long=len(body) > LARGE_INPUT)
         response = {"uid": asked.uid, **verdict}
         return web.json_response(
             {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response}

@@ -29,11 +29,12 @@ from rayreconcile.reconcile.settings import Settings
 from rayreconcile.runtime.cache.store import Store
 from rayreconcile.runtime.errors import ApiError, FatalError
 from rayreconcile.runtime.execute.events import EventRecorder
-from rayreconcile.runtime.kube.client import Client, TokenBucket
+from rayreconcile.runtime.kube.client import Client
 from rayreconcile.runtime.kube.credentials import Credentials, locate
 from rayreconcile.runtime.leader.election import Election, own_namespace
 from rayreconcile.runtime.leader.lease import LEASES
 from rayreconcile.runtime.manager import Manager, cannot_start
+from rayreconcile.runtime.sharing import TokenBucket
 from rayreconcile.runtime.subscriptions import Subscriptions
 from rayreconcile.runtime.telemetry.export import exporting
 from rayreconcile_api.meta import Ref

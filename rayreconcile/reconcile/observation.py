@@ -1,5 +1,6 @@
 """What every observed state carries, and what is observed of a query to a source outside Kubernetes."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Generic
@@ -8,8 +9,11 @@ from pydantic import ValidationError
 
 from rayreconcile.actions import Command, Create, Delete, Failure, Patch
 from rayreconcile.endpoints import Query, Reply, Value
+from rayreconcile.limits import MOST_REPLY_CONTAINERS, MOST_REPLY_VALUES
 
 _REFUSAL_CHARACTERS = 4000
+_FAULTS_LISTED = 1000
+_STRING_OR_MARK = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|(,)|([\[{])')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,11 +80,29 @@ Answer = NotAsked | Unknown | Unreachable | Answered[Value]
 
 
 def answer_from(query: Query[Value], reply: Reply) -> Answer[Value]:
+    if reply.code == 200 and _is_too_dense(reply.body):
+        limits = f"{MOST_REPLY_VALUES:,} values or {MOST_REPLY_CONTAINERS:,} objects and arrays"
+        return Unreachable(f"malformed reply: it has more than {limits}")
     try:
         value = query.read(reply)
     except ValidationError as error:  # Its own text quotes the reply, which may hold a password.
+        if error.error_count() > _FAULTS_LISTED:  # They can only be had all at once.
+            return Unreachable(f"malformed reply: it has more than {_FAULTS_LISTED:,} faults")
         fault = error.errors()[0]
-        return Unreachable(f"malformed reply: {'.'.join(map(str, fault['loc']))} {fault['msg']}")
+        return Unreachable(f"malformed reply: {'.'.join(map(str, fault['loc']))[:500]} {fault['msg']}")
     except ValueError as error:
         return Unreachable(str(error))
     return Unknown() if value is None else Answered(value)
+
+
+def _is_too_dense(body: bytes) -> bool:
+    """Counts without decoding. Most replies are cleared even if the marks inside their strings count."""
+    if body.count(b",") <= MOST_REPLY_VALUES and body.count(b"{") + body.count(b"[") <= MOST_REPLY_CONTAINERS:
+        return False
+    room = {1: MOST_REPLY_VALUES, 2: MOST_REPLY_CONTAINERS}
+    for match in _STRING_OR_MARK.finditer(body):
+        if group := match.lastindex:
+            room[group] -= 1
+            if room[group] < 0:
+                return True
+    return False

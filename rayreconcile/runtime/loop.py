@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import anyio
+import anyio.lowlevel
 import structlog
+from pydantic_core import to_json
 
 from rayreconcile.actions import Action, Failure, Log, RecordEvent
 from rayreconcile.runtime.cache.informers import Cache
 from rayreconcile.runtime.cache.reader import CacheReader
 from rayreconcile.runtime.cache.store import Key, Unreadable
+from rayreconcile.runtime.computing import LARGE_INPUT, LONG_SECONDS, Computations
 from rayreconcile.runtime.controller import AnyController
 from rayreconcile.runtime.errors import ApiError, UndecodableError
 from rayreconcile.runtime.execute.executor import Executor, logger_for
@@ -31,6 +34,14 @@ class _Tracked:
     memory: Memory
     follower: Follower
     throttle: Throttle = field(default_factory=Throttle)
+    weighed_generation: int | None = None
+
+    def takes_long(self, desired: Object) -> bool:
+        """Judged by the last decision, and by its size when the spec is new."""
+        if self.throttle.last_cost > LONG_SECONDS:
+            return True
+        known, self.weighed_generation = self.weighed_generation, desired.metadata.generation
+        return known != self.weighed_generation and len(to_json(desired, fallback=repr)) > LARGE_INPUT
 
 
 class ControlLoop:
@@ -39,16 +50,17 @@ class ControlLoop:
         controller: AnyController,
         cache: Cache,
         executor: Executor,
+        computations: Computations,
         *,
         concurrency: int,
         resync: float = math.inf,
     ) -> None:
         self.controller = controller
-        self.queue = WorkQueue()
+        self.queue = WorkQueue(concurrency)
         self._cache = cache
         self._executor = executor
         self._watches = {watch.model: watch for watch in controller.watches}
-        self._concurrency = concurrency
+        self._computations = computations
         self._resync = resync
         self._tracked: dict[Key, _Tracked] = {}
         self._changed = anyio.Event()
@@ -64,19 +76,18 @@ class ControlLoop:
             self._meter.queued(listed, time.monotonic())
         async with anyio.create_task_group() as passes:
             while not self._stopping:
-                self._changed = anyio.Event()
-                while self._has_room() and (key := self.queue.take(time.monotonic())):
+                if key := self.queue.take(time.monotonic()):
                     passes.start_soon(self._process, key, name=f"{self.controller.name} {key}")
-                idle = self.queue.next_due() - time.monotonic() if self._has_room() else math.inf
-                with anyio.move_on_after(idle):
+                    # One at a time, or each reply to another namespace would wait for a batch of decisions.
+                    await anyio.lowlevel.checkpoint()
+                    continue
+                self._changed = anyio.Event()
+                with anyio.move_on_after(self.queue.next_due() - time.monotonic()):
                     await self._changed.wait()
 
     def stop(self) -> None:
         self._stopping = True
         self._changed.set()
-
-    def _has_room(self) -> bool:
-        return len(self.queue.held) < self._concurrency
 
     def _wake(self, key: Key) -> None:
         now, tracked = time.monotonic(), self._tracked.get(key)
@@ -99,7 +110,7 @@ class ControlLoop:
                 if result.handled:
                     self._cache.answers.outdate(tracked.follower.topics)
                 if result.idle:
-                    tracked.throttle.waited(self._cache.client.latency.at(now), now)
+                    tracked.throttle.waited(self._cache.client.latency.at(desired.namespace, now), now)
                 asked = (
                     (result.wake_at - self._executor.now()).total_seconds() if result.wake_at else math.inf
                 )
@@ -156,8 +167,11 @@ class ControlLoop:
         )
         observed = await self.controller.observe(desired, reader)
         self._cache.subscriptions.keep_only(tracked.follower, reader.topics)
-        began = time.thread_time()
-        actions = self.controller.reconcile(desired, observed)
-        tracked.throttle.spent(time.thread_time() - began, time.monotonic())
+        actions, cost = await self._computations.run(
+            desired.namespace,
+            partial(self.controller.reconcile, desired, observed),
+            long=tracked.takes_long(desired),
+        )
+        tracked.throttle.spent(cost, time.monotonic())
         self._telemetry.spans.mark(actions)
         return actions

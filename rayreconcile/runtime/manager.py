@@ -11,6 +11,7 @@ from tenacity import AsyncRetrying, retry_if_exception, wait_fixed
 from rayreconcile.actions import Effect
 from rayreconcile.runtime.cache.informer import Informer
 from rayreconcile.runtime.cache.informers import Cache
+from rayreconcile.runtime.computing import Computations
 from rayreconcile.runtime.controller import AnyController, Handler, Watch
 from rayreconcile.runtime.errors import ApiError, FatalError, is_transient
 from rayreconcile.runtime.execute.events import EventRecorder
@@ -71,12 +72,13 @@ class Manager:
             informers.cancel_scope.cancel()
 
     async def _control(self, cache: Cache, stop: anyio.Event) -> None:
-        events = EventRecorder(self._client)
+        events, computations = EventRecorder(self._client), Computations()
         loops = [
             ControlLoop(
                 each,
                 cache,
                 Executor(each.name, cache, events, {**self._handlers, **each.handlers}),
+                computations,
                 concurrency=self._concurrency,
                 resync=self._resync.get(each.model.resource, math.inf),
             )

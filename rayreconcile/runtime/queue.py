@@ -2,27 +2,28 @@
 
 import heapq
 import math
-from collections import OrderedDict
 
 from rayreconcile.runtime.cache.store import Key
+from rayreconcile.runtime.sharing import Shares, Waiting
 
 REST_PER_CPU_SECOND = 9
 ROUND_TRIPS_RESTED = 4
 LONGEST_REST_SECONDS = 1
+CHANGES_PER_BACKGROUND_KEY = 7
 
 
 class Throttle:
     """Rests an object between passes, so that a stream of changes cannot fill the core."""
 
-    __slots__ = ("_last_cost", "rested_at")
+    __slots__ = ("last_cost", "rested_at")
 
     def __init__(self) -> None:
         self.rested_at = 0.0
-        self._last_cost = 0.0
+        self.last_cost = 0.0
 
     def spent(self, cpu_seconds: float, now: float) -> None:
         # One dear pass says little: it may have met a garbage collection, or a model's first use.
-        cost, self._last_cost = min(cpu_seconds, self._last_cost), cpu_seconds
+        cost, self.last_cost = min(cpu_seconds, self.last_cost), cpu_seconds
         self.rested_at = now + min(REST_PER_CPU_SECOND * cost, LONGEST_REST_SECONDS)
 
     def waited(self, latency: float, now: float) -> None:
@@ -31,28 +32,33 @@ class Throttle:
 
 
 class WorkQueue:
-    """A key waits at most once and is held by at most one pass. Adds during a pass cause one more."""
+    """A key waits at most once and is held by at most one pass. Adds during a pass cause one more.
 
-    def __init__(self) -> None:
-        self.held: set[Key] = set()
-        self._changed: OrderedDict[Key, None] = OrderedDict()
-        self._background: OrderedDict[Key, None] = OrderedDict()
+    Namespaces take turns, and share the `concurrency`.
+    """
+
+    def __init__(self, concurrency: int) -> None:
+        self._shares = Shares(concurrency)
+        self._held: set[Key] = set()
+        self._changed: Waiting[Key] = Waiting()
+        self._background: Waiting[Key] = Waiting()
+        self._changes_in_a_row = 0
         self._again: set[Key] = set()
         self._due: dict[Key, float] = {}
         self._timers: list[tuple[float, Key]] = []
 
     def __len__(self) -> int:
-        return len(self._changed) + len(self._background)
+        return self._changed.total() + self._background.total()
 
     def add(self, key: Key, *, background: bool = False) -> None:
-        """Background keys, those of the first list or of a resync, wait behind real changes."""
-        if key in self.held:
+        """Background keys, those of the first list or of a resync, get few turns among real changes."""
+        if key in self._held:
             self._again.add(key)
         elif not background:
-            self._background.pop(key, None)
-            self._changed[key] = None
-        elif key not in self._changed:
-            self._background[key] = None
+            self._background.discard(key[0], key)
+            self._changed.add(key[0], key)
+        elif key not in self._changed.get(key[0], ()):
+            self._background.add(key[0], key)
 
     def add_at(self, key: Key, when: float) -> None:
         """The earliest time wins, and any pass over the key cancels it."""
@@ -67,15 +73,19 @@ class WorkQueue:
             _, key = heapq.heappop(self._timers)
             del self._due[key]
             self.add(key)
-        if not self:
-            return None
-        key, _ = (self._changed or self._background).popitem(last=False)
-        self._due.pop(key, None)
-        self.held.add(key)
-        return key
+        overdue = self._changes_in_a_row >= CHANGES_PER_BACKGROUND_KEY
+        for waiting in (self._background, self._changed) if overdue else (self._changed, self._background):
+            if (namespace := self._shares.take(waiting)) is not None:
+                self._changes_in_a_row = self._changes_in_a_row + 1 if waiting is self._changed else 0
+                key = waiting.serve(namespace)
+                self._due.pop(key, None)
+                self._held.add(key)
+                return key
+        return None
 
     def release(self, key: Key) -> None:
-        self.held.remove(key)
+        self._held.remove(key)
+        self._shares.release(key[0])
         if key in self._again:
             self._again.remove(key)
             self.add(key)

@@ -34,6 +34,11 @@ def path_of(target: Ref) -> str:
     return f"{target.resource.path(target.namespace)}/{quote(target.name, safe='')}"
 
 
+def namespace_in(path: str) -> str:
+    """Empty for a path that leads into none."""
+    return path.partition("/namespaces/")[2].partition("/")[0]
+
+
 def request_for(action: Write) -> Request:
     match action:
         case Create(resource):

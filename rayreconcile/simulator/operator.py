@@ -83,7 +83,7 @@ class Operator:
     def new_seed(self) -> int:
         return next(self._seeds)
 
-    def status_hold(self) -> float:
+    def status_hold(self, namespace: str) -> float:
         return 0  # The clock stands still while things settle.
 
     def say(self, note: Note, target: Ref) -> None:

@@ -29,12 +29,18 @@ class Clock(selectors.SelectSelector):
         return START + timedelta(seconds=self.seconds)
 
 
+async def _in_place(function, *arguments, **_):
+    """While a real thread computed, this clock would race ahead."""
+    return function(*arguments)
+
+
 @contextmanager
 def virtual_time():
     clock = Clock()
     with ExitStack() as stack:
         stack.enter_context(patch("time.monotonic", lambda: clock.seconds))
         stack.enter_context(patch("time.thread_time", lambda: clock.seconds))
+        stack.enter_context(patch("rayreconcile.runtime.computing.run_sync", _in_place))
         for module in _READERS_OF_THE_DATE:
             stack.enter_context(patch(f"{module}.datetime", clock))
         yield clock, stack.enter_context(closing(asyncio.SelectorEventLoop(clock)))

@@ -12,7 +12,7 @@ from rayreconcile.endpoints import Reply
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.kube.client import Client, Latency
 from rayreconcile.runtime.kube.leadership import Leadership
-from rayreconcile.runtime.requests import EVENTS
+from rayreconcile.runtime.requests import EVENTS, namespace_in
 from rayreconcile.runtime.telemetry import Telemetry
 from tests.model.server import selects, target_of
 
@@ -74,7 +74,7 @@ class Network(Client):
         try:
             return await self._carry(arrive, writes=request.method != "GET")
         finally:
-            self.latency.note(time.monotonic() - began, time.monotonic())
+            self.latency.note(namespace_in(request.path), time.monotonic() - began, time.monotonic())
 
     def channel(self, endpoint):
         async def send(call):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pydantic import ConfigDict, Field
 
 from rayreconcile.endpoints import Call, Endpoint, Query, Reply
+from rayreconcile.limits import MOST_SERVE_PARTS
 from rayreconcile.reconcile.cluster.spec import DEFAULT_SERVE_PORT, ray_container
 from rayreconcile_api.base import Json, Projection
 from rayreconcile_api.kubernetes import Pod
@@ -54,6 +55,8 @@ class ServeQuery(Query[ServeReport]):
         report = ServeReport.model_validate_json(reply.body)
         if "applications" not in report.model_fields_set:
             raise ValueError(f"not an answer of Serve: {reply}")
+        if sum(1 + len(each.deployments) for each in report.applications.values()) > MOST_SERVE_PARTS:
+            raise ValueError(f"Serve reports more than {MOST_SERVE_PARTS:,} applications and deployments")
         named = {name or DEFAULT_APPLICATION: each for name, each in report.applications.items()}
         return report.model_copy(update={"applications": named})
 

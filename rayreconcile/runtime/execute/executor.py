@@ -46,8 +46,8 @@ class Executor:
     def new_seed(self) -> int:
         return random.getrandbits(64)
 
-    def status_hold(self) -> float:
-        return status_hold(self._client.latency.at(time.monotonic()))
+    def status_hold(self, namespace: str) -> float:
+        return status_hold(self._client.latency.at(namespace, time.monotonic()))
 
     def say(self, note: Note, target: Ref) -> None:
         if isinstance(note, RecordEvent):

@@ -3,6 +3,7 @@
 import json
 import math
 import time
+from collections import OrderedDict
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -15,7 +16,8 @@ from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.kube.access import Access
 from rayreconcile.runtime.kube.credentials import Credentials
 from rayreconcile.runtime.kube.leadership import Leadership
-from rayreconcile.runtime.requests import Request, path_of
+from rayreconcile.runtime.requests import Request, namespace_in, path_of
+from rayreconcile.runtime.sharing import SharedRate, TokenBucket, Turns
 from rayreconcile.runtime.telemetry import Telemetry
 from rayreconcile_api.meta import Ref
 
@@ -27,40 +29,29 @@ REQUEST_SECONDS = 30
 Query = Mapping[str, str | int]
 
 
-class TokenBucket:
-    def __init__(self, *, rate: float, burst: int, now: float) -> None:
-        self._rate = rate
-        self._burst = burst
-        self._tokens = float(burst)
-        self._counted_at = now
-
-    def available(self, now: float) -> bool:
-        self._tokens = min(self._burst, self._tokens + (now - self._counted_at) * self._rate)
-        self._counted_at = now
-        return self._tokens >= 1
-
-    def reserve(self, now: float) -> float:
-        """Takes a token, and returns how long to wait before using it."""
-        self.available(now)
-        self._tokens -= 1
-        return max(0.0, -self._tokens / self._rate)
-
-
 class Latency:
-    """How long recent requests took. Neither one timeout nor a burst that is long over counts for much."""
+    """How long a namespace's recent requests took, since a slow webhook there says nothing about the others.
+
+    Neither one timeout nor a burst that is long over counts for much.
+    """
 
     LONGEST_SAMPLE = 0.5
     HALF_LIFE = 5
+    NAMESPACES = 1024
 
     def __init__(self) -> None:
-        self._seconds = self._noted_at = 0.0
+        self._noted: OrderedDict[str, tuple[float, float]] = OrderedDict()
 
-    def note(self, seconds: float, now: float) -> None:
-        before = self.at(now)
-        self._seconds, self._noted_at = before + (min(seconds, self.LONGEST_SAMPLE) - before) / 16, now
+    def note(self, namespace: str, seconds: float, now: float) -> None:
+        before = self.at(namespace, now)
+        self._noted[namespace] = before + (min(seconds, self.LONGEST_SAMPLE) - before) / 16, now
+        self._noted.move_to_end(namespace)
+        if len(self._noted) > self.NAMESPACES:
+            self._noted.popitem(last=False)
 
-    def at(self, now: float) -> float:
-        return self._seconds * math.exp2((self._noted_at - now) / self.HALF_LIFE)
+    def at(self, namespace: str, now: float) -> float:
+        seconds, noted_at = self._noted.get(namespace, (0, now))
+        return seconds * math.exp2((noted_at - now) / self.HALF_LIFE)
 
 
 class Client:
@@ -75,12 +66,11 @@ class Client:
         self.leadership = Leadership()
         self.latency = Latency()
         self.telemetry = telemetry or Telemetry()
-        self._limit = limit
+        self._rate = SharedRate(limit) if limit else None
+        self._connections = Turns(REQUESTS_IN_FLIGHT)
         self._metrics = self.telemetry.requests
         resolver = self._metrics.resolver()
-        self._requests = _session(
-            aiohttp.TCPConnector(limit=REQUESTS_IN_FLIGHT, resolver=resolver), self.leadership.guard()
-        )
+        self._requests = _session(aiohttp.TCPConnector(limit=0, resolver=resolver), self.leadership.guard())
         # A watch never takes a pooled connection, which may have died the same silent death as its last.
         self._watches = _session(aiohttp.TCPConnector(limit=0, force_close=True, resolver=resolver))
 
@@ -92,17 +82,25 @@ class Client:
     async def send(
         self, request: Request, query: Query | None = None, *, timeout: float = REQUEST_SECONDS
     ) -> bytes:
-        throttled = self._limit.reserve(time.monotonic()) if self._limit else 0
-        if throttled:
-            await anyio.sleep(throttled)
-        deadline = aiohttp.ClientTimeout(total=timeout, sock_connect=CONNECT_SECONDS)
-        began, body = time.monotonic(), b""
+        namespace, throttled, body = namespace_in(request.path), 0.0, b""
+        began = time.monotonic()
+        if self._rate:
+            await self._rate.wait(namespace)
+            throttled = time.monotonic() - began
+            began += throttled
         try:
+            await self._connections.acquire(namespace, timeout)
+        except TimeoutError as error:
+            raise ApiError(f"not sent: earlier requests were still unanswered after {timeout:g} s") from error
+        try:
+            left = max(began + timeout - time.monotonic(), 0.001)  # To aiohttp, 0 means no limit.
+            deadline = aiohttp.ClientTimeout(total=left, sock_connect=CONNECT_SECONDS)
             async with self._exchange(self._requests, request, query, deadline) as response:
                 return (body := await response.read())
         finally:
+            self._connections.release(namespace)
             seconds = time.monotonic() - began
-            self.latency.note(seconds, began + seconds)
+            self.latency.note(namespace, seconds, began + seconds)
             self._metrics.finished(request, throttled=throttled, seconds=seconds, size=len(body))
 
     async def read(self, target: Ref) -> bytes | None:

@@ -40,7 +40,7 @@ class Driver(Protocol):
 
     def new_seed(self) -> int: ...
 
-    def status_hold(self) -> float:
+    def status_hold(self, namespace: str) -> float:
         """For how many seconds a status that shows mere progress is held back."""
 
     def say(self, note: Note, target: Ref) -> None: ...
@@ -196,7 +196,8 @@ def _hold_routine_status(effects: list[Effect], memory: Memory, driver: Driver) 
     urgent = [each for each in effects if not (isinstance(each, WriteStatus) and each.routine)]
     now = driver.monotonic()
     since = now if memory.status_held_since is None else memory.status_held_since
-    if len(urgent) < len(effects) and (remaining := since + driver.status_hold() - now) > 0:
+    hold = driver.status_hold(memory.target.namespace) if len(urgent) < len(effects) else 0
+    if (remaining := since + hold - now) > 0:
         memory.status_held_since = since
         return urgent, remaining
     memory.status_held_since = None

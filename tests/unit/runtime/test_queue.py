@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from rayreconcile.runtime.kube.client import TokenBucket
 from rayreconcile.runtime.queue import Throttle, WorkQueue
 from rayreconcile.runtime.rules.passes import Backoff
+from rayreconcile.runtime.sharing import TokenBucket
 from rayreconcile.runtime.subscriptions import Follower, Subscriptions
 
 
@@ -13,7 +13,7 @@ def drain(queue, now=0):
 
 
 def test_a_key_waits_once_and_real_changes_go_first():
-    queue = WorkQueue()
+    queue = WorkQueue(16)
     for key in "abc":
         queue.add(key, background=True)
     for key in "dcd":
@@ -22,7 +22,7 @@ def test_a_key_waits_once_and_real_changes_go_first():
 
 
 def test_adds_during_a_pass_cause_exactly_one_more_and_block_nobody():
-    queue = WorkQueue()
+    queue = WorkQueue(16)
     queue.add("a")
     assert queue.take(0) == "a"
     for key in "aab":
@@ -35,7 +35,7 @@ def test_adds_during_a_pass_cause_exactly_one_more_and_block_nobody():
 
 
 def test_the_earliest_timer_wins_and_fires_once():
-    queue = WorkQueue()
+    queue = WorkQueue(16)
     for when in (5, 3, 9):
         queue.add_at("a", when)
     assert (queue.next_due(), drain(queue, 2.9), drain(queue, 3)) == (3, [], ["a"])
@@ -44,7 +44,7 @@ def test_the_earliest_timer_wins_and_fires_once():
 
 
 def test_a_pass_cancels_its_timer_and_leaves_others():
-    queue = WorkQueue()
+    queue = WorkQueue(16)
     queue.add_at("b", 5000)
     for when in range(1000):
         queue.add_at("a", 2000 - when)

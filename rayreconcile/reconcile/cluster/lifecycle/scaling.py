@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain, islice
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
@@ -24,12 +25,15 @@ from rayreconcile.reconcile.cluster.members import group_of, is_head
 from rayreconcile.reconcile.cluster.pod.fault_tolerance import backend
 from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_builder
 from rayreconcile.reconcile.cluster.validation.advice import advise_on_new_head
-from rayreconcile.reconcile.phases import Phases
+from rayreconcile.reconcile.phases import Lane, Phases
 from rayreconcile_api.base import Json
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import WorkerGroupSpec
 
-Lacking = list[tuple[WorkerGroupSpec, list[workers.Labels]]]
+PODS_OF_ALL_GROUPS = 1000
+"""Once a pass has so many to create, further groups wait for the next."""
+
+Lacking = list[tuple[WorkerGroupSpec, Iterator[workers.Labels]]]
 """The groups that are short of pods, with the index labels of each pod to create."""
 
 
@@ -50,8 +54,8 @@ def scale(found: Survey) -> Phases:
     for group in cluster.spec.worker_group_specs:
         resize = workers.resize_group(found, group, leaving.get(group.group_name, []))
         deletes += resize.deletes
-        if resize.missing:
-            lacking.append((group, resize.missing))
+        if (first := next(resize.missing, None)) is not None:
+            lacking.append((group, chain([first], resize.missing)))
     deletes += [*head.retire_heads(cluster, pods), *await_leavers(found.rolls.values())]
     return Phases(retire=deletes, create=_new_pods(found, lacking))
 
@@ -106,10 +110,15 @@ def _new_head(found: Survey) -> list[Action]:
 def _new_workers(found: Survey, lacking: Lacking) -> Iterator[Action]:
     worker_pod = worker_builder(found.cluster, found.settings)
     taken = {pod.name for pod in found.observed.pods}
-    for group, missing in lacking:
+    failed = {each.action.lane for each in found.observed.failures}
+    # Groups that keep being refused would use up every pass, so the others then get a pod each.
+    beyond = int(any(Lane.of_group(group.group_name) in failed for group, _ in lacking))
+    room = PODS_OF_ALL_GROUPS
+    for group, wanted in lacking:
         if until := _paused_until(found, group.group_name):
             yield WakeAt(until)
-        else:
+        elif missing := list(islice(wanted, None if room > 0 else beyond)):
+            room -= len(missing)
             shared = _as_replacement(worker_pod(group), found, group.group_name)
             fresh = names.fresh_names(shared["metadata"]["generateName"], found.observed.seed, taken)
             yield from workers.create_workers(group.group_name, shared, missing, fresh)

@@ -1,10 +1,10 @@
 """Brings a worker group to its size. It works on replicas: single pods, or the hosts that act as one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count, islice
+from itertools import chain, count, islice
 
 from rayreconcile.actions import Action, Create
 from rayreconcile.reconcile import annotations as keys
@@ -32,8 +32,8 @@ Labels = dict[str, str]
 @dataclass(frozen=True)
 class Resize:
     deletes: list[Action]
-    missing: list[Labels]
-    """The index labels of each pod to create."""
+    missing: Iterator[Labels]
+    """The index labels of each pod to create, worked out only when they are asked for."""
 
 
 def resize_group(found: Survey, group: WorkerGroupSpec, leaving: Sequence[Pod]) -> Resize:
@@ -41,7 +41,7 @@ def resize_group(found: Survey, group: WorkerGroupSpec, leaving: Sequence[Pod]) 
     name, observed, settings = group.group_name, found.observed, found.settings
     pods, roll = found.pods.workers.get(name, []), found.rolls.get(name)
     if group.suspend:
-        return Resize(retire(pods, Reason.GROUP_SUSPENDED), [])
+        return Resize(retire(pods, Reason.GROUP_SUSPENDED), iter(()))
     hosts = _hosts_per_replica(group, pods, settings)
     wanted = pod_count(group, found.targets[name]) // hosts
     deletes: list[Action] = []
@@ -71,7 +71,7 @@ def resize_group(found: Survey, group: WorkerGroupSpec, leaving: Sequence[Pod]) 
         kept = [replica for replica in kept if replica[0].name not in gone]
         occupied = len(_replicas([*rolled, *roll.leaving], hosts)) if is_queued(found.cluster) else 0
 
-    missing = [labels for replica in kept for labels in _gaps(replica, hosts)]
+    gaps = (labels for replica in kept for labels in _gaps(replica, hosts))
     batch = min(max(wanted - len(kept) - occupied, 0), max(PODS_PER_PASS // hosts, 1))
     # An index is free only once its pod cannot run any more. A new replica takes another, and need not wait.
     holders = (
@@ -79,9 +79,8 @@ def resize_group(found: Survey, group: WorkerGroupSpec, leaving: Sequence[Pod]) 
         if batch
         else []
     )
-    for replica_labels in islice(_new_replicas(group, holders, hosts, observed.seed), batch):
-        missing += replica_labels if _indexed(group, hosts, settings) else [{}]
-    return Resize(deletes, missing)
+    new = chain.from_iterable(islice(_new_replicas(group, holders, hosts, observed.seed), batch))
+    return Resize(deletes, chain(gaps, new if _indexed(group, hosts, settings) else ({} for _ in new)))
 
 
 def create_workers(
@@ -163,7 +162,7 @@ def _gaps(replica: Replica, hosts: int) -> list[Labels]:
 
 def _new_replicas(
     group: WorkerGroupSpec, holders: list[Pod], hosts: int, seed: int
-) -> Iterator[list[Labels]]:
+) -> Iterator[Iterable[Labels]]:
     used = {_index([pod]) for pod in holders}
     taken = {pod.labels.get(keys.REPLICA_NAME, "") for pod in holders}
     replica_names = fresh_names(f"{group.group_name[:57]}-", seed, taken)
@@ -172,4 +171,4 @@ def _new_replicas(
             yield [{keys.REPLICA_INDEX: index}]
         else:
             shared = {keys.REPLICA_NAME: next(replica_names), keys.REPLICA_INDEX: index}
-            yield [shared | {keys.HOST_INDEX: str(host)} for host in range(hosts)]
+            yield (shared | {keys.HOST_INDEX: str(host)} for host in range(hosts))

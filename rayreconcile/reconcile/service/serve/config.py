@@ -1,6 +1,5 @@
 """Brings one cluster to a Serve config, and says how far it is."""
 
-import json
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -41,19 +40,14 @@ class Progress:
 
 
 @lru_cache(maxsize=16)  # One pass looks at a text many times.
-def _as_json(text: str) -> str:
-    return json.dumps(load_embedded_yaml(text))
-
-
-@lru_cache(maxsize=16)
 def config_fault(text: str) -> str:
     try:
-        config = _as_json(text)
+        config = load_embedded_yaml(text)
     except ManifestError as error:
         return f"serveConfigV2 is not YAML: {error}"
-    if config == "null":
+    if config is None:
         return "serveConfigV2 is empty"
-    return "" if config.startswith("{") else "serveConfigV2 must be a mapping that lists applications"
+    return "" if isinstance(config, dict) else "serveConfigV2 must be a mapping that lists applications"
 
 
 def failed_deployment(view: ClusterView) -> str:
@@ -173,7 +167,7 @@ def _silence(view: ClusterView) -> Progress:
 
 def _body(text: str, capacity: int | None) -> Json:
     override = {} if capacity is None else {"target_capacity": capacity}
-    body: Json = {"config_id": config_id(digest(text), capacity)} | json.loads(_as_json(text)) | override
+    body: Json = {"config_id": config_id(digest(text), capacity)} | load_embedded_yaml(text) | override
     return body
 
 

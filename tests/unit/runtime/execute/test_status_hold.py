@@ -17,5 +17,6 @@ def test_progress_is_gathered_for_longer_while_the_server_is_slow(latency, secon
 def test_only_lasting_and_recent_slowness_counts(samples, later, seconds):
     latency = Latency()
     for sample in samples:
-        latency.note(sample, now=100)
-    assert status_hold(latency.at(100 + later)) == seconds
+        latency.note("shop", sample, now=100)
+    assert status_hold(latency.at("shop", 100 + later)) == seconds
+    assert latency.at("lab", 100) == 0

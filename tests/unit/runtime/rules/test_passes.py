@@ -59,7 +59,7 @@ def test_mere_progress_is_held_back_for_a_bounded_time(routine, seconds):
         return [rr.WriteStatus(cluster.ref, {"reason": "a"}, resource_version=version, routine=routine)]
 
     world = world_with(reconcile)
-    world.operator.status_hold = lambda: 3
+    world.operator.status_hold = lambda _: 3
     for second in range(5):
         world.run_until(START + timedelta(seconds=second))
     assert written[0] == START + timedelta(seconds=seconds)

@@ -2,13 +2,19 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import ClassVar, Generic, TypeVar
+from typing import Annotated, ClassVar, Generic, TypeVar
+
+from pydantic import GetPydanticSchema
 
 from rayreconcile.limits import LARGEST_REPLY
 from rayreconcile_api.base import Json
 from rayreconcile_api.meta import Ref
 
 Value = TypeVar("Value")
+
+# pydantic's own `FailFast` refuses a dict before 2.14.
+UntilFault = Annotated[Value, GetPydanticSchema(lambda kind, build: build(kind) | {"fail_fast": True})]
+"""A collection in a reply that is read only up to its first fault. A million would take hundreds of MiB."""
 
 
 @dataclass(frozen=True)

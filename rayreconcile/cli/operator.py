@@ -40,6 +40,7 @@ def _serve(options: OperatorOptions) -> int:
         signal.signal(stop, lambda *_: sys.exit(0))
 
     # The modules and the caches are long-lived and hold no garbage, so searching them often is waste.
+    gc.set_threshold(20_000)
 
     # Imported only now, so that help and mistakes are answered at once.
     import anyio

@@ -12,7 +12,6 @@ from rayreconcile.endpoints import Query, Reply, Value
 from rayreconcile.limits import MOST_REPLY_CONTAINERS, MOST_REPLY_VALUES
 
 _REFUSAL_CHARACTERS = 4000
-_FAULTS_LISTED = 1000
 _STRING_OR_MARK = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|(,)|([\[{])')
 
 
@@ -86,8 +85,6 @@ def answer_from(query: Query[Value], reply: Reply) -> Answer[Value]:
     try:
         value = query.read(reply)
     except ValidationError as error:  # Its own text quotes the reply, which may hold a password.
-        if error.error_count() > _FAULTS_LISTED:  # They can only be had all at once.
-            return Unreachable(f"malformed reply: it has more than {_FAULTS_LISTED:,} faults")
         fault = error.errors()[0]
         return Unreachable(f"malformed reply: {'.'.join(map(str, fault['loc']))[:500]} {fault['msg']}")
     except ValueError as error:

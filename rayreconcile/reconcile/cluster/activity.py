@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field, RootModel
 
-from rayreconcile.endpoints import Call, Endpoint, Query, Reply
+from rayreconcile.endpoints import Call, Endpoint, Query, Reply, UntilFault
 from rayreconcile.reconcile.observation import Answer, Answered
 
 ACTORS_LISTED = 1000
@@ -76,7 +76,7 @@ class _Job(BaseModel):
     end_time: Annotated[float, Field(ge=0, lt=1e14)] | None = None
 
 
-_Jobs = RootModel[list[_Job]]
+_Jobs = RootModel[UntilFault[list[_Job]]]
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ class _Actor(BaseModel):
 
 
 class _ActorList(BaseModel):
-    result: list[_Actor]
+    result: UntilFault[list[_Actor]]
     total: int
     num_after_truncation: int
     num_filtered: int

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import ConfigDict, Field
 
-from rayreconcile.endpoints import Call, Query, Reply
+from rayreconcile.endpoints import Call, Query, Reply, UntilFault
 from rayreconcile_api.base import Projection
 
 
@@ -21,7 +21,7 @@ class _Replica(_FromRay):
 class _Deployment(_FromRay):
     status: str = ""
     target_num_replicas: int = 0
-    replicas: tuple[_Replica, ...] = ()
+    replicas: UntilFault[tuple[_Replica, ...]] = ()
 
     @property
     def addresses(self) -> list[str | None]:
@@ -29,11 +29,11 @@ class _Deployment(_FromRay):
 
 
 class _Application(_FromRay):
-    deployments: dict[str, _Deployment] = Field(default_factory=dict)
+    deployments: UntilFault[dict[str, _Deployment]] = Field(default_factory=dict)
 
 
 class ServeReplicas(_FromRay):
-    applications: dict[str, _Application]
+    applications: UntilFault[dict[str, _Application]]
 
     @property
     def is_changing(self) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pydantic import ConfigDict, Field
 
-from rayreconcile.endpoints import Call, Endpoint, Query, Reply
+from rayreconcile.endpoints import Call, Endpoint, Query, Reply, UntilFault
 from rayreconcile.limits import MOST_SERVE_PARTS
 from rayreconcile.reconcile.cluster.spec import DEFAULT_SERVE_PORT, ray_container
 from rayreconcile_api.base import Json, Projection
@@ -25,12 +25,12 @@ class DeploymentReport(_FromRay):
 
 
 class ApplicationReport(DeploymentReport):
-    deployments: dict[str, DeploymentReport] = Field(default_factory=dict)
+    deployments: UntilFault[dict[str, DeploymentReport]] = Field(default_factory=dict)
     deployed_app_config: Json | None = Field(None, repr=False)
 
 
 class ServeReport(_FromRay):
-    applications: dict[str, ApplicationReport] = Field(default_factory=dict)
+    applications: UntilFault[dict[str, ApplicationReport]] = Field(default_factory=dict)
     target_capacity: float | None = None
     applied_config_id: str | None = None
     proxy_location: str | None = None

@@ -13,9 +13,11 @@ from structlog.testing import capture_logs
 from rayreconcile.actions import StopJob, SubmitJob
 from rayreconcile.dashboard import pollers
 from rayreconcile.dashboard.tokens import TokenError
+from rayreconcile.dashboard.transport import ReplyTooLargeError
 from rayreconcile.endpoints import Endpoint, Reply
 from rayreconcile.reconcile.job.queries import JobQuery, JobReport
 from rayreconcile.reconcile.observation import Answered, NotAsked, Unknown, Unreachable
+from rayreconcile.runtime.computing import LARGE_INPUT
 from rayreconcile.runtime.subscriptions import Follower, Subscriptions
 
 ABSENT = Reply(404, b"Job tally does not exist")
@@ -117,6 +119,29 @@ async def test_requests_beyond_the_rate_wait_their_turn(monkeypatch):
         await until(lambda: bench.calls)
         await anyio.wait_all_tasks_blocked()
         assert len(bench.calls) < 300
+
+
+async def test_large_replies_are_taken_in_a_few_at_a_time_for_each_namespace():
+    large, arriving = Reply(200, report("RUNNING").body + b" " * LARGE_INPUT), []
+
+    def connect(endpoint):
+        async def send(call):
+            if call.most_bytes < len(large.body):
+                raise ReplyTooLargeError("too large")
+            arriving.append(endpoint.address)
+            return large if endpoint.address == "quiet" else await anyio.sleep_forever()
+
+        return send
+
+    def asked(namespace, job):
+        return JobQuery(Endpoint(namespace, f"/api/v1/namespaces/{namespace}/pods/head/proxy"), job)
+
+    bench = Bench()
+    async with pollers.polling(connect, bench.subscriptions) as bench.pollers:
+        for job in "abcdef":
+            bench.answer(asked("noisy", job))
+        assert await bench.next_answer(asked("quiet", "a")) == RUNNING
+        assert arriving.count("noisy") == pollers.LARGE_REPLIES_AT_ONCE
 
 
 async def test_a_new_occasion_discards_the_answer_and_the_request_under_way():

@@ -3,10 +3,15 @@
 import json
 
 import pytest
+from pydantic import ValidationError
 
 from rayreconcile.endpoints import Endpoint, Reply
+from rayreconcile.limits import MOST_REPLY_CONTAINERS, MOST_REPLY_VALUES, MOST_SERVE_PARTS
+from rayreconcile.reconcile.cluster.activity import JobsQuery
+from rayreconcile.reconcile.cluster.serve_replicas import ServeReplicasQuery
 from rayreconcile.reconcile.job.queries import MESSAGE_CHARACTERS, JobQuery, JobReport, SessionQuery
 from rayreconcile.reconcile.observation import Answered, Unknown, Unreachable, answer_from
+from rayreconcile.reconcile.service.queries import ServeQuery
 from rayreconcile.runtime.kube.proxies import proxy_for
 from tests.support.clusters import at
 
@@ -52,6 +57,8 @@ NO_ANSWERS = {
     "bytes": Reply(500, b"\xff" * 10**6),
     "endless nesting": Reply(200, b'{"status":"RUNNING","x":' + b"[" * 10**5),
     "an impossible time": ok(status="RUNNING", start_time=1e300),
+    "a million values": ok(status="RUNNING", more=[0] * (MOST_REPLY_VALUES + 1)),
+    "too many arrays": ok(status="RUNNING", more=[[]] * MOST_REPLY_CONTAINERS),
     "a secret in the wrong place": ok(status="hunter2"),
 }
 
@@ -69,6 +76,35 @@ def test_anything_else_is_no_answer(reply):
 )
 def test_an_old_ray_has_no_session(reply, name):
     assert answer_from(SessionQuery(ENDPOINT), reply) == Answered(name)
+
+
+def test_marks_inside_a_string_are_no_values():
+    reply = ok(status="RUNNING", more='"[,' * (MOST_REPLY_VALUES + 1))
+    assert answer_from(QUERY, reply) == Answered(JobReport("RUNNING"))
+
+
+@pytest.mark.parametrize(
+    ("deployments", "kind"), [(MOST_SERVE_PARTS - 1, Answered), (MOST_SERVE_PARTS, Unreachable)]
+)
+def test_a_report_of_serve_is_bounded(deployments, kind):
+    reply = ok(applications={"shop": {"deployments": {n: {} for n in range(deployments)}}})
+    assert isinstance(answer_from(ServeQuery(ENDPOINT), reply), kind)
+
+
+@pytest.mark.parametrize(
+    ("query", "reply"),
+    [
+        (JobsQuery(ENDPOINT, every=1), Reply(200, b"[1, 2]")),
+        (ServeQuery(ENDPOINT), ok(applications={"a": {"deployments": {"a": 1, "b": 2}}, "b": 2})),
+        (
+            ServeReplicasQuery(ENDPOINT),
+            ok(applications={"a": {"deployments": {"a": {"replicas": [1, 2]}, "b": 2}}, "b": 2}),
+        ),
+    ],
+)
+def test_reading_stops_at_the_first_fault(query, reply):
+    with pytest.raises(ValidationError, match=r"^1 validation error"):
+        query.read(reply)
 
 
 def test_an_id_stays_one_segment_of_the_path():

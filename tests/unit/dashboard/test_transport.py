@@ -11,7 +11,7 @@ import pytest
 from aiohttp import web
 
 from rayreconcile.dashboard.tokens import TokenError
-from rayreconcile.dashboard.transport import Transport
+from rayreconcile.dashboard.transport import VERDICT_BYTES, Transport
 from rayreconcile.endpoints import Call, Endpoint, Reply, TokenSource
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.kube.leadership import Leadership
@@ -117,3 +117,11 @@ async def test_of_a_jobs_output_only_the_end_is_held_and_never_the_token():
     assert await exchange(head.handle, call, secrets=Secrets(b"secret")) == [
         Reply(200, b"...TOKEN=[redacted]")
     ]
+
+
+async def test_only_the_ends_of_a_long_reply_to_a_command_are_kept():
+    async def handle(_):
+        return web.Response(status=400, body=b"first" + b" " * 2**22 + b"last")
+
+    [reply] = await exchange(handle, Call("POST", "/", seconds=60))
+    assert (reply.body.split(), len(reply.body)) == ([b"first", b"last"], 2 * VERDICT_BYTES)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rayreconcile.limits import MAX_DEPTH, MAX_SIZE
-from rayreconcile.manifests import ManifestError, load_yaml, load_yaml_documents
+from rayreconcile.manifests import ManifestError, load_embedded_yaml, load_yaml, load_yaml_documents
 from tests.support.yaml_cases import REFUSED, VALUES
 
 
@@ -48,6 +48,15 @@ def test_aliases_share_nothing():
     first, second = load_yaml("[&x {a: []}, *x]")
     first["a"].append(1)
     assert second == {"a": []}
+
+
+def test_the_aliases_in_a_field_are_counted_but_not_expanded():
+    def rows(count):
+        return load_embedded_yaml(f"[&row [{'1,' * 499}], {'*row,' * count}]")
+
+    assert len(set(map(id, rows(500)))) == 1
+    with pytest.raises(ManifestError, match="aliases expand"):
+        rows(501)
 
 
 def chain(first, link, length):

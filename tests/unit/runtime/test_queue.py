@@ -21,6 +21,31 @@ def test_a_key_waits_once_and_real_changes_go_first():
     assert drain(queue) == ["d", "c", "a", "b"]
 
 
+def test_namespaces_take_turns():
+    queue = WorkQueue(16)
+    for key in ("a1", "a2", "a3", "b1", "b2", "c1"):
+        queue.add(tuple(key))
+    assert list(map("".join, drain(queue))) == ["a1", "b1", "c1", "a2", "b2", "a3"]
+
+
+def test_passes_that_never_end_leave_another_namespace_its_share():
+    queue = WorkQueue(4)
+    for namespace, share in (("noisy", 4), ("quiet", 2)):
+        for name in "abcdef":
+            queue.add((namespace, name))
+        assert drain(queue) == [(namespace, name) for name in "abcdef"[:share]]
+
+
+def test_endless_changes_do_not_starve_the_first_list():
+    queue, taken = WorkQueue(16), []
+    queue.add(("quiet", "listed"), background=True)
+    for _ in range(8):
+        queue.add(("noisy", "changing"))
+        taken.append(queue.take(0))
+        queue.release(taken[-1])
+    assert taken[-1] == ("quiet", "listed")
+
+
 def test_adds_during_a_pass_cause_exactly_one_more_and_block_nobody():
     queue = WorkQueue(16)
     queue.add("a")

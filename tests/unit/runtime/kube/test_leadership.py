@@ -20,7 +20,7 @@ class Fixed:
     def __init__(self, port):
         self.access = Access(f"http://127.0.0.1:{port}", tls_context(b""))
 
-    async def current(self):
+    async def current(self, rejected=None):
         return self.access
 
 

@@ -1,9 +1,11 @@
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
 from rayreconcile.actions import Create, Delete, Failure, Log
 from rayreconcile.reconcile import annotations as keys
+from rayreconcile.reconcile.cluster.lifecycle.scaling import PODS_OF_ALL_GROUPS
 from rayreconcile.reconcile.cluster.lifecycle.workers import PODS_PER_PASS
 from rayreconcile.reconcile.settings import FeatureGates, Settings
 from rayreconcile_api.kubernetes import Pod
@@ -139,6 +141,21 @@ def test_without_the_indexing_gate_hosts_are_plain_pods():
 def test_a_huge_group_grows_in_batches_of_whole_replicas():
     cluster = pond(group(replicas=5000, maxReplicas=5000, numOfHosts=4))
     assert len(created(decide(cluster, head()), "Pod")) == PODS_PER_PASS // 4 * 4
+
+
+@pytest.mark.parametrize("size", [{"replicas": 50}, {"replicas": 1, "numOfHosts": 50}])
+def test_a_pass_serves_only_some_of_many_groups_unless_those_are_refused(size):
+    def groups_served(actions):
+        return Counter(pod["metadata"]["labels"][keys.GROUP] for pod in created(actions, "Pod"))
+
+    cluster = pond(*(group(f"g{n}", maxReplicas=50, **size) for n in range(30)))
+    actions = decide(cluster, head())
+    first = {f"g{n}": 50 for n in range(PODS_OF_ALL_GROUPS // 50)}
+    assert groups_served(actions) == first
+    creates = (each for each in actions if isinstance(each, Create) and each.resource == Pod.resource)
+    refusal = Failure(next(creates), "exceeded quota", 403)
+    rest = {f"g{n}": 1 for n in range(len(first), 30)}
+    assert groups_served(decide(cluster, head(), failures=(refusal,))) == first | rest
 
 
 def test_names_follow_the_seed():

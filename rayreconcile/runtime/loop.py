@@ -3,13 +3,13 @@
 import math
 import time
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
 import anyio
 import anyio.lowlevel
 import structlog
-from pydantic_core import to_json
 
 from rayreconcile.actions import Action, Failure, Log, RecordEvent
 from rayreconcile.runtime.cache.informers import Cache
@@ -40,8 +40,12 @@ class _Tracked:
         """Judged by the last decision, and by its size when the spec is new."""
         if self.throttle.last_cost > LONG_SECONDS:
             return True
-        known, self.weighed_generation = self.weighed_generation, desired.metadata.generation
-        return known != self.weighed_generation and len(to_json(desired, fallback=repr)) > LARGE_INPUT
+        if self.weighed_generation == desired.metadata.generation:
+            return False
+        self.weighed_generation = desired.metadata.generation
+        with suppress(ValueError):  # A user's model need not be serializable.
+            return len(desired.model_dump_json(exclude_unset=True, warnings=False)) > LARGE_INPUT
+        return False
 
 
 class ControlLoop:

@@ -6,6 +6,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
+from rayreconcile.reconcile.cluster.pod import gcs_wait
 from rayreconcile.testing.waiting import eventually
 from tests.support.dev import PATIENCE, hurried, sample
 
@@ -61,6 +62,11 @@ def list_jobs(dashboard, token=None):
         return error.code
 
 
+def finds_gcs_without_ray(dev, worker, *variables):
+    script = 'python -c "$0" "$RAY_ADDRESS"; echo $?'
+    return dev.run(worker, "env", *variables, "sh", "-c", script, gcs_wait.PROGRAM).strip() == "0"
+
+
 def names(objects):
     return sorted(each["metadata"]["name"] for each in objects)
 
@@ -71,6 +77,9 @@ def test_a_cluster_that_says_nothing_of_auth_runs_a_task_and_needs_its_token(
     head = start(sample("raycluster.yaml"))
     assert dev.python(head, WHERE_TASKS_RUN).split() == names(pods("worker"))
     assert "Ray runtime started" in dev.logs(head)
+    [worker] = pods("worker")
+    assert finds_gcs_without_ray(dev, worker)
+    assert not finds_gcs_without_ray(dev, worker, "RAY_AUTH_TOKEN=another")
 
     dashboard, command = dev.expect(
         rf"Dashboard of {namespace}/demo: (\S+)\n  Its token: kubectl (.+)\n"
@@ -87,6 +96,7 @@ def test_a_cluster_with_auth_disabled_needs_no_token(dev, api, namespace, start,
     assert dev.python(head, WHERE_TASKS_RUN).split() == names(pods("worker"))
     assert list_jobs(dev.expect(rf"Dashboard of {namespace}/demo: (\S+)\n  It asks for no token")[1]) == 200
     assert api.list("Secret", namespace) == []
+    assert finds_gcs_without_ray(dev, *pods("worker"))
 
 
 def test_the_autoscaler_takes_a_group_without_replicas_to_two_and_back(dev, api, namespace, start, pods):

@@ -51,19 +51,30 @@ def expect_made(api, manifest: dict, made: list[dict]) -> None:
 
 
 def with_our_departures(made: list[dict]) -> list[dict]:
-    """KubeRay's objects with the two changes that docs/differences.md lists for every cluster."""
+    """KubeRay's objects with the changes that docs/differences.md lists for every cluster."""
     made = copy.deepcopy(made)
     for pod in (each["spec"] for each in made if each["kind"] == "Pod"):
         ray = pod["containers"][0]
         for probe in (ray.get(kind, {}).get("exec") for kind in ("livenessProbe", "readinessProbe")):
             if probe and _WGET.match(script := probe["command"][-1]):
                 probe["command"][-1] = f"{CHECK}; " + _WGET.sub(r"check \2 \3 \1", script)
+        if _has_default_probes(ray):
+            ray["startupProbe"] = ray["livenessProbe"] | {"periodSeconds": 1, "failureThreshold": 630}
+            for kind in ("startupProbe", "readinessProbe"):
+                del ray[kind]["initialDelaySeconds"]
         for waiter in (each for each in pod.get("initContainers", ()) if each["name"] == "wait-gcs-ready"):
             del waiter["resources"]
             for side, amounts in ray.get("resources", {}).items():
                 if kept := {name: amount for name, amount in amounts.items() if "/" not in name}:
                     waiter.setdefault("resources", {})[side] = kept
     return sorted(made, key=lambda each: json.dumps([each["kind"], each], sort_keys=True))
+
+
+def _has_default_probes(ray: dict) -> bool:
+    delays = [ray.get(kind, {}).get("initialDelaySeconds") for kind in ("livenessProbe", "readinessProbe")]
+    return (
+        delays == [30, 10] and ray["livenessProbe"]["failureThreshold"] == 120 and "startupProbe" not in ray
+    )
 
 
 def _lines(objects: list[dict]) -> list[str]:

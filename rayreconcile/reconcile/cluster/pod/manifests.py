@@ -6,12 +6,19 @@ from functools import partial
 from rayreconcile.reconcile import annotations as keys
 from rayreconcile.reconcile import names
 from rayreconcile.reconcile.cluster import spec
-from rayreconcile.reconcile.cluster.pod import autoscaler, collector, drain, fault_tolerance, node_labels, tls
+from rayreconcile.reconcile.cluster.pod import (
+    autoscaler,
+    collector,
+    fault_tolerance,
+    gcs_wait,
+    node_labels,
+    tls,
+)
 from rayreconcile.reconcile.cluster.pod.auth import Authentication, auth_mode
 from rayreconcile.reconcile.cluster.pod.ray_container import head_location, run_ray
 from rayreconcile.reconcile.cluster.pod.revision import head_stamp, join_terms, revision
 from rayreconcile.reconcile.cluster.pod.sizes import fit_submitter
-from rayreconcile.reconcile.containers import append, literals, mount, shell, size_for_init
+from rayreconcile.reconcile.containers import append, literals, mount
 from rayreconcile.reconcile.ownership import child_manifest
 from rayreconcile.reconcile.policy import without_options
 from rayreconcile.reconcile.settings import DEFAULTS, Settings
@@ -21,16 +28,6 @@ from rayreconcile_api.v1 import HeadGroupSpec, RayCluster, WorkerGroupSpec
 from rayreconcile_api.v1.cluster import GroupSpec
 
 _LOG_VOLUME = {"name": "ray-logs", "emptyDir": {}}
-_WAITER = "wait-gcs-ready"
-_WAIT_FOR_HEAD = """\
-until report=$(ray health-check --address {address} 2>&1); do
-  # A head takes a while to start, so the first failures are not worth showing.
-  if (( SECONDS >= 120 )); then echo "$report"; fi
-  echo "Waiting for the head at {address} ($SECONDS s)"
-  sleep 5
-done
-echo "The head is ready"
-"""
 
 
 def head_pod(cluster: RayCluster, settings: Settings = DEFAULTS) -> Json:
@@ -64,7 +61,7 @@ def _worker_pod(
     pod["metadata"]["generateName"] = names.worker_prefix(cluster.name, group.group_name)
     pod["metadata"]["annotations"][keys.REVISION] = revision(cluster, group)
     if settings.init_container_injection:
-        _wait_for_head(pod["spec"], cluster, group, settings)
+        gcs_wait.wait_for_head(pod["spec"], cluster, group, settings)
     fault_tolerance.outlast_head(pod["spec"]["containers"][0], cluster)
     _finish(pod, cluster, group, [], auth, settings)
     if group.label_refs and not spec.starts_ray_itself(cluster, group, settings):
@@ -134,7 +131,7 @@ def _finish(
     pod_spec, is_head = pod["spec"], isinstance(group, HeadGroupSpec)
     ray = pod_spec["containers"][0]
     # With injection switched off, a user may bring an init container of this name.
-    waiters = [each for each in pod_spec.get("initContainers", ()) if each["name"] == _WAITER]
+    waiters = [each for each in pod_spec.get("initContainers", ()) if each["name"] == gcs_wait.CONTAINER]
     for container in (ray, *waiters):
         auth.wire(pod_spec, container)
         tls.secure(pod_spec, container, cluster, is_head=is_head)
@@ -153,21 +150,6 @@ def _finish(
         append(container, "env", head_location(cluster, settings))
     if autoscaler.forbids_restarts(cluster.spec):
         pod_spec["restartPolicy"] = "Never"
-
-
-def _wait_for_head(pod_spec: Json, cluster: RayCluster, group: GroupSpec, settings: Settings) -> None:
-    ray = pod_spec["containers"][0]
-    inherited = ("image", "imagePullPolicy", "securityContext", "env", "volumeMounts")
-    address = f"{spec.head_host(cluster, settings)}:{spec.gcs_port(cluster.spec)}"
-    prelude = drain.END_ON_SIGTERM if drain.drains(cluster, group, settings) else ""
-    container = {
-        "name": _WAITER,
-        **{field: ray[field] for field in inherited if field in ray},
-        "command": shell(settings),
-        "args": [prelude + _WAIT_FOR_HEAD.format(address=address)],
-        "resources": size_for_init(ray),
-    }
-    append(pod_spec, "initContainers", [container])
 
 
 def _manifest(pod: Json, cluster: RayCluster, mode: str) -> Json:

@@ -9,20 +9,32 @@ from rayreconcile.reconcile.settings import Settings
 from rayreconcile_api.base import Json
 from rayreconcile_api.v1 import RayJobSpec
 
-# It runs in the user's image, on any Python that Ray supports. It uses Ray's SDK because `ray job submit`
-# quotes the entrypoint anew. It holds no `$`, which Kubernetes expands, and no single quote.
+# It runs in the user's image, on any Python that Ray supports, with the HTTP clients of Ray's SDK.
+# Importing that SDK takes seconds, so it is left for what only it can do: preparing a runtime environment,
+# and finding a token that is not in a variable. `ray job submit` would quote the entrypoint anew.
+# It holds no `$`, which Kubernetes expands, and no single quote.
 _PROGRAM = """
-import asyncio, json, signal, sys, time
+import asyncio, json, os, signal, sys, time
 # As the first process of its container it would ignore SIGTERM, and hold the pod for its grace period.
 signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
 from urllib.parse import quote
-from ray.job_submission import JobSubmissionClient
+import requests
 
 task, plan = sys.argv[1], json.loads(sys.argv[2])
 job_id = plan["job"]["submission_id"]
 in_url, shown = quote(job_id, safe=""), 0
 # For refusals, which may last, but may also be those of a proxy or of a Ray that is still starting.
 A_WHILE = 70
+env, url, headers = os.environ.get, "http://" + plan["address"], {}
+if env("RAY_AUTH_MODE") == "token" and env("RAY_AUTH_TOKEN"):
+    headers = {"Authorization": "Bearer " + env("RAY_AUTH_TOKEN").strip()}
+
+def sdk():
+    global url, headers
+    from ray.job_submission import JobSubmissionClient
+    client = JobSubmissionClient(url)
+    url, headers = client._address, client._headers
+    return client
 
 def patiently(ask):
     since = time.monotonic()
@@ -38,7 +50,9 @@ def patiently(ask):
             time.sleep(2)
 
 def get(path):
-    reply = client._do_request("GET", path, timeout=10)
+    reply = requests.get(url + path, headers=headers, timeout=10)
+    if reply.status_code in (401, 403):
+        reply = sdk()._do_request("GET", path, timeout=10)
     if reply.status_code == 404 and "does not exist" in reply.text:
         return None
     reply.raise_for_status()
@@ -54,21 +68,32 @@ def is_due():
         sys.exit("Ray has restarted. The job may have run before that, so it is not submitted again.")
     return True
 
+def submit():
+    if "runtime_env" in plan["job"]:
+        return sdk().submit_job(**plan["job"])
+    reply = requests.post(url + "/api/jobs/", json=plan["job"], headers=headers)
+    if reply.status_code != 200:
+        raise RuntimeError("Request failed with status code %d: %s" % (reply.status_code, reply.text))
+
 async def copy_logs():
     global shown
+    import aiohttp
     read = 0
-    async for text in client.tail_job_logs(in_url):
-        print(text[max(shown - read, 0):], end="")
-        read += len(text)
-        shown = max(shown, read)
+    async with aiohttp.ClientSession(headers=headers) as session:
+        async for message in await session.ws_connect("%s/api/jobs/%s/logs/tail" % (url, in_url)):
+            if message.type == aiohttp.WSMsgType.TEXT:
+                print(message.data[max(shown - read, 0):], end="")
+                read += len(message.data)
+                shown = max(shown, read)
 
-client = patiently(lambda: JobSubmissionClient("http://" + plan["address"]))
+if env("RAY_ADDRESS") or env("RAY_API_SERVER_ADDRESS"):
+    patiently(sdk)
 if task == "check":
     sys.exit(0 if is_due() else 1)
 first_try = time.monotonic()
 while task == "submit" and is_due():
     try:
-        client.submit_job(**plan["job"])
+        submit()
         break
     except Exception as error:
         if status():

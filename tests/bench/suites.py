@@ -7,8 +7,8 @@
 - `TARGETS`.
 """
 
-from tests.bench import scale, tenants, workloads
+from tests.bench import real_ray, scale, tenants, workloads
 
-SUITES = (workloads, tenants, scale)
+SUITES = (real_ray, workloads, tenants, scale)
 WORKLOADS = {name: workload for suite in SUITES for name, workload in suite.WORKLOADS.items()}
 TARGETS = [target for suite in SUITES for target in suite.TARGETS]

@@ -5,8 +5,7 @@ import signal
 import pytest
 
 from rayreconcile.testing.waiting import eventually
-from tests.support.dev import PATIENCE, Dev
-from tests.support.operator import QUIET_FLAGS
+from tests.support.dev import PATIENCE, dev_under_kuberay
 from tests.support.run import runner_kubeconfig, runs
 from tests.support.takeover.stage import KUBERAY
 
@@ -22,23 +21,9 @@ sys.exit(int(sys.argv[2]))
 
 @pytest.fixture
 def api(linux_namespaces, tmp_path, show_on_failure):
-    """KubeRay runs in a pod, where it can reach the heads. Our operator looks at another namespace."""
-    container = {
-        "name": "operator",
-        "image": "ignored",
-        "command": ["/kuberay", *QUIET_FLAGS],
-        "volumeMounts": [{"name": "program", "mountPath": "/kuberay"}],
-    }
-    spec = {"containers": [container], "volumes": [{"name": "program", "hostPath": {"path": KUBERAY}}]}
-    with Dev(tmp_path / "dev.log", "--", "--watch-namespace=kube-public") as dev:
-        show_on_failure(dev.log)
-        api, account = dev.api, "--serviceaccount=kube-system:default"
-        api.kubectl("create", "clusterrolebinding", "kuberay", "--clusterrole=cluster-admin", account)
-        eventually(lambda: api.get("ServiceAccount", "default", "kube-system"))
-        api.create(
-            {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "kuberay"}, "spec": spec}, "kube-system"
-        )
-        yield api
+    show_on_failure(tmp_path / "dev.log")
+    with dev_under_kuberay(tmp_path / "dev.log") as dev:
+        yield dev.api
 
 
 def test_success_failure_and_an_interrupt_leave_no_pod(api, tmp_path, show_on_failure):

@@ -14,9 +14,8 @@ from pathlib import Path
 from rayreconcile.control_plane.api import Api
 from rayreconcile.control_plane.processes import spawn
 from rayreconcile.manifests import read_documents
-from rayreconcile.reconcile.cluster.pod.ray_container import default_probes
 from rayreconcile.testing.waiting import eventually
-from rayreconcile_api.v1 import RayCluster
+from tests.support.operator import QUIET_FLAGS
 
 SAMPLES = Path(__file__).parents[2] / "config" / "samples"
 # Ray starts slowly on a busy machine.
@@ -29,18 +28,10 @@ def sample(name: str) -> dict:
 
 
 def hurried(spec: dict) -> dict:
-    """A cluster's spec whose pods get the operator's readiness check at once and often, and are soon killed.
-
-    Otherwise each waits 10 s or more to be Ready, and up to 30 s to end. Other tests keep those times.
-    """
-    cluster = RayCluster.model_validate({"metadata": {"name": "any"}, "spec": spec})
-    models = [cluster.spec.head_group_spec, *cluster.spec.worker_group_specs]
+    """A cluster's spec whose pods are soon killed. Otherwise each takes up to 30 s to end."""
     spec = deepcopy(spec)
-    for group, model in zip([spec["headGroupSpec"], *spec["workerGroupSpecs"]], models, strict=True):
-        pod, probe = group["template"]["spec"], default_probes(cluster, model)["readinessProbe"]
-        often = {"initialDelaySeconds": 0, "periodSeconds": 1, "failureThreshold": 50}
-        pod["containers"][0]["readinessProbe"] = probe | often
-        pod["terminationGracePeriodSeconds"] = 3
+    for group in (spec["headGroupSpec"], *spec["workerGroupSpecs"]):
+        group["template"]["spec"]["terminationGracePeriodSeconds"] = 3
     return spec
 
 
@@ -138,6 +129,27 @@ class Dev:
 
         [pid] = eventually(operators)
         os.kill(pid, signal.SIGKILL)
+
+
+@contextmanager
+def dev_under_kuberay(log: Path):
+    """KubeRay runs in a pod, where it can reach the heads. Our operator looks at another namespace."""
+    container = {
+        "name": "operator",
+        "image": "ignored",
+        "command": ["/kuberay", *QUIET_FLAGS],
+        "volumeMounts": [{"name": "program", "mountPath": "/kuberay"}],
+    }
+    program = {"name": "program", "hostPath": {"path": os.environ["KUBERAY_BINARY"]}}
+    spec = {"containers": [container], "volumes": [program]}
+    with Dev(log, "--", "--watch-namespace=kube-public") as dev:
+        api, account = dev.api, "--serviceaccount=kube-system:default"
+        api.kubectl("create", "clusterrolebinding", "kuberay", "--clusterrole=cluster-admin", account)
+        eventually(lambda: api.get("ServiceAccount", "default", "kube-system"))
+        api.create(
+            {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "kuberay"}, "spec": spec}, "kube-system"
+        )
+        yield dev
 
 
 def _target(pod: dict, container: str) -> list[str]:

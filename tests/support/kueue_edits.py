@@ -8,6 +8,18 @@ from copy import deepcopy
 from rayreconcile.runtime.requests import merged
 
 GROUP = "kueue.x-k8s.io"
+_ANY_OBJECT = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+WORKLOADS = {
+    "apiVersion": "apiextensions.k8s.io/v1",
+    "kind": "CustomResourceDefinition",
+    "metadata": {"name": f"workloads.{GROUP}"},
+    "spec": {
+        "group": GROUP,
+        "scope": "Namespaced",
+        "names": {"kind": "Workload", "plural": "workloads"},
+        "versions": [{"name": "v1beta2", "served": True, "storage": True, "schema": _ANY_OBJECT}],
+    },
+}
 MULTIKUEUE = f"{GROUP}/multikueue"
 FLAVOR = {"flavor": "plain"}
 

@@ -14,7 +14,7 @@ from tests.support.dashboard import Dashboards
 from tests.support.expiry import wake_as_advised
 from tests.support.gateways import accepting_routes
 from tests.support.jobs import nightly_manifest
-from tests.support.kueue_edits import GROUP, queued
+from tests.support.kueue_edits import GROUP, WORKLOADS, queued
 from tests.support.live_cluster import LivePond, quiet
 from tests.support.live_job import LiveJob
 from tests.support.live_service import LiveGreeter
@@ -25,19 +25,6 @@ from tests.support.services import image, in_steps
 from tests.support.shared import neighbour_definitions
 
 pytestmark = pytest.mark.alone
-
-ANY_OBJECT = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-WORKLOADS = {
-    "apiVersion": "apiextensions.k8s.io/v1",
-    "kind": "CustomResourceDefinition",
-    "metadata": {"name": f"workloads.{GROUP}"},
-    "spec": {
-        "group": GROUP,
-        "scope": "Namespaced",
-        "names": {"kind": "Workload", "plural": "workloads"},
-        "versions": [{"name": "v1beta2", "served": True, "storage": True, "schema": ANY_OBJECT}],
-    },
-}
 
 
 @pytest.fixture(scope="module")

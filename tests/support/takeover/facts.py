@@ -5,6 +5,7 @@ from tests.support.services import shares
 KINDS = (
     *("RayCronJob", "RayService", "RayJob", "RayCluster", "Job", "Pod", "Service", "Secret"),
     *("ServiceAccount", "Role", "RoleBinding", "Ingress", "Gateway", "HTTPRoute"),
+    *("PodDisruptionBudget", "ConfigMap"),
 )
 _JOB_FIELDS = ("jobDeploymentStatus", "jobStatus", "jobId", "rayClusterName", "startTime", "endTime")
 _SERVICE_CONDITIONS = ("Ready", "UpgradeInProgress", "RollbackInProgress")

@@ -12,8 +12,9 @@ from tests.support.takeover.facts import facts, held_by_ray
 class Restored(Simulator):
     """`ray` has, by cluster, the head's `jobs` by id, its `serve` config and its `serveStatus`."""
 
-    def __init__(self, objects, ray, settings=DEFAULTS, *, now: datetime):
+    def __init__(self, objects, ray, settings=DEFAULTS, *, now: datetime, hold_pending=False):
         super().__init__(settings, now=now)
+        self.hold_pods(starting=hold_pending)
         for each in objects:
             self._server._store(each | {"metadata": {"generation": 1} | each["metadata"]})
         self._kubernetes.step()

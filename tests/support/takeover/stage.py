@@ -52,9 +52,9 @@ class Stage:
     def fleet(self, namespace, *apply_flags):
         return Fleet(self.api, self.node, self.dashboards, namespace, *apply_flags)
 
-    def ours(self):
+    def ours(self, *flags):
         log = self.logs / f"{next(self._turns)}-ours.log"
-        return OperatorProcess(self._account, log, GATES, env=self.dashboards.env).start()
+        return OperatorProcess(self._account, log, GATES, *flags, env=self.dashboards.env).start()
 
     @contextmanager
     def kuberay(self):

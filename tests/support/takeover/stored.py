@@ -12,10 +12,13 @@ STORED = Path(__file__).parents[2] / "unit/takeover/stored"
 _SET_BY_SERVER = ("uid", "resourceVersion", "generation", "creationTimestamp")
 
 
-def read_stored(name: str) -> tuple[list[dict], dict, datetime]:
+def read_stored(name: str, namespace: str = "fleet") -> tuple[list[dict], dict, datetime]:
     """The objects, with owners first; what each cluster's Ray held; and the time."""
     world, *objects = map(json.loads, (STORED / f"{name}.jsonl").read_text().splitlines())
-    return objects, world["ray"], datetime.fromisoformat(world["now"])
+    objects = [each for each in objects if each["metadata"]["namespace"] == namespace]
+    names = {each["metadata"]["name"] for each in objects if each["kind"] == "RayCluster"}
+    ray = {cluster: held for cluster, held in world["ray"].items() if cluster in names}
+    return objects, ray, datetime.fromisoformat(world["now"])
 
 
 def load_stored(name: str, fleet) -> None:

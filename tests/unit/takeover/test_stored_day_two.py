@@ -13,7 +13,7 @@ from rayreconcile_api.kubernetes import ConfigMap, Pod
 from rayreconcile_api.kueue import KueueWorkload
 from tests.support.clusters import env, template
 from tests.support.takeover.day_two import NAMESPACE, OUTPUT, SMALL
-from tests.support.takeover.facts import differences
+from tests.support.takeover.facts import differences, true_conditions
 from tests.support.takeover.restored import Restored
 from tests.support.takeover.stored import STORED, read_stored
 
@@ -79,6 +79,11 @@ def test_rolls_go_on_and_replace_only_the_old_worker(world):
         new = versions(name)
         assert list(new.values()) == ["2", "2", "2"]
         assert [old[uid] for uid in old.keys() - new.keys()] == ["1"]
+
+
+def test_workers_are_still_known_to_drain(world):
+    world.settle()
+    assert "WorkersCanDrain" in true_conditions(world.manifest(world.get(RayCluster, "rolling", NAMESPACE)))
 
 
 def test_budgets_and_marks_go_with_their_options(world):

@@ -18,7 +18,7 @@ from rayreconcile.runtime.requests import MERGE_PATCH
 from rayreconcile.simulator import kubelet
 from rayreconcile.testing.waiting import eventually
 from rayreconcile_api.v1 import RayCluster
-from tests.bench import replay
+from tests.bench import replay, usage
 from tests.bench.measure import dashboard
 from tests.bench.sides import OURS, Operator
 from tests.bench.stage import staged
@@ -50,6 +50,10 @@ def applied(manifest):
     """As `kubectl apply` sends it."""
     annotations = {LAST_APPLIED: json.dumps(manifest, separators=(",", ":"), sort_keys=True) + "\n"}
     return manifest | {"metadata": manifest["metadata"] | {"annotations": annotations}}
+
+
+def _server_cpu():
+    return usage.cpu_of_children()["kube-apiserver"]
 
 
 @dataclass(frozen=True)
@@ -100,12 +104,12 @@ class Restart(Workload):
         ready, earlier = stage.tally(self.path("rayclusters"), reached), len(plane.audit.writes())
         # It is there before the process, and so is found in the same list as all the others.
         await self.create(stage, self.cluster(NEWCOMER, 3))
-        began = time.monotonic()
+        began, server_cpu = time.monotonic(), _server_cpu()
         try:
             await asyncio.to_thread(operator.start)
-            listed = time.monotonic() - began
+            figures = {"listed_seconds": time.monotonic() - began, "listing_cpu": _server_cpu() - server_cpu}
             await ready.reach(1)
-            figures = {"seconds": time.monotonic() - began, "listed_seconds": listed}
+            figures["seconds"] = time.monotonic() - began
             await asyncio.to_thread(
                 eventually, lambda: operator.passes > self.count, timeout=PATIENCE_SECONDS, interval=2
             )
@@ -191,6 +195,7 @@ WORKLOADS = _RESTARTS | {"kubeconfig": Kubeconfig()}
 TITLE = "Starting over many objects"
 COLUMNS = {
     "Listed after, s": ("listed_seconds", ".1f"),
+    "API server's CPU until then, s": ("listing_cpu", ".1f"),
     "All reconciled after, s": ("all_seconds", ".0f"),
     "CPU, s": ("cpu", ".1f"),
     "Peak RSS, MiB": ("mib", ".0f"),

@@ -1,7 +1,7 @@
 """Reads the manual's pages.
 
-A block fenced as `sh` works as typed on `rayreconcile dev`, and one fenced as `bash` needs more. A `yaml` or
-`py` block that begins with `# NAME.yaml` or `# NAME.py` is a file that the reader saves.
+In a guide, a block fenced as `sh` works as typed on `rayreconcile dev`, and one fenced as `bash` needs more.
+A `yaml` or `py` block that begins with `# NAME.yaml` or `# NAME.py` is a file that the reader saves.
 """
 
 import re

@@ -112,7 +112,7 @@ def _calls(members: Iterable[Any]) -> Iterator[tuple[str, str]]:
     """Each public function, as it is called, with its docstring."""
     for function in filter(inspect.isfunction, members):
         text = inspect.getdoc(function) or ""
-        if function.__name__.startswith("_") or text.endswith("It is not public."):
+        if function.__name__.startswith("_") or "is not public" in text:
             continue
         signature = inspect.signature(function)
         parameters = [each for name, each in signature.parameters.items() if name != "self"]

@@ -2,14 +2,17 @@
 
 import json
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import yaml
 
+from rayreconcile.control_plane.api import ApiError
 from rayreconcile.control_plane.programs import program
 
 CONFIG = Path(__file__).parents[2] / "config"
 CHART = CONFIG / "helm"
+NAME = "kuberay-operator"
 RBAC_KINDS = ("ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding")
 
 ALL = "create delete get list patch update watch"
@@ -68,6 +71,12 @@ def only(objects, kind) -> dict:
 def container(objects) -> dict:
     (found,) = only(objects, "Deployment")["spec"]["template"]["spec"]["containers"]
     return found
+
+
+def serves_ray(api):
+    with suppress(ApiError):
+        served = {each["name"] for each in api.request("GET", "/apis/ray.io/v1")["resources"]}
+        return {"rayclusters", "rayjobs", "rayservices", "raycronjobs"} <= served
 
 
 def scheduler_values(scheduler: str) -> dict:

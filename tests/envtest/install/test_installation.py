@@ -7,7 +7,9 @@ import pytest
 
 from tests.support.dev import SAMPLES, Dev
 from tests.support.installation import ROOT, Installation, build_wheel, run
+from tests.support.live_job import LiveJob
 from tests.support.operator import OperatorProcess
+from tests.support.run import Front, begin, runs
 
 OF_EXTRAS = ("pytest", "rattler", "ray", "rich", "trustme")
 USERS_FILE = """\
@@ -52,7 +54,9 @@ def url(request):
     return f"git+{ROOT.as_uri()}" if request.param == "git" else request.getfixturevalue("wheel")
 
 
-def test_plan_and_the_operator_run(install, url, control_plane, pond, tmp_path, show_on_failure):
+def test_plan_the_operator_and_run_work(
+    install, url, control_plane, pond, dashboards, tmp_path, show_on_failure
+):
     installed = install(url)
     packages = {each.name for each in tmp_path.glob("environment/lib/*/site-packages/*")}
     assert {"rayreconcile", "rayreconcile_api"} <= packages
@@ -62,12 +66,30 @@ def test_plan_and_the_operator_run(install, url, control_plane, pond, tmp_path, 
 
     kubeconfig, log = control_plane.operator_kubeconfig, tmp_path / "operator.log"
     show_on_failure(log)
-    with OperatorProcess(kubeconfig, log, f"--watch-namespace={pond.namespace}") as operator:
+    with OperatorProcess(
+        kubeconfig, log, f"--watch-namespace={pond.namespace}", env=dashboards.env
+    ) as operator:
         operator.command[:3] = [installed.command]
         operator.start()
         pond.start()
-    live = run(installed.command, "plan", "--live", "--kubeconfig", kubeconfig, "-n", pond.namespace)
-    assert "changes nothing" in live
+        live = run(installed.command, "plan", "--live", "--kubeconfig", kubeconfig, "-n", pond.namespace)
+        assert "changes nothing" in live
+        run_a_script(installed, LiveJob(pond.api, pond.namespace, dashboards), tmp_path, show_on_failure)
+
+
+def run_a_script(installed, job, tmp_path, show_on_failure):
+    """On a stand-in for Ray. tests/ray/test_run.py runs the wheel on the real one."""
+    for name in ("front", "project"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "project/main.py").write_text("print(42)")
+    with (
+        Front(job.api, job.namespace, job.dashboards, tmp_path / "front") as front,
+        runs(tmp_path / "project", front.kubeconfig, show_on_failure, program=[installed.command]) as start,
+    ):
+        script = start(job.name, "--ray-version=2.61.0", "--", "python", "main.py")
+        head, job_id = begin(job, b"42\n")
+        head.finish(job_id)
+        assert (script.wait(), script.out) == (0, b"42\n")
 
 
 @pytest.mark.alone

@@ -32,6 +32,15 @@ def instructions() -> list[tuple[str, str]]:
     return [tuple(line.split(" ", 1)) for line in lines if line and not line.startswith("#")]
 
 
+def in_cluster(kubeconfig: Path, namespace: str) -> tuple[dict, dict]:
+    """The files and the variables that give a pod this kubeconfig's access."""
+    config = yaml.safe_load(kubeconfig.read_text())
+    cluster, token = config["clusters"][0]["cluster"], config["users"][0]["user"]["token"]
+    authority, server = b64decode(cluster["certificate-authority-data"]).decode(), urlsplit(cluster["server"])
+    variables = {"KUBERNETES_SERVICE_HOST": server.hostname, "KUBERNETES_SERVICE_PORT": str(server.port)}
+    return {"token": token, "ca.crt": authority, "namespace": namespace}, variables
+
+
 class Image:
     def __init__(self, folder: Path):
         self.folder = folder
@@ -51,21 +60,16 @@ class Image:
 
     def pod(self, container: dict, kubeconfig: Path, namespace: str, log: Path, *flags) -> OperatorProcess:
         """Runs a container as the image's user, on a read-only root, with in-cluster credentials."""
-        config = yaml.safe_load(kubeconfig.read_text())
-        cluster, account = config["clusters"][0]["cluster"], log.with_suffix(".account")
-        account.mkdir()
-        (account / "token").write_text(config["users"][0]["user"]["token"])
-        (account / "ca.crt").write_bytes(b64decode(cluster["certificate-authority-data"]))
-        (account / "namespace").write_text(namespace)
-        process, server = OperatorProcess(kubeconfig, log), urlsplit(cluster["server"])
+        files, variables = in_cluster(kubeconfig, namespace)
+        (account := log.with_suffix(".account")).mkdir()
+        for name, text in files.items():
+            (account / name).write_text(text)
+        process = OperatorProcess(kubeconfig, log)
         process.command = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-ec", _POD, account]
         process.command += [f"--map-user={self.user}", f"--map-group={self.group}"]
         process.command += [*map(self._rooted, container["command"]), *flags, *container["args"]]
         process.env = self.env | {each["name"]: each["value"] for each in container.get("env") or ()}
-        process.env |= {
-            "KUBERNETES_SERVICE_HOST": server.hostname,
-            "KUBERNETES_SERVICE_PORT": str(server.port),
-        }
+        process.env |= variables
         return process
 
     def _rooted(self, text: str) -> str:

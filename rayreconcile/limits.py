@@ -36,6 +36,6 @@ MOST_REPLY_VALUES = LARGEST_REPLY // 8
 MOST_REPLY_CONTAINERS = LARGEST_REPLY // 64
 """Objects and arrays. Decoded, each takes many times its bytes. Ray's own replies are far less dense."""
 MOST_SERVE_PARTS = LARGEST_REPLY // 400
-"""Applications and deployments in a report of Serve, which takes more bytes than that to describe one."""
+"""Applications, deployments and replicas in a report of Serve, which takes more bytes to describe one."""
 LARGEST_KEPT_LOG = 128 * 2**10
 """Bytes of an attempt's output in its ConfigMap."""

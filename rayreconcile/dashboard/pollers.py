@@ -31,6 +31,8 @@ from rayreconcile.runtime.subscriptions import Subscriptions
 QUICKEST_SECONDS = 0.25
 # A limit on open requests would let hung dashboards crowd out healthy ones. A limit on the rate does not.
 POLLS_PER_SECOND = 500
+LARGE_REPLY = 512 * 2**10
+"""Far more than most services report, since a head that hangs holds its turn for a while."""
 LARGE_REPLIES_AT_ONCE = 2
 
 log = structlog.get_logger("dashboard")
@@ -178,18 +180,18 @@ class _Poller:
         try:
             if not self._large:
                 with suppress(ReplyTooLargeError):
-                    return await self._read(await self._channel(replace(call, most_bytes=LARGE_INPUT)))
+                    return await self._read(await self._channel(replace(call, most_bytes=LARGE_REPLY)))
             async with self._shared.large_replies.turn(self._namespace):
                 self._large = False  # A head that hangs now must not keep taking turns.
                 reply = await self._channel(call)
-                self._large = len(reply.body) > LARGE_INPUT
+                self._large = len(reply.body) > LARGE_REPLY
                 return await self._read(reply)
         except Exception as error:  # Whatever a reply does to its reader, it must not stop the others.
             return Unreachable(str(error) or repr(error), token_missing=isinstance(error, TokenError)), 0
 
     async def _read(self, reply: Reply) -> tuple[Answer[Any], float]:
         read = partial(answer_from, self._query, reply)
-        return await self._shared.computations.run(self._namespace, read, long=self._large)
+        return await self._shared.computations.run(self._namespace, read, long=len(reply.body) > LARGE_INPUT)
 
     def _publish(self, answer: Answer[Any]) -> None:
         answer = replace(answer, failure=self.answer.failure, accepted=self.answer.accepted)

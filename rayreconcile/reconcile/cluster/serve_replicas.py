@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import ConfigDict, Field
 
 from rayreconcile.endpoints import Call, Query, Reply, UntilFault
+from rayreconcile.limits import MOST_SERVE_PARTS
 from rayreconcile_api.base import Projection
 
 
@@ -38,16 +39,16 @@ class ServeReplicas(_FromRay):
     @property
     def is_changing(self) -> bool:
         """Whether Serve is at work on a new config or size, for which replicas may be missing."""
-        return any(each.status in ("UPDATING", "UPSCALING") for each in self._deployments)
+        return any(each.status in ("UPDATING", "UPSCALING") for each in self.deployments)
 
     @property
-    def _deployments(self) -> list[_Deployment]:
+    def deployments(self) -> list[_Deployment]:
         return [
             each for application in self.applications.values() for each in application.deployments.values()
         ]
 
     def runs_on(self, address: str) -> bool:
-        return any(address in each.addresses for each in self._deployments)
+        return any(address in each.addresses for each in self.deployments)
 
     def shortfall(self, staying: Collection[str]) -> str:
         """The first deployment that lacks replicas, as a sentence.
@@ -74,4 +75,12 @@ class ServeReplicasQuery(Query[ServeReplicas]):
     def read(self, reply: Reply) -> ServeReplicas:
         if reply.code != 200:
             raise ValueError(str(reply))
-        return ServeReplicas.model_validate_json(reply.body)
+        found = ServeReplicas.model_validate_json(reply.body)
+        if (
+            len(found.applications) + sum(1 + len(each.replicas) for each in found.deployments)
+            > MOST_SERVE_PARTS
+        ):
+            raise ValueError(
+                f"Serve reports more than {MOST_SERVE_PARTS:,} applications, deployments and replicas"
+            )
+        return found

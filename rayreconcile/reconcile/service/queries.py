@@ -1,18 +1,30 @@
 """What a service asks of Ray: the state of Serve, and the health of the head's proxy."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
-from pydantic import ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic_core import to_json
 
 from rayreconcile.endpoints import Call, Endpoint, Query, Reply, UntilFault
 from rayreconcile.limits import MOST_SERVE_PARTS
 from rayreconcile.reconcile.cluster.spec import DEFAULT_SERVE_PORT, ray_container
-from rayreconcile_api.base import Json, Projection
+from rayreconcile_api.base import Projection
 from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.v1 import RayCluster
 
 DEFAULT_APPLICATION = "default"
 _NOT_SERVING = (b"This node is being drained", b"Route table is not populated", b"No replicas are available")
+
+
+def _as_text(value: object) -> bytes:
+    if not isinstance(value, dict):
+        raise ValueError("not an object")
+    return to_json(value) if value else b""
+
+
+JsonText = Annotated[bytes, BeforeValidator(_as_text)]
+"""An object of any shape, kept as its JSON. Decoded, it could take fifteen times as much memory."""
 
 
 class _FromRay(Projection):
@@ -26,7 +38,7 @@ class DeploymentReport(_FromRay):
 
 class ApplicationReport(DeploymentReport):
     deployments: UntilFault[dict[str, DeploymentReport]] = Field(default_factory=dict)
-    deployed_app_config: Json | None = Field(None, repr=False)
+    deployed_app_config: JsonText | None = Field(None, repr=False)
 
 
 class ServeReport(_FromRay):
@@ -34,8 +46,8 @@ class ServeReport(_FromRay):
     target_capacity: float | None = None
     applied_config_id: str | None = None
     proxy_location: str | None = None
-    http_options: Json | None = Field(None, repr=False)
-    grpc_options: Json | None = None
+    http_options: JsonText | None = Field(None, repr=False)
+    grpc_options: JsonText | None = None
 
     def denies(self, config_id: str | None) -> bool:
         """Whether Ray says that it last accepted another config. Older releases never say."""

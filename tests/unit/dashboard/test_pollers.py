@@ -17,7 +17,6 @@ from rayreconcile.dashboard.transport import ReplyTooLargeError
 from rayreconcile.endpoints import Endpoint, Reply
 from rayreconcile.reconcile.job.queries import JobQuery, JobReport
 from rayreconcile.reconcile.observation import Answered, NotAsked, Unknown, Unreachable
-from rayreconcile.runtime.computing import LARGE_INPUT
 from rayreconcile.runtime.subscriptions import Follower, Subscriptions
 
 ABSENT = Reply(404, b"Job tally does not exist")
@@ -122,7 +121,7 @@ async def test_requests_beyond_the_rate_wait_their_turn(monkeypatch):
 
 
 async def test_large_replies_are_taken_in_a_few_at_a_time_for_each_namespace():
-    large, arriving = Reply(200, report("RUNNING").body + b" " * LARGE_INPUT), []
+    large, arriving = Reply(200, report("RUNNING").body + b" " * pollers.LARGE_REPLY), []
 
     def connect(endpoint):
         async def send(call):

@@ -1,6 +1,7 @@
 """How a reply to a question about a job is read, and which proxy the question takes."""
 
 import json
+import tracemalloc
 
 import pytest
 from pydantic import ValidationError
@@ -89,6 +90,26 @@ def test_marks_inside_a_string_are_no_values():
 def test_a_report_of_serve_is_bounded(deployments, kind):
     reply = ok(applications={"shop": {"deployments": {n: {} for n in range(deployments)}}})
     assert isinstance(answer_from(ServeQuery(ENDPOINT), reply), kind)
+
+
+@pytest.mark.parametrize(
+    ("replicas", "kind"), [(MOST_SERVE_PARTS - 2, Answered), (MOST_SERVE_PARTS, Unreachable)]
+)
+def test_so_is_its_account_of_replicas(replicas, kind):
+    reply = ok(applications={"shop": {"deployments": {"cart": {"replicas": [{}] * replicas}}}})
+    assert isinstance(answer_from(ServeReplicasQuery(ENDPOINT), reply), kind)
+
+
+def test_an_answer_keeps_no_more_memory_than_its_reply_had_bytes():
+    bulk = {str(n): n for n in range(50_000)}
+    reply = ok(applications={"shop": {"deployed_app_config": bulk}}, http_options=bulk, grpc_options=bulk)
+    answer_from(ServeQuery(ENDPOINT), reply)  # pydantic keeps short strings, and builds the models.
+    tracemalloc.start()
+    answer = answer_from(ServeQuery(ENDPOINT), reply)
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert isinstance(answer, Answered)
+    assert kept < 1.5 * len(reply.body)
 
 
 @pytest.mark.parametrize(

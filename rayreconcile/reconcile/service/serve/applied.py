@@ -99,8 +99,11 @@ def _reported(report: ServeReport, stated_capacity: int | None) -> AppliedConfig
     configs = [each.deployed_app_config for each in report.applications.values() if each.status != "DELETING"]
     if not configs or not all(configs):
         return None
-    options = {"proxy_location", "http_options", "grpc_options", "target_capacity"}
-    config: Json = report.model_dump(include=options, exclude_none=True) | {"applications": configs}
+    config: Json = report.model_dump(include={"proxy_location", "target_capacity"}, exclude_none=True)
+    for name, options in {"http_options": report.http_options, "grpc_options": report.grpc_options}.items():
+        if options is not None:
+            config[name] = json.loads(options or "{}")
+    config["applications"] = [json.loads(each) for each in configs if each]
     capacity = None if stated_capacity is None else round(config.pop("target_capacity", stated_capacity))
     text = json.dumps(config, sort_keys=True)
     return (

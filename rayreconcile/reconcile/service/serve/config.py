@@ -1,5 +1,6 @@
 """Brings one cluster to a Serve config, and says how far it is."""
 
+import json
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -37,6 +38,11 @@ class Progress:
     @property
     def stuck(self) -> bool:
         return self.reason not in (APPLIED, APPLYING, ASKING)
+
+
+@lru_cache(maxsize=16)  # Every pass needs it, and YAML takes thirty times as long to read.
+def _as_json(text: str) -> str:
+    return json.dumps(load_embedded_yaml(text))
 
 
 @lru_cache(maxsize=16)  # One pass looks at a text many times.
@@ -167,7 +173,7 @@ def _silence(view: ClusterView) -> Progress:
 
 def _body(text: str, capacity: int | None) -> Json:
     override = {} if capacity is None else {"target_capacity": capacity}
-    body: Json = {"config_id": config_id(digest(text), capacity)} | load_embedded_yaml(text) | override
+    body: Json = {"config_id": config_id(digest(text), capacity)} | json.loads(_as_json(text)) | override
     return body
 
 

@@ -1,5 +1,6 @@
 """The cached objects of one watch, with our own writes laid over them."""
 
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -16,6 +17,10 @@ from rayreconcile_api.meta import Object
 
 KEPT_DECODED = 512
 """So many of a store's objects, those used last, are not packed."""
+LARGE_READ = 64
+LARGE_READ_SECONDS = 60
+MOST_ROOM = 10_000
+"""For the objects of recent large reads together, unless one alone has more."""
 _SUMMARIZED_AT_ONCE = 10
 
 Term = tuple[str, str, str]
@@ -47,7 +52,9 @@ class Store:
         self._entries: dict[Key, Entry] = {}
         self._decoded: OrderedDict[Key, Entry] = OrderedDict()
         """The least recently used comes first."""
-        self._largest_read = 0
+        self._large_reads: dict[Term, tuple[int, float]] = {}
+        """The size and the time of each recent one."""
+        self._room = 0
         self._summaries: set[Summary[Any]] = set()
         """Those asked for so far. They are taken of each change on its arrival, while it is still decoded."""
         self._indexes: list[tuple[bool, str]] = []
@@ -151,14 +158,23 @@ class Store:
     def _make_room(self, term: Term) -> Sequence[Entry]:
         """Otherwise each pass over a large cluster would unpack all its pods."""
         entries = self.find(term)
-        self._largest_read = max(self._largest_read, len(entries))
+        if len(entries) >= LARGE_READ or self._large_reads:
+            now = time.monotonic()
+            self._large_reads = {
+                each: (size, read_at)
+                for each, (size, read_at) in (self._large_reads | {term: (len(entries), now)}).items()
+                if size >= LARGE_READ and now - read_at < LARGE_READ_SECONDS
+            }
+            sizes = [size for size, _ in self._large_reads.values()]
+            self._room = max([min(sum(sizes), MOST_ROOM), *sizes])
         return entries
 
     def _use(self, entry: Entry) -> Object:
         stored = entry.unpack()
         self._decoded[entry.key] = entry
         self._decoded.move_to_end(entry.key)
-        if len(self._decoded) > KEPT_DECODED + self._largest_read:
+        # Two at most, so that room which is no longer needed goes in steps.
+        for _ in range(min(len(self._decoded) - KEPT_DECODED - self._room, 2)):
             self._decoded.popitem(last=False)[1].pack()
         return stored
 

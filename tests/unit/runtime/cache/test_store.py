@@ -108,7 +108,8 @@ def test_an_index_by_attribute_follows_edits():
 
 @pytest.fixture
 def small(monkeypatch):
-    """A store that keeps two objects decoded, beyond its largest read."""
+    """A store that keeps two objects decoded, beyond its recent reads of three or more."""
+    monkeypatch.setattr(store_module, "LARGE_READ", 3)
     monkeypatch.setattr(store_module, "KEPT_DECODED", 2)
     return Store(lambda old, new: None)
 
@@ -133,6 +134,17 @@ def test_a_large_read_stays_decoded_whole(small):
     first = small.select(("default", "size", "large"))
     small.get(("default", "f"))
     assert all(map(operator.is_, first, small.select(("default", "size", "large"))))
+
+
+def test_large_reads_that_take_turns_stay_decoded_until_they_are_old(small, monkeypatch):
+    small.replace([Entry.packed(pod(1, name, labels={"half": str(name < "f")})) for name in "abcdefghij"], 1)
+    for half in ("True", "False"):
+        small.select(("default", "half", half))
+    assert decoded(small) == "abcdefghij"
+    monkeypatch.setattr(store_module, "LARGE_READ_SECONDS", 0)
+    for name in "ababab":
+        small.select(("default", store_module.BY_NAME, name))
+    assert decoded(small) == "ab"
 
 
 TEMPLATE = {"spec": {"containers": [{"name": "ray", "future": {"a": None}}]}}

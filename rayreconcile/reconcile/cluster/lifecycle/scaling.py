@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 
 from rayreconcile.actions import Action, RecordEvent, WakeAt
 from rayreconcile.reconcile import annotations as keys
@@ -107,17 +107,24 @@ def _new_head(found: Survey) -> list[Action]:
     return [*advice, *head.create_head(found.cluster, manifest, found.observed)]
 
 
+def _first_replica(missing: Iterator[workers.Labels]) -> Iterator[workers.Labels]:
+    """All its hosts, since the next pass would remove a part of them."""
+    name, hosts = next(groupby(missing, lambda labels: labels.get(keys.REPLICA_NAME)))
+    return hosts if name else islice(hosts, 1)
+
+
 def _new_workers(found: Survey, lacking: Lacking) -> Iterator[Action]:
     worker_pod = worker_builder(found.cluster, found.settings)
     taken = {pod.name for pod in found.observed.pods}
     failed = {each.action.lane for each in found.observed.failures}
-    # Groups that keep being refused would use up every pass, so the others then get a pod each.
-    beyond = int(any(Lane.of_group(group.group_name) in failed for group, _ in lacking))
+    # Groups that keep being refused would use up every pass, so the others then get a replica each.
+    refused = any(Lane.of_group(group.group_name) in failed for group, _ in lacking)
     room = PODS_OF_ALL_GROUPS
     for group, wanted in lacking:
         if until := _paused_until(found, group.group_name):
             yield WakeAt(until)
-        elif missing := list(islice(wanted, None if room > 0 else beyond)):
+        elif room > (-PODS_OF_ALL_GROUPS if refused else 0):
+            missing = list(wanted if room > 0 else _first_replica(wanted))
             room -= len(missing)
             shared = _as_replacement(worker_pod(group), found, group.group_name)
             fresh = names.fresh_names(shared["metadata"]["generateName"], found.observed.seed, taken)

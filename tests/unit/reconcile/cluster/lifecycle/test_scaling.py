@@ -154,7 +154,7 @@ def test_a_pass_serves_only_some_of_many_groups_unless_those_are_refused(size):
     assert groups_served(actions) == first
     creates = (each for each in actions if isinstance(each, Create) and each.resource == Pod.resource)
     refusal = Failure(next(creates), "exceeded quota", 403)
-    rest = {f"g{n}": 1 for n in range(len(first), 30)}
+    rest = {f"g{n}": size.get("numOfHosts", 1) for n in range(len(first), 30)}
     assert groups_served(decide(cluster, head(), failures=(refusal,))) == first | rest
 
 

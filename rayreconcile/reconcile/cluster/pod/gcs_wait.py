@@ -14,7 +14,7 @@ CONTAINER = "wait-gcs-ready"
 # versions. This makes the same gRPC call by hand. An open port would prove nothing, since a mesh's proxy
 # accepts every connection. It can only say yes: with TLS, a token in a file or any other answer it leaves
 # the verdict to Ray. Its pauses grow with the wait, so that many workers do not flood DNS.
-# Kubernetes would expand a dollar sign.
+# A reply ends with a HEADERS frame that closes stream 1. Kubernetes would expand a dollar sign.
 PROGRAM = r"""
 import os, socket, sys, time
 from importlib.metadata import version
@@ -33,11 +33,11 @@ while doubts < 5 and time.time() - began < 120:
   try:
     with socket.create_connection(sys.argv[1].rsplit(":", 1), 5) as gcs:
       doubts += 1
-      if env("RAY_USE_TLS", "").lower() in ("1", "true"):
+      if env("RAY_USE_TLS", "").lower() in ("1", "true") or headers.get("authorization") == "Bearer ":
         break
       gcs.sendall(call)
       reply = b""
-      while b"grpc-status" not in reply and (more := gcs.recv(9999)):
+      while b"\1\5\0\0\0\1" not in reply and (more := gcs.recv(9999)):
         if proof in (reply := reply + more):
           sys.exit()
   except OSError:

@@ -80,13 +80,22 @@ def test_ray_has_the_last_word_on_whatever_else_accepts_connections(tmp_path, li
     assert (tmp_path / "asked").read_text() == "health-check\n"
 
 
-def test_under_tls_the_token_is_not_sent_in_the_clear(tmp_path, listener):
-    variables = {"RAY_USE_TLS": "1", "RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": "secret"}
+@pytest.mark.parametrize("variables", [{"RAY_USE_TLS": "1", "RAY_AUTH_TOKEN": "secret"}, {}])
+def test_nothing_is_sent_under_tls_or_with_a_token_in_a_file(tmp_path, listener, variables):
+    variables = variables | {"RAY_AUTH_MODE": "token"}
     with waiting(tmp_path, listener.getsockname()[1], **variables) as process:
         with listener.accept()[0] as connection:
             assert connection.recv(9999) == b""
         assert process.wait(60) == 0
     assert (tmp_path / "asked").exists()
+
+
+def test_a_refusal_is_not_waited_out(tmp_path, listener):
+    with waiting(tmp_path, listener.getsockname()[1]), listener.accept()[0] as connection:
+        connection.recv(9999)
+        connection.sendall(b"\0\0\1\1\5\0\0\0\1\x88" + b" " * 30_000)
+        with pytest.raises(ConnectionResetError):  # It has hung up without reading the rest.
+            connection.recv(1)
 
 
 def test_a_deleted_worker_does_not_go_on_waiting(tmp_path, listener):

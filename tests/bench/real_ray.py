@@ -55,7 +55,10 @@ class FirstResult:
             figures = _grow_a_cluster(api, cluster)
             if side == FLOOR:
                 return _by_hand(api, job, cluster, marks)
-            return figures | _run_a_job(api, job) | _serve(api, marks)
+            figures |= _run_a_job(api, job) | _serve(api, marks)
+            job = {**job, "metadata": {"name": "env"}}
+            job["spec"]["runtimeEnvYAML"] = "env_vars: {GREETING: hello}"
+            return figures | {"env_seconds": _run_a_job(api, job)["seconds"]}
 
 
 def _dev(side, log):
@@ -193,6 +196,7 @@ COLUMNS = {
     "Submitter starts": ("submitter_runs", ".1f"),
     "`wait-gcs-ready`, CPU-s": ("waiter_cpu", ".2f"),
     "Submitter, CPU-s": ("submitter_cpu", ".2f"),
+    "With a runtime environment, s": ("env_seconds", ".1f"),
     "A service's first answer, s": ("service_seconds", ".1f"),
     "A new worker, s": ("worker_seconds", ".1f"),
 }

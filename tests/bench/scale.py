@@ -95,9 +95,9 @@ class Restart(Workload):
                 await self.settle(plane, stage)
                 await asyncio.sleep(2)  # For the last status and events.
             async with self.multiplied(plane, stage) as front:
-                return await self._restart(plane, stage, Operator(command, front, env))
+                return await self.restart(plane, stage, Operator(command, front, env))
 
-    async def _restart(self, plane, stage, operator):
+    async def restart(self, plane, stage, operator):
         def reached(cluster):
             return cluster["metadata"]["name"] == NEWCOMER and is_ready(cluster)
 

@@ -18,6 +18,7 @@ from aiohttp import web
 
 from rayreconcile.runtime.leader.election import Timing
 from rayreconcile.testing.waiting import eventually
+from tests.bench.scale import FinishedJobs
 from tests.bench.sides import OURS, Operator
 from tests.bench.stage import staged
 from tests.bench.targets import Target, ours
@@ -80,7 +81,7 @@ class Alone:
         return True
 
     def measure(self, plane, side, command, env):
-        plane.api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": NOISY.namespace}})
+        _create_noisy_namespace(plane)
         with self.surroundings(plane.api), Server() as ray:
             for manifest in self.manifests():
                 plane.api.create(manifest)
@@ -91,6 +92,10 @@ class Alone:
                 if operator.process.poll() is not None:
                     raise RuntimeError(f"the operator exited with {operator.process.returncode}")
                 return figures | {"cpu": operator.cpu, "mib": operator.peak_mib}
+
+
+def _create_noisy_namespace(plane):
+    plane.api.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": NOISY.namespace}})
 
 
 async def _time_small_clusters(plane):
@@ -169,6 +174,19 @@ class HugeReply(Alone):
         return self._polls > 1
 
 
+class LargeConfigs(HugeReply):
+    """Five services whose heads each report 7 MiB of deployed config, which is not refused."""
+
+    def manifests(self):
+        [service] = super().manifests()
+        config = {f"k{n}": f"v{n}" for n in range(350_000)}
+        self._reply = json.dumps({"applications": {"app": {"deployed_app_config": config}}}).encode()
+        return [NOISY.manifest("RayService", f"shop{n}", service["spec"]) for n in range(5)]
+
+    def took_effect(self, api):
+        return _all_say(api, "RayService", "application app")
+
+
 class ManyGroups(Alone):
     """Six clusters of 1,000 groups of 50 workers, under a quota of no pods."""
 
@@ -206,10 +224,30 @@ class YamlAliases(Alone):
         return _all_say(api, "RayJob", '"jobDeploymentStatus": "Suspended"')
 
 
+class ManyFinishedJobs(FinishedJobs):
+    """They come from a replayed list. The small clusters are timed while each gets its first pass."""
+
+    def measure(self, plane, side, command, env):
+        _create_noisy_namespace(plane)
+        return super().measure(plane, side, command, env)
+
+    async def restart(self, plane, stage, operator):
+        try:
+            with throttled(operator):
+                await asyncio.to_thread(operator.start)
+                figures = await _time_small_clusters(plane)
+                assert await asyncio.to_thread(lambda: operator.passes) > 10 * SMALL_CLUSTERS
+            return figures | {"cpu": operator.cpu, "mib": operator.peak_mib}
+        finally:
+            operator.__exit__()
+
+
 ALONE = "tenant-alone"
 INPUTS = {
     "tenant-hung-webhook": HungWebhook(),
     "tenant-huge-reply": HugeReply(),
+    "tenant-large-configs": LargeConfigs(),
+    "tenant-finished-jobs": ManyFinishedJobs(5000, namespace=NOISY.namespace),
     "tenant-many-groups": ManyGroups(),
     "tenant-yaml-aliases": YamlAliases(),
 }

@@ -46,7 +46,7 @@ class OperatorOptions:
     namespaces: tuple[str, ...] = ()
     """Those to watch. Empty means all."""
     concurrency: int = 16
-    """Reconciles at a time, for each kind."""
+    """Reconciles at a time, for each kind and namespace. With 1, for all namespaces together."""
     qps: float | None = None
     burst: int | None = None
     """The client-side rate limit. Both are None when there is none."""

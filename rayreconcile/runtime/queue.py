@@ -34,11 +34,11 @@ class Throttle:
 class WorkQueue:
     """A key waits at most once and is held by at most one pass. Adds during a pass cause one more.
 
-    Namespaces take turns, and share the `concurrency`.
+    Namespaces take turns, and share the `concurrency`. Only 1 is never exceeded: handlers may rely on that.
     """
 
     def __init__(self, concurrency: int) -> None:
-        self._shares = Shares(concurrency)
+        self._shares = Shares(concurrency) if concurrency > 1 else Shares(1, overdraft=1)
         self._held: set[Key] = set()
         self._changed: Waiting[Key] = Waiting()
         self._background: Waiting[Key] = Waiting()

@@ -28,6 +28,13 @@ def test_namespaces_take_turns():
     assert list(map("".join, drain(queue))) == ["a1", "b1", "c1", "a2", "b2", "a3"]
 
 
+def test_a_concurrency_of_one_means_one_pass_in_all():
+    queue = WorkQueue(1)
+    for namespace in "ab":
+        queue.add((namespace, "c"))
+    assert drain(queue) == [("a", "c")]
+
+
 def test_passes_that_never_end_leave_another_namespace_its_share():
     queue = WorkQueue(4)
     for namespace, share in (("noisy", 4), ("quiet", 2)):

@@ -10,15 +10,13 @@ import yaml
 
 from rayreconcile.cli.reference import reference
 from rayreconcile.crds.definition import as_yaml, definitions
+from rayreconcile.reconcile import annotations as keys
 
 _SOURCE = Path(__file__).parents[2]
 _TYPES = "api/rayreconcile_api/v1"
 _KUSTOMIZATION = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization"}
 # To delete a CRD is to delete every resource of its kind.
-_NEVER_PRUNED = {
-    "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
-    "kustomize.toolkit.fluxcd.io/prune": "disabled",
-}
+_NEVER_PRUNED = {keys.ARGO_SYNC_OPTIONS: "Prune=false,Delete=false", keys.FLUX_PRUNE: "disabled"}
 
 
 def generated_files() -> dict[str, str]:

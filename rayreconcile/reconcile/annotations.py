@@ -292,6 +292,10 @@ SERVICE_HOST_NAMES = frozenset(
 
 # Deploy tools' bookkeeping, in labels and annotations. A child that bore it would be pruned or claimed.
 
+ARGO_SYNC_OPTIONS = "argocd.argoproj.io/sync-options"
+"""On our CRDs. It keeps Argo CD from deleting them."""
+FLUX_PRUNE = "kustomize.toolkit.fluxcd.io/prune"
+"""On our CRDs. It keeps Flux from deleting them."""
 DEPLOY_TOOL_DOMAINS = (
     "applyset.kubernetes.io",
     "argocd.argoproj.io",

@@ -23,11 +23,13 @@ from tests.bench.sides import FLOOR, KUBERAY, OURS
 from tests.bench.targets import Target
 from tests.bench.timeline import HelperCpu, Timeline
 from tests.bench.workloads import has_succeeded, is_ready
-from tests.support.dev import PATIENCE, SAMPLES, Dev, dev_under_kuberay, sample
+from tests.support.dev import SAMPLES, Dev, dev_under_kuberay, sample
 
 NAMESPACE = "default"
 # KubeRay does not do this by itself, and Ray 2.61 would not start.
 AUTH = {"authOptions": {"mode": "token"}}
+# On one line, since KubeRay gives it to the submitter's shell.
+ENTRYPOINT = 'python -c "import ray; ray.init(); print(ray.get(ray.remote(lambda n: n * n).remote(5)))"'
 CLIENT = """
 import time, urllib.request
 while True:
@@ -38,7 +40,7 @@ while True:
         time.sleep(0.1)
 open("/marks/answered", "w")
 """
-wait = partial(eventually, timeout=PATIENCE, interval=0.02)
+wait = partial(eventually, timeout=90, interval=0.1)
 
 
 class FirstResult:
@@ -47,6 +49,7 @@ class FirstResult:
 
     def measure(self, _, side, command, env):
         job = sample("rayjob.yaml")
+        job["spec"]["entrypoint"] = ENTRYPOINT
         spec = job["spec"]["rayClusterSpec"] = job["spec"]["rayClusterSpec"] | AUTH
         cluster = {"apiVersion": "ray.io/v1", "kind": "RayCluster", "metadata": {"name": "c"}, "spec": spec}
         with tempfile.TemporaryDirectory(prefix="bench-") as folder, _dev(side, Path(folder, "log")) as dev:
@@ -110,10 +113,9 @@ def _serve(api, marks):
     with _cleared_afterwards(api):
         api.create(code, NAMESPACE)
         _start_pod(api, "client", {"spec": {"containers": [client]}}, marks)
-        began = time.monotonic()
+        began = time.time()
         api.create(service, NAMESPACE)
-        wait((marks / "answered").exists)
-        return {"service_seconds": time.monotonic() - began}
+        return {"service_seconds": _made_at(marks / "answered") - began}
 
 
 def _by_hand(api, job, manifest, marks):
@@ -153,10 +155,15 @@ def _by_hand(api, job, manifest, marks):
             pod["spec"]["containers"] = [ray]
             _start_pod(api, name, _unowned(pod), marks)
         time.sleep(2)  # For the head's name to reach DNS.
-        began = time.monotonic()
+        began = time.time()
         (marks / "go").touch()
-        wait((marks / "submitter").exists)
-        return {"seconds": time.monotonic() - began}
+        stages = {"head_ready": "head", "worker_ready": "worker", "seconds": "submitter"}
+        return {stage: _made_at(marks / mark) - began for stage, mark in stages.items()}
+
+
+def _made_at(mark):
+    wait(mark.exists)
+    return mark.stat().st_mtime
 
 
 def _unowned(manifest):

@@ -8,7 +8,8 @@ metadata:
 webhooks:
   - name: mpod.kb.io
     admissionReviewVersions: [v1]
-    failurePolicy: Fail
+    # Our own workers come prepared, and must be replaceable while the webhook is away.
+    failurePolicy: Ignore
     sideEffects: None
     objectSelector:
       matchLabels: {ray.io/node-type: worker}

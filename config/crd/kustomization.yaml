@@ -1,8 +1,5 @@
 # Written by `make generate` from api/rayreconcile_api/v1. Do not edit.
 apiVersion: kustomize.config.k8s.io/v1beta1
-commonAnnotations:
-  argocd.argoproj.io/sync-options: Prune=false,Delete=false
-  kustomize.toolkit.fluxcd.io/prune: disabled
 kind: Kustomization
 resources:
 - ray.io_rayclusters.yaml

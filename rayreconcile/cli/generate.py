@@ -8,15 +8,13 @@ from pathlib import Path
 
 import yaml
 
+from rayreconcile.cli.crds import shipped_yaml
 from rayreconcile.cli.reference import reference
-from rayreconcile.crds.definition import as_yaml, definitions
-from rayreconcile.reconcile import annotations as keys
+from rayreconcile.crds.definition import definitions
 
 _SOURCE = Path(__file__).parents[2]
 _TYPES = "api/rayreconcile_api/v1"
 _KUSTOMIZATION = {"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization"}
-# To delete a CRD is to delete every resource of its kind.
-_NEVER_PRUNED = {keys.ARGO_SYNC_OPTIONS: "Prune=false,Delete=false", keys.FLUX_PRUNE: "disabled"}
 
 
 def generated_files() -> dict[str, str]:
@@ -26,8 +24,8 @@ def generated_files() -> dict[str, str]:
 
 def _crds() -> dict[str, str]:
     """The chart gets copies, here and of the roles, because packages and some checkouts lose links."""
-    crds = {f"ray.io_{each['spec']['names']['plural']}.yaml": as_yaml(each) for each in definitions()}
-    kustomization = _KUSTOMIZATION | {"resources": list(crds), "commonAnnotations": _NEVER_PRUNED}
+    crds = {f"ray.io_{each['spec']['names']['plural']}.yaml": shipped_yaml(each) for each in definitions()}
+    kustomization = _KUSTOMIZATION | {"resources": list(crds)}
     return {"config/crd/kustomization.yaml": _written_from(_TYPES, yaml.safe_dump(kustomization))} | {
         f"config/{folder}/{name}": _written_from(_TYPES, text)
         for folder in ("crd", "helm/crds")

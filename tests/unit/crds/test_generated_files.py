@@ -11,10 +11,16 @@ from rayreconcile.crds.reference import field_reference
 
 def test_the_command_prints_the_definitions(capsys, monkeypatch):
     # Parsing all four would take seconds.
-    two = [definitions()[-1], {"kind": "Other"}]
+    two = [definitions()[-1], {"kind": "Other", "metadata": {}}]
     monkeypatch.setattr("rayreconcile.cli.crds.definitions", lambda: two)
     assert main(["crds"]) == 0
-    assert list(yaml.load_all(capsys.readouterr().out, yaml.CSafeLoader)) == two
+    printed = list(yaml.load_all(capsys.readouterr().out, yaml.CSafeLoader))
+    for each in printed:
+        assert each["metadata"].pop("annotations") == {
+            "argocd.argoproj.io/sync-options": "Prune=false,Delete=false",
+            "kustomize.toolkit.fluxcd.io/prune": "disabled",
+        }
+    assert printed == two
 
 
 def test_the_command_refuses_arguments(capsys):

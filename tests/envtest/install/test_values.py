@@ -41,6 +41,7 @@ def test_the_values_of_an_older_release_may_lack_the_newer_keys():
 
 # Each with a part of the pod's container that shows it was taken.
 TAKEN = {
+    "x-shared: {team: a}": "/manager",
     "env:": "--enable-leader-election=true",
     "kubeClient: {qps: 100.0, burst: 200}": "--qps=100",
     "kubeClient: {qps: 0, burst: 0}": "--burst=0",

@@ -55,8 +55,10 @@ dist: check-generated
 	$(BIN)/uv build --quiet --out-dir "$(DIST)"
 	$(call PROGRAM,helm) package config/helm --destination "$(DIST)"
 	$(call PROGRAM,kustomize) build config/default --output "$(DIST)/install.yaml"
-	sed 's|image: rayreconcile:|image: $(IMAGE):|' "$(DIST)/install.yaml" > "$(DIST)/install.new"
+	sed -e '1i\' -e '# To delete these objects is to delete every Ray resource. Delete those of remove.yaml instead.' \
+		-e 's|image: rayreconcile:|image: $(IMAGE):|' "$(DIST)/install.yaml" > "$(DIST)/install.new"
 	mv "$(DIST)/install.new" "$(DIST)/install.yaml"
+	$(call PROGRAM,kustomize) build config/remove --output "$(DIST)/remove.yaml"
 
 generate: $(INSTALLED)
 	$(BIN)/python -m rayreconcile.cli.generate .

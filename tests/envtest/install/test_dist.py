@@ -21,13 +21,25 @@ def dist(tmp_path_factory):
     return folder
 
 
+def named(objects):
+    return {(each["kind"], each["metadata"]["name"]) for each in objects}
+
+
 def test_everything_bears_the_one_version(dist):
     names = {each.name for each in dist.glob("[!.]*")}
-    assert names == {f"{STEM}-py3-none-any.whl", f"{STEM}.tar.gz", f"{STEM}.tgz", "install.yaml"}
+    assert names == {
+        f"{STEM}-py3-none-any.whl",
+        f"{STEM}.tar.gz",
+        f"{STEM}.tgz",
+        "install.yaml",
+        "remove.yaml",
+    }
     assert "rayreconcile/cli/__init__.py" in zipfile.ZipFile(dist / f"{STEM}-py3-none-any.whl").namelist()
     objects = documents((dist / "install.yaml").read_text())
     assert container(objects)["image"] == f"own.example.com/operator:{VERSION}"
     assert [each["kind"] for each in objects].count("CustomResourceDefinition") == 4
+    removed = documents((dist / "remove.yaml").read_text())
+    assert named(removed) == {each for each in named(objects) if each[0] != "CustomResourceDefinition"}
 
 
 def test_the_chart_is_the_same_from_every_source(dist, tmp_path):

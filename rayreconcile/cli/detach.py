@@ -4,17 +4,21 @@ import argparse
 import signal
 import sys
 import time
+from datetime import UTC, datetime, timedelta
 
+from rayreconcile.operator.options import OperatorOptions
 from rayreconcile.plan.admission import NAMESPACE
 from rayreconcile.plan.reading import Source, connected
 from rayreconcile.reconcile.detaching import SELECTORS, steps, warnings
 from rayreconcile.runtime.errors import ApiError, FatalError
+from rayreconcile.runtime.leader.lease import LEASES, holder
 from rayreconcile.runtime.requests import request_for
 from rayreconcile_api.v1 import RayCluster
 
 ROUNDS = 4
 PAUSE_SECONDS = 1
 """Between rounds. An operator that still runs puts back within it what was taken away."""
+RENEWED_WITHIN = timedelta(seconds=15)
 
 
 def main(argv: list[str]) -> int:
@@ -34,6 +38,9 @@ def main(argv: list[str]) -> int:
 
 def _detach(source: Source, namespace: str | None, *, dry_run: bool) -> list[str]:
     """Goes on until a look finds nothing left. Returns what went wrong."""
+    # With one namespace named, an operator that runs may well be another team's.
+    if namespace is None and not dry_run and (leader := _leading_namespace(source)):
+        return [f"an operator renews its Lease in {leader}. Remove it first, or name a namespace with -n"]
     for cluster in source.list(RayCluster.resource, namespace):
         for warning in warnings(cluster):
             print("warning: RayCluster {namespace}/{name}:".format(**cluster["metadata"]), warning)
@@ -61,6 +68,26 @@ def _detach(source: Source, namespace: str | None, *, dry_run: bool) -> list[str
             return failures
         time.sleep(PAUSE_SECONDS)
     return ["what was taken away keeps coming back. Remove the operator first, then run this again"]
+
+
+def _leading_namespace(source: Source) -> str:
+    """Where an operator still leads. The Lease of one that was killed is waited out."""
+
+    def renewals() -> dict[str, str]:
+        return {
+            each["metadata"]["namespace"]: renewed
+            for each in source.list(LEASES, None)
+            if each["metadata"]["name"] == OperatorOptions.lease and holder(each)
+            if (renewed := each["spec"].get("renewTime"))
+            if datetime.now(UTC) - datetime.fromisoformat(renewed) < RENEWED_WITHIN
+        }
+
+    first, deadline = renewals(), time.monotonic() + RENEWED_WITHIN.total_seconds()
+    while (latest := renewals()) and time.monotonic() < deadline:
+        if renewing := [each for each, renewed in latest.items() if renewed != first.get(each)]:
+            return renewing[0]
+        time.sleep(PAUSE_SECONDS)
+    return ""
 
 
 def _namespace(text: str) -> str:

@@ -68,10 +68,17 @@ def _release(target: Ref, metadata: ObjectMeta, status: Json) -> Iterator[Step]:
 
 
 def warnings(stored: Json) -> Iterator[str]:
-    """What becomes of a RayCluster without this operator. Its spec is read only for two switches."""
+    """What becomes of a RayCluster without this operator. Its spec need not be valid."""
     cluster, spec = Object.model_validate(stored), stored.get("spec", {})
     if CLEANUP_FINALIZER in cluster.metadata.finalizers:
         yield "Its keys will stay in Redis if it is deleted while no operator runs."
+    templates = (group.get("template") or {} for group in spec.get("workerGroupSpecs") or ())
+    annotated = (key for each in templates for key in (each.get("metadata") or {}).get("annotations") or ())
+    if any(key.startswith(keys.POLICY_PREFIX) for key in annotated):
+        yield (
+            f"Release 0.1 would take the {keys.POLICY_PREFIX} annotations on its templates for an edit, "
+            "and may replace its pods. Before you roll back, remove them from it and from its owner."
+        )
     expired = expiry_note(cluster).asleep
     if not (expired or spec.get("idleSuspend")):
         return

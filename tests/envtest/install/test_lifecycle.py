@@ -240,7 +240,10 @@ class TestRemovalWithHelmAndKustomize:
         operator = launch("ray-system", team.env)
         team.start()
         team.use_the_options_of_0_2()
-        assert "Remove the operator first" in manual.run("rayreconcile detach -A", status=1)
+        refusal = manual.run("rayreconcile detach -A", status=1)
+        assert "renews its Lease in ray-system" in refusal
+        assert "remove the finalizer" not in refusal
+        assert "keeps coming back" in manual.run("rayreconcile detach -n team", status=1)
         eventually(lambda: team.obstacles() == {"budget", "finalizer", "mark"})
         assert operator.stop() == 0
         assert "(dry run)" in manual.run("rayreconcile detach -A --dry-run")
@@ -249,7 +252,7 @@ class TestRemovalWithHelmAndKustomize:
         labels = "--set 'featureGates[0].name=NodeLabelDelivery,featureGates[0].enabled=true'"
         manual.follow("Two replicas", adding=f"--set webhooks.enabled=true {labels}")
         assert api.get("PodDisruptionBudget", NAME, "ray-system")
-        eventually(lambda: team.blocked() == {"cluster", "worker"})
+        eventually(lambda: team.blocked() == {"cluster"})
         assert "failed calling webhook" in manual.run("rayreconcile detach -A", status=1)
         manual.follow("Removing a Helm release")
         eventually(lambda: not team.blocked())
@@ -257,7 +260,7 @@ class TestRemovalWithHelmAndKustomize:
         api.delete("Namespace", "ray-system")
         eventually(lambda: not api.get("Namespace", "ray-system"))
         manual.follow("Webhooks")
-        eventually(lambda: team.blocked() == {"cluster", "worker"})
+        eventually(lambda: team.blocked() == {"cluster"})
         assert remove(manual, "Removing the overlay with webhooks", team).keys() == {"sleeper", "kept"}
         for kind, name in (("RayCluster", "pond"), ("RayJob", "tally"), ("RayService", "greeter")):
             api.delete(kind, name, team.namespace)

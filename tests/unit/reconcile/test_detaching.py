@@ -73,7 +73,9 @@ def test_a_budget_that_anothers_finalizer_holds_is_not_deleted_again():
     assert list(steps(PodDisruptionBudget.resource, stored(deletionTimestamp="2030-01-01T00:00:00Z"))) == []
 
 
+OPTION = {"template": {"metadata": {"annotations": {"policy.rayreconcile/max-unavailable": "1"}}}}
 WARNINGS = {
+    "an option on a template": (stored(spec={"workerGroupSpecs": [{}, OPTION]}), "Before you roll back"),
     "awake": (stored(annotations=COUNTING), None),
     "expired": (stored(annotations=EXPIRED), "will wake under release 0.1 or KubeRay. "),
     "ended by the autoscaler": (stored(spec={"idleSuspend": True}), "or KubeRay v1.7.0. "),

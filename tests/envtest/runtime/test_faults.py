@@ -28,7 +28,8 @@ def expect_forty_workers_made_once(pond, before, writes):
 
 
 def test_sigkill_in_the_middle_of_a_scale_up(operator, pond, writes):
-    process = operator("--qps=20", "--burst=1")
+    # Slowly, so that a busy machine still sees the middle.
+    process = operator("--qps=4", "--burst=10")
     pond.create(group(replicas=40, maxReplicas=40), enableInTreeAutoscaling=True)
     eventually(lambda: len(pond.pods("worker")) >= 5)
     process.kill()

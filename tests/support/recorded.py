@@ -59,7 +59,8 @@ def with_our_departures(made: list[dict]) -> list[dict]:
             if probe and _WGET.match(script := probe["command"][-1]):
                 probe["command"][-1] = f"{CHECK}; " + _WGET.sub(r"check \2 \3 \1", script)
         if _has_default_probes(ray):
-            ray["startupProbe"] = ray["livenessProbe"] | {"periodSeconds": 1, "failureThreshold": 630}
+            often = {"periodSeconds": 1, "failureThreshold": 630}
+            ray["startupProbe"] = copy.deepcopy(ray["livenessProbe"]) | often
             for kind in ("startupProbe", "readinessProbe"):
                 del ray[kind]["initialDelaySeconds"]
         for waiter in (each for each in pod.get("initContainers", ()) if each["name"] == "wait-gcs-ready"):

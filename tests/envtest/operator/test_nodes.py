@@ -2,6 +2,7 @@
 
 import json
 from contextlib import ExitStack
+from copy import deepcopy
 
 import pytest
 
@@ -58,7 +59,10 @@ def webhooks(api, namespace, chart, tmp_path, enter):
     """The mutating ones are in force, and nobody serves them yet."""
     hooks = enter(Webhooks(api, namespace, tmp_path))
     hooks.issue()
-    hooks.register(only(chart, "MutatingWebhookConfiguration"))
+    configuration = deepcopy(only(chart, "MutatingWebhookConfiguration"))
+    # Stricter than ours, so that a call which fails shows.
+    configuration["webhooks"][0]["failurePolicy"] = "Fail"
+    hooks.register(configuration)
     eventually(lambda: 'failed calling webhook "mpod.kb.io"' in hooks.refusal(anothers_worker(namespace)))
     return hooks
 

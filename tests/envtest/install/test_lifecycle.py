@@ -243,7 +243,7 @@ class TestRemovalWithHelmAndKustomize:
         refusal = manual.run("rayreconcile detach -A", status=1)
         assert "renews its Lease in ray-system" in refusal
         assert "remove the finalizer" not in refusal
-        assert "keeps coming back" in manual.run("rayreconcile detach -n team", status=1)
+        assert "keeps coming back" in manual.run(f"rayreconcile detach -n {team.namespace}", status=1)
         eventually(lambda: team.obstacles() == {"budget", "finalizer", "mark"})
         assert operator.stop() == 0
         assert "(dry run)" in manual.run("rayreconcile detach -A --dry-run")

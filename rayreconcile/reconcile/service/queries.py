@@ -1,10 +1,10 @@
 """What a service asks of Ray: the state of Serve, and the health of the head's proxy."""
 
+import json
 from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import BeforeValidator, ConfigDict, Field
-from pydantic_core import to_json
 
 from rayreconcile.endpoints import Call, Endpoint, Query, Reply, UntilFault
 from rayreconcile.limits import MOST_SERVE_PARTS
@@ -20,7 +20,7 @@ _NOT_SERVING = (b"This node is being drained", b"Route table is not populated", 
 def _as_text(value: object) -> bytes:
     if not isinstance(value, dict):
         raise ValueError("not an object")
-    return to_json(value) if value else b""
+    return json.dumps(value, sort_keys=True, ensure_ascii=False).encode() if value else b""
 
 
 JsonText = Annotated[bytes, BeforeValidator(_as_text)]

@@ -37,5 +37,7 @@ MOST_REPLY_CONTAINERS = LARGEST_REPLY // 64
 """Objects and arrays. Decoded, each takes many times its bytes. Ray's own replies are far less dense."""
 MOST_SERVE_PARTS = LARGEST_REPLY // 400
 """Applications, deployments and replicas in a report of Serve, which takes more bytes to describe one."""
+LARGEST_REPLY_WITH_CONFIG = 2**20
+"""Of a larger report of Serve only the state is read, and not the config that it repeats."""
 LARGEST_KEPT_LOG = 128 * 2**10
 """Bytes of an attempt's output in its ConfigMap."""

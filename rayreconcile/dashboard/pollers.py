@@ -185,7 +185,10 @@ class _Poller:
                 self._large = False  # A head that hangs now must not keep taking turns.
                 reply = await self._channel(call)
                 self._large = len(reply.body) > LARGE_REPLY
-                return await self._read(reply)
+                answer, cost = await self._read(reply)
+                # Within the turn, so that many such heads together take no more of the core than a few.
+                await anyio.sleep(REST_PER_CPU_SECOND * cost)
+                return answer, 0
         except Exception as error:  # Whatever a reply does to its reader, it must not stop the others.
             return Unreachable(str(error) or repr(error), token_missing=isinstance(error, TokenError)), 0
 

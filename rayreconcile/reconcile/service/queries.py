@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from rayreconcile.endpoints import Call, Endpoint, Query, Reply, UntilFault
-from rayreconcile.limits import MOST_SERVE_PARTS
+from rayreconcile.limits import LARGEST_REPLY_WITH_CONFIG, MOST_SERVE_PARTS
 from rayreconcile.reconcile.cluster.spec import DEFAULT_SERVE_PORT, ray_container
 from rayreconcile_api.base import Projection
 from rayreconcile_api.kubernetes import Pod
@@ -36,15 +36,25 @@ class DeploymentReport(_FromRay):
     message: str = ""
 
 
-class ApplicationReport(DeploymentReport):
+class _ApplicationState(DeploymentReport):
     deployments: UntilFault[dict[str, DeploymentReport]] = Field(default_factory=dict)
+
+
+class ApplicationReport(_ApplicationState):
     deployed_app_config: JsonText | None = Field(None, repr=False)
 
 
-class ServeReport(_FromRay):
-    applications: UntilFault[dict[str, ApplicationReport]] = Field(default_factory=dict)
+class _Target(_FromRay):
     target_capacity: float | None = None
     applied_config_id: str | None = None
+
+
+class _ServeState(_Target):
+    applications: UntilFault[dict[str, _ApplicationState]] = Field(default_factory=dict)
+
+
+class ServeReport(_Target):
+    applications: UntilFault[dict[str, ApplicationReport]] = Field(default_factory=dict)
     proxy_location: str | None = None
     http_options: JsonText | None = Field(None, repr=False)
     grpc_options: JsonText | None = None
@@ -64,11 +74,15 @@ class ServeQuery(Query[ServeReport]):
     def read(self, reply: Reply) -> ServeReport:
         if reply.code != 200:
             raise ValueError(str(reply))
-        report = ServeReport.model_validate_json(reply.body)
+        # Decoding a config of any shape is one long call, during which no other thread runs.
+        model = ServeReport if len(reply.body) <= LARGEST_REPLY_WITH_CONFIG else _ServeState
+        report: ServeReport | _ServeState = model.model_validate_json(reply.body)
         if "applications" not in report.model_fields_set:
             raise ValueError(f"not an answer of Serve: {reply}")
         if sum(1 + len(each.deployments) for each in report.applications.values()) > MOST_SERVE_PARTS:
             raise ValueError(f"Serve reports more than {MOST_SERVE_PARTS:,} applications and deployments")
+        if isinstance(report, _ServeState):
+            report = ServeReport.model_validate(report.model_dump(exclude_unset=True))
         named = {name or DEFAULT_APPLICATION: each for name, each in report.applications.items()}
         return report.model_copy(update={"applications": named})
 

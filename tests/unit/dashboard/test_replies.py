@@ -7,7 +7,12 @@ import pytest
 from pydantic import ValidationError
 
 from rayreconcile.endpoints import Endpoint, Reply
-from rayreconcile.limits import MOST_REPLY_CONTAINERS, MOST_REPLY_VALUES, MOST_SERVE_PARTS
+from rayreconcile.limits import (
+    LARGEST_REPLY_WITH_CONFIG,
+    MOST_REPLY_CONTAINERS,
+    MOST_REPLY_VALUES,
+    MOST_SERVE_PARTS,
+)
 from rayreconcile.reconcile.cluster.activity import JobsQuery
 from rayreconcile.reconcile.cluster.serve_replicas import ServeReplicasQuery
 from rayreconcile.reconcile.job.queries import MESSAGE_CHARACTERS, JobQuery, JobReport, SessionQuery
@@ -100,8 +105,18 @@ def test_so_is_its_account_of_replicas(replicas, kind):
     assert isinstance(answer_from(ServeReplicasQuery(ENDPOINT), reply), kind)
 
 
+@pytest.mark.parametrize(("padding", "config"), [(0, b'{"a": 1, "b": 2}'), (LARGEST_REPLY_WITH_CONFIG, None)])
+def test_of_a_large_report_only_the_state_is_read(padding, config):
+    shop = {"status": "RUNNING", "deployments": {"cart": {}}, "deployed_app_config": {"b": 2, "a": 1}}
+    reply = ok(applications={"shop": shop}, applied_config_id="one", more=" " * padding)
+    report = answer_from(ServeQuery(ENDPOINT), reply).value
+    [found] = report.applications.values()
+    assert (found.status, list(found.deployments), found.deployed_app_config) == ("RUNNING", ["cart"], config)
+    assert (report.denies("one"), report.denies("two")) == (False, True)
+
+
 def test_an_answer_keeps_no_more_memory_than_its_reply_had_bytes():
-    bulk = {str(n): n for n in range(50_000)}
+    bulk = {str(n): n for n in range(15_000)}
     reply = ok(applications={"shop": {"deployed_app_config": bulk}}, http_options=bulk, grpc_options=bulk)
     answer_from(ServeQuery(ENDPOINT), reply)  # pydantic keeps short strings, and builds the models.
     tracemalloc.start()

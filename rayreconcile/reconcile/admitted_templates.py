@@ -4,17 +4,21 @@ A client-side apply replaces the list of worker groups whole, whatever it edits,
 Pods made from such a template would leave the flavor that holds their quota.
 """
 
+from typing import TYPE_CHECKING
+
 from rayreconcile.reconcile import annotations as keys
-from rayreconcile.reconcile.cluster.members import Members
 from rayreconcile_api.base import Json
 from rayreconcile_api.templates import PodTemplate
 from rayreconcile_api.v1 import RayCluster, RayService
+
+if TYPE_CHECKING:  # That package imports this module.
+    from rayreconcile.reconcile.cluster.members import Members
 
 _ADDED_PREFIXES = ("kueue.x-k8s.io/", "autoscaling.x-k8s.io/")
 """Of the labels and annotations that Kueue adds. The second is for a ProvisioningRequest."""
 
 
-def stripped_groups(cluster: RayCluster, pods: Members) -> set[str]:
+def stripped_groups(cluster: RayCluster, pods: "Members") -> set[str]:
     """A pod does not tell which of its node labels are the flavor's, so these groups are left as they are."""
     return {
         group.group_name

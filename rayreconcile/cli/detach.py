@@ -11,6 +11,7 @@ from rayreconcile.plan.admission import NAMESPACE
 from rayreconcile.plan.reading import Source, connected
 from rayreconcile.reconcile.detaching import SELECTORS, steps, warnings
 from rayreconcile.runtime.errors import ApiError, FatalError
+from rayreconcile.runtime.leader.election import Timing
 from rayreconcile.runtime.leader.lease import LEASES, holder
 from rayreconcile.runtime.requests import request_for
 from rayreconcile_api.v1 import RayCluster
@@ -18,7 +19,7 @@ from rayreconcile_api.v1 import RayCluster
 ROUNDS = 4
 PAUSE_SECONDS = 1
 """Between rounds. An operator that still runs puts back within it what was taken away."""
-RENEWED_WITHIN = timedelta(seconds=15)
+RENEWED_WITHIN = timedelta(seconds=Timing.lease)
 
 
 def main(argv: list[str]) -> int:

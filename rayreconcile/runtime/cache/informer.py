@@ -12,11 +12,12 @@ from tenacity import AsyncRetrying, retry_if_exception_type
 
 from rayreconcile.runtime.cache.decoding import Decoder
 from rayreconcile.runtime.cache.entry import Entry
-from rayreconcile.runtime.cache.store import Listener, Store
+from rayreconcile.runtime.cache.store import KEPT_DECODED, PODS_KEPT_DECODED, Listener, Store
 from rayreconcile.runtime.controller import Watch
 from rayreconcile.runtime.errors import ApiError
 from rayreconcile.runtime.kube.client import Client, Query
 from rayreconcile.runtime.requests import Request
+from rayreconcile_api.kubernetes import Pod
 from rayreconcile_api.meta import Object
 
 PAGE_SIZE = 500
@@ -62,7 +63,7 @@ class Informer:
         fields: str = "",
     ) -> None:
         self.watch = watch
-        self.store = Store(listener)
+        self.store = Store(listener, PODS_KEPT_DECODED if watch.model is Pod else KEPT_DECODED)
         self.decoder = Decoder(watch.model)
         self.synced = False
         self.heard_at = time.monotonic()

@@ -15,8 +15,10 @@ from rayreconcile.runtime.cache.entry import Key as Key
 from rayreconcile.runtime.cache.entry import key_of as key_of
 from rayreconcile_api.meta import Object
 
-KEPT_DECODED = 512
+KEPT_DECODED = 1024
 """So many of a store's objects, those used last, are not packed."""
+PODS_KEPT_DECODED = 4 * KEPT_DECODED
+"""A cluster has several pods, and the model keeps little of each."""
 LARGE_READ = 64
 LARGE_READ_SECONDS = 60
 MOST_ROOM = 10_000
@@ -45,10 +47,11 @@ class Unreadable(Object):
 class Store:
     """Never replaces an object by an older version, whether that comes from the watch or from a reply."""
 
-    def __init__(self, listener: Listener) -> None:
+    def __init__(self, listener: Listener, kept_decoded: int = KEPT_DECODED) -> None:
         self.version = 0
         """How far the watch has come."""
         self._listener = listener
+        self._kept_decoded = kept_decoded
         self._entries: dict[Key, Entry] = {}
         self._decoded: OrderedDict[Key, Entry] = OrderedDict()
         """The least recently used comes first."""
@@ -174,7 +177,7 @@ class Store:
         self._decoded[entry.key] = entry
         self._decoded.move_to_end(entry.key)
         # Two at most, so that room which is no longer needed goes in steps.
-        for _ in range(min(len(self._decoded) - KEPT_DECODED - self._room, 2)):
+        for _ in range(min(len(self._decoded) - self._kept_decoded - self._room, 2)):
             self._decoded.popitem(last=False)[1].pack()
         return stored
 

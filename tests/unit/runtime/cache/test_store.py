@@ -110,8 +110,7 @@ def test_an_index_by_attribute_follows_edits():
 def small(monkeypatch):
     """A store that keeps two objects decoded, beyond its recent reads of three or more."""
     monkeypatch.setattr(store_module, "LARGE_READ", 3)
-    monkeypatch.setattr(store_module, "KEPT_DECODED", 2)
-    return Store(lambda old, new: None)
+    return Store(lambda old, new: None, kept_decoded=2)
 
 
 def decoded(store):

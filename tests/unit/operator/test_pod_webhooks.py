@@ -107,7 +107,7 @@ async def test_other_bindings_pass_at_the_least_cost(stored, fields, reads):
 async def test_anothers_worker_is_prepared_as_ours_are():
     container, annotations = (await Surroundings().review("/mutate-v1-pod", foreign(made_from(pond())))).patch
     assert container["value"] == made_from(ZONED)["spec"]["containers"][0]
-    assert annotations["value"] == {keys.NEEDS_NODE_LABELS: "true"}
+    assert annotations["value"] == {"rayreconcile/needs-node-labels": "true"}
 
 
 ADMITTED = {

@@ -1,5 +1,6 @@
 """A bar for each side's time, as SVG. Each workload has a scale of its own."""
 
+from tests.bench import real_ray
 from tests.bench.sides import FLOOR, KUBERAY, OURS, TUNED
 from tests.bench.workloads import TIMED
 
@@ -8,7 +9,7 @@ _COLOURS = {OURS: "#0072b2", KUBERAY: "#e69f00", TUNED: "#d55e00", FLOOR: "#9999
 
 def chart(results):
     shapes, y = [], 16
-    for workload in TIMED:
+    for workload in (*real_ray.WORKLOADS, *TIMED):
         sides = [side for side in _COLOURS if results.of(workload, side)]
         times = {side: results.median(workload, side, "seconds") for side in sides}
         if times:

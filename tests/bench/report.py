@@ -29,7 +29,7 @@ def progress(run):
 
 def tables(results):
     sections = {"Targets": _verdicts(results)} | {each.TITLE: _figures(results, each) for each in SUITES}
-    sections["CPU seconds within the timed part, by process"] = _profile(results)
+    sections["CPU seconds within our timed part, by process"] = _profile(results)
     return "\n\n".join(f"### {title}\n\n{table}" for title, table in sections.items())
 
 
@@ -72,16 +72,17 @@ def _verdicts(results):
 
 
 def _profile(results):
+    """Ours alone. Each run's line of progress has the same for every side."""
     rows = []
-    for workload, side in product(TIMED, _SIDES):
-        if results.of(workload, side):
-            median = partial(results.median, workload, side)
+    for workload in TIMED:
+        if results.of(workload, OURS):
+            median = partial(results.median, workload, OURS)
             cells = [f"{median(f'{party}_cpu'):.1f}" for party in _PARTIES.values()]
             ratio = ""
             with suppress(LookupError):
                 ratio = f"{median('least_seconds') / faster_kuberay(results.median, workload):.2f}"
-            rows.append([f"`{workload}`", side, *cells, f"{median('busy'):.0%}", ratio])
-    return _table(["Workload", "Side", *_PARTIES, "Cores busy", "Bound"], rows)
+            rows.append([f"`{workload}`", *cells, f"{median('busy'):.0%}", ratio])
+    return _table(["Workload", *_PARTIES, "Cores busy", "Bound"], rows)
 
 
 def _table(header, rows):

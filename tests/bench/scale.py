@@ -22,7 +22,7 @@ from tests.bench import replay, usage
 from tests.bench.measure import dashboard
 from tests.bench.sides import OURS, Operator
 from tests.bench.stage import staged
-from tests.bench.targets import Target, ours
+from tests.bench.targets import Target, ours, worst
 from tests.bench.workloads import Workload, cluster_spec, has_succeeded, is_ready
 
 PATIENCE_SECONDS = 240
@@ -201,16 +201,12 @@ COLUMNS = {
     "Peak RSS, MiB": ("mib", ".0f"),
     "Needless writes": ("writes", ",.0f"),
 }
-_LIMITS = {
-    "peak RSS, MiB": ("mib", 512),
-    "seconds from the start until a new cluster is ready": ("seconds", 15),
-    "writes after a restart": ("writes", 0),
-}
 TARGETS = (
     *(
-        Target(f"`{each}`: {name}", ours(each, key), "at most", limit)
+        Target(f"`{each}`: seconds until a new cluster is ready", ours(each, "seconds"), "at most", 15)
         for each in _RESTARTS
-        for name, (key, limit) in _LIMITS.items()
     ),
+    Target("The worst of those starts: peak RSS, MiB", worst(_RESTARTS, "mib"), "at most", 512),
+    Target("The same: needless writes", worst(_RESTARTS, "writes"), "at most", 0),
     Target("`kubeconfig`: MiB more than in a pod", ours("kubeconfig", "extra_mib"), "at most", 15),
 )

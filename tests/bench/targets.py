@@ -31,3 +31,7 @@ def time_ratio(workload):
 
 def ours(workload, key):
     return lambda of: of(workload, OURS, key)
+
+
+def worst(workloads, key):
+    return lambda of: max(of(each, OURS, key) for each in workloads)

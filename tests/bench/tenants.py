@@ -21,7 +21,7 @@ from rayreconcile.testing.waiting import eventually
 from tests.bench.scale import FinishedJobs
 from tests.bench.sides import OURS, Operator
 from tests.bench.stage import staged
-from tests.bench.targets import Target, ours
+from tests.bench.targets import Target, worst
 from tests.bench.workloads import Workload, cluster_spec, is_ready, timed
 from tests.support.admission import Webhook
 from tests.support.dashboard import Server, through_proxy
@@ -261,14 +261,14 @@ COLUMNS = {
 }
 
 
-def _targets(name):
-    def delay(of):
-        return of(name, OURS, "seconds") - of(ALONE, OURS, "seconds")
-
-    gap = ours(name, "renewal_gap")
-    yield Target(f"`{name}`: seconds more than alone", delay, "at most", 3)
-    yield Target(f"`{name}`: seconds between renewals of the Lease", gap, "under", Timing().renew_deadline)
-    yield Target(f"`{name}`: peak RSS, MiB", ours(name, "mib"), "under", 512)
+def _longest_delay(of):
+    return worst(INPUTS, "seconds")(of) - of(ALONE, OURS, "seconds")
 
 
-TARGETS = [target for name in INPUTS for target in _targets(name)]
+TARGETS = (
+    Target("The worst noisy namespace: seconds more than alone", _longest_delay, "at most", 3),
+    Target(
+        "The same: seconds between renewals", worst(INPUTS, "renewal_gap"), "under", Timing().renew_deadline
+    ),
+    Target("The same: peak RSS, MiB", worst(INPUTS, "mib"), "under", 512),
+)

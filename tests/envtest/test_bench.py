@@ -34,5 +34,5 @@ def test_runs_are_measured_saved_and_published(control_plane, namespace, tmp_pat
     assert "| `job-1`: time over the faster KubeRay's | at most 0.7 |  | not measured |" in page.read_text()
     api_server, etcd = clusters["kube-apiserver_cpu"], clusters["etcd_cpu"]
     assert api_server > 0
-    assert f"| `clusters-1000` | rayreconcile | {api_server:.1f} | {etcd:.1f} |" in page.read_text()
+    assert f"| `clusters-1000` | {api_server:.1f} | {etcd:.1f} |" in page.read_text()
     assert "workers-1000" in "".join(ElementTree.parse(page.with_suffix(".svg")).getroot().itertext())

@@ -53,7 +53,7 @@ def _detach(source: Source, namespace: str | None, *, dry_run: bool) -> list[str
             for step in steps(resource, stored)
         ]
         if not due:
-            print(f"Nothing of the operator's is left in {namespace or 'any namespace'}.")
+            print(f"No finalizer or budget of the operator's is left in {namespace or 'any namespace'}.")
             return []
         failures = []
         for words, write in due:

@@ -247,7 +247,7 @@ class TestRemovalWithHelmAndKustomize:
         eventually(lambda: team.obstacles() == {"budget", "finalizer", "mark"})
         assert operator.stop() == 0
         assert "(dry run)" in manual.run("rayreconcile detach -A --dry-run")
-        assert "Nothing of the operator's is left in team" in manual.run("rayreconcile detach -n team")
+        assert "of the operator's is left in team" in manual.run("rayreconcile detach -n team")
 
         labels = "--set 'featureGates[0].name=NodeLabelDelivery,featureGates[0].enabled=true'"
         manual.follow("Two replicas", adding=f"--set webhooks.enabled=true {labels}")

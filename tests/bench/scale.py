@@ -21,11 +21,10 @@ from rayreconcile_api.v1 import RayCluster
 from tests.bench import replay, usage
 from tests.bench.measure import dashboard
 from tests.bench.sides import OURS, Operator
-from tests.bench.stage import staged
+from tests.bench.stage import REQUESTS_IN_FLIGHT, staged
 from tests.bench.targets import Target, ours, worst
 from tests.bench.workloads import Workload, cluster_spec, has_succeeded, is_ready
 
-PATIENCE_SECONDS = 240
 ORIGINAL, NEWCOMER = "original", "newcomer"
 _KINDS = {"RayJob": "rayjobs", "RayCluster": "rayclusters", "Pod": "pods", "Service": "services"}
 
@@ -52,6 +51,19 @@ def applied(manifest):
     return manifest | {"metadata": manifest["metadata"] | {"annotations": annotations}}
 
 
+def _originals(plane, kind):
+    return [each for each in plane.api.list(kind) if ORIGINAL in each["metadata"]["name"]]
+
+
+async def _store(stage, path, manifest):
+    """With its status. Returns its UID."""
+    del manifest["metadata"]["resourceVersion"], manifest["metadata"]["managedFields"]
+    stored = json.loads(await stage.user.send("POST", path, manifest))["metadata"]
+    status = {"status": manifest["status"]}
+    await stage.user.send("PATCH", f"{path}/{stored['name']}/status", status, MERGE_PATCH)
+    return stored["uid"]
+
+
 def _server_cpu():
     return usage.cpu_of_children()["kube-apiserver"]
 
@@ -62,6 +74,7 @@ class Restart(Workload):
 
     count: int
     sides = (OURS,)
+    patience = 240
 
     def measure(self, plane, side, command, env):
         return uvloop.run(self._measure(plane, command, env))
@@ -77,16 +90,15 @@ class Restart(Workload):
         """Yields the control plane as the operator is to see it."""
         lists, words = {}, cache(self.words)
         for kind, plural in _KINDS.items():
-            originals = [each for each in plane.api.list(kind) if ORIGINAL in each["metadata"]["name"]]
             path = self.path(plural).replace(f"/namespaces/{self.namespace}", "")
-            lists[path] = replay.pages(replay.copies(originals, words, self.count - 1))
+            lists[path] = replay.pages(replay.copies(_originals(plane, kind), words, self.count - 1))
         async with replay.replaying(plane, lists) as port:
             front = copy.copy(plane)
             front.port = port
             yield front
 
     async def _measure(self, plane, command, env):
-        async with asyncio.timeout(PATIENCE_SECONDS), staged(plane, self.namespace) as stage:
+        async with asyncio.timeout(self.patience), staged(plane, self.namespace) as stage:
             # Without a Lease, which the next process would have to wait out.
             with (
                 dashboard() as proxy,
@@ -111,7 +123,7 @@ class Restart(Workload):
             await ready.reach(1)
             figures["seconds"] = time.monotonic() - began
             await asyncio.to_thread(
-                eventually, lambda: operator.passes > self.count, timeout=PATIENCE_SECONDS, interval=2
+                eventually, lambda: operator.passes > self.count, timeout=self.patience, interval=2
             )
             figures["all_seconds"] = time.monotonic() - began
             await asyncio.sleep(LONGEST_HOLD_SECONDS)  # A needless status could be held back for so long.
@@ -160,14 +172,41 @@ class StoredJobs(FinishedJobs):
 
     @asynccontextmanager
     async def multiplied(self, plane, stage):
-        async def store(job):
-            del job["metadata"]["resourceVersion"], job["metadata"]["managedFields"]
-            await self.create(stage, job)
-            path = f"{self.path('rayjobs')}/{job['metadata']['name']}/status"
-            await stage.user.send("PATCH", path, {"status": job["status"]}, MERGE_PATCH)
-
         jobs = replay.copies(plane.api.list("RayJob"), self.words, self.count - 1)
-        await asyncio.gather(*(store(json.loads(each)) for each in jobs))
+        await asyncio.gather(*(_store(stage, self.path("rayjobs"), json.loads(each)) for each in jobs))
+        yield plane
+
+
+class StoredClusters(SettledClusters):
+    """The copies are in the real API server.
+
+    They fill many namespaces, because the controller manager compares each pod with every Service beside it.
+    """
+
+    patience = 1800
+    per_namespace = 50
+
+    @asynccontextmanager
+    async def multiplied(self, plane, stage):
+        found = [(_KINDS[kind], each) for kind in _KINDS for each in _originals(plane, kind)]
+        plurals, originals = zip(*found, strict=True)
+        copies = map(json.loads, replay.copies(originals, self.words, self.count - 1))
+        families = enumerate(zip(*[copies] * len(originals), strict=True))
+        for number in range(0, self.count, self.per_namespace):
+            namespace = {"metadata": {"name": f"tenant-{number // self.per_namespace}"}}
+            await stage.user.send("POST", "/api/v1/namespaces", namespace)
+
+        async def store_families():
+            for number, family in families:
+                tenant, owner = Workload(namespace=f"tenant-{number // self.per_namespace}"), None
+                for plural, each in zip(plurals, family, strict=True):
+                    each["metadata"]["namespace"] = tenant.namespace
+                    for reference in each["metadata"].get("ownerReferences", ()):
+                        reference["uid"] = owner
+                    uid = await _store(stage, tenant.path(plural), each)
+                    owner = owner or uid
+
+        await asyncio.gather(*(store_families() for _ in range(REQUESTS_IN_FLIGHT)))
         yield plane
 
 
@@ -189,6 +228,7 @@ class Kubeconfig(Workload):
 _RESTARTS = {
     "replayed-clusters-10000": SettledClusters(10_000),
     "replayed-jobs-10000": FinishedJobs(10_000),
+    "stored-clusters-10000": StoredClusters(10_000),
     "stored-jobs-2000": StoredJobs(2000),
 }
 WORKLOADS = _RESTARTS | {"kubeconfig": Kubeconfig()}

@@ -19,16 +19,21 @@ QUIET_SECONDS = 1.1
 
 
 def measure(plane, workload, side, command, env):
-    if side == FLOOR:
-        return uvloop.run(_perform(plane, workload.floor, workload)) | _count(plane, workload)
     with dashboard() as proxy, Operator(command, plane, env | proxy) as operator:
         start_cpu = operator.cpu
         figures = uvloop.run(_perform(plane, workload.run, workload, trailing=True))
         figures |= {"cpu": operator.cpu, "working_cpu": operator.cpu - start_cpu, "mib": operator.peak_mib}
-        figures |= {"passes": operator.passes} | _count(plane, workload)
+        figures |= _count(plane, workload)
+        if side != FLOOR:
+            figures["passes"] = operator.passes
         if side == OURS and workload.idle_seconds:
             figures |= _idle(plane, operator, workload) | _restart(plane, operator, workload)
         return figures
+
+
+def measure_floor(plane, workload):
+    """For a floor that is no process of its own."""
+    return uvloop.run(_perform(plane, workload.floor, workload)) | _count(plane, workload)
 
 
 @contextmanager

@@ -34,7 +34,7 @@ def available_sides():
 def with_bytecode(folder):
     """The environment in which our operator starts from compiled modules, as an installed one does."""
     env = {"PYTHONPYCACHEPREFIX": str(folder.absolute()), "PYTHONDONTWRITEBYTECODE": ""}
-    modules = "rayreconcile.cli.operator, rayreconcile.operator.process, uvloop"
+    modules = "rayreconcile.cli.operator, rayreconcile.operator.process, tests.bench.bare_operator"
     subprocess.run([sys.executable, "-c", f"import {modules}"], env=os.environ | env, cwd=ROOT, check=True)
     return env
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 import time
 from dataclasses import dataclass
 
@@ -9,7 +10,8 @@ from rayreconcile.reconcile.cluster.children.services import head_service
 from rayreconcile.reconcile.cluster.pod.manifests import head_pod, worker_pod
 from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile_api.v1 import RayCluster
-from tests.bench.measure import measure
+from tests.bench.job_script import job_script
+from tests.bench.measure import measure, measure_floor
 from tests.bench.sides import FLOOR, KUBERAY, OURS, TUNED
 from tests.bench.targets import Target, ours, time_ratio
 
@@ -78,6 +80,9 @@ class Clusters(Workload):
     workers: int
     sides = (*Workload.sides, FLOOR)
 
+    def measure(self, plane, side, command, env):
+        return measure_floor(plane, self) if side == FLOOR else super().measure(plane, side, command, env)
+
     def manifests(self):
         return [self.cluster(f"c{n}-of-{self.count}", self.workers) for n in range(self.count)]
 
@@ -129,10 +134,21 @@ class Jobs(Workload):
     """Each runs for a second, on a cluster of its own with 3 workers."""
 
     count: int
+    sides = (*Workload.sides, FLOOR)
+
+    def job(self, name):
+        spec = {"entrypoint": "sleep 1", "submissionMode": "HTTPMode", "rayClusterSpec": cluster_spec(3)}
+        return self.manifest("RayJob", name, spec)
+
+    def measure(self, plane, side, command, env):
+        if side == FLOOR:
+            script = plane.directory / "job-script.json"
+            script.write_text(json.dumps(job_script(self.job("any"))))
+            command = (sys.executable, "-m", "tests.bench.bare_operator", script)
+        return super().measure(plane, side, command, env)
 
     async def run(self, stage):
-        spec = {"entrypoint": "sleep 1", "submissionMode": "HTTPMode", "rayClusterSpec": cluster_spec(3)}
-        creations = [self.create(stage, self.manifest("RayJob", f"j{n}", spec)) for n in range(self.count)]
+        creations = [self.create(stage, self.job(f"j{n}")) for n in range(self.count)]
         return await timed(creations, stage.tally(self.path("rayjobs"), has_succeeded), self.count)
 
 

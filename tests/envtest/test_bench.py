@@ -1,6 +1,7 @@
 """The benchmark's harness, on workloads too small to say anything about speed."""
 
 import shutil
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -9,6 +10,16 @@ from tests.bench import report
 from tests.bench.results import Results
 from tests.bench.sides import FLOOR, OURS, ROOT, available_sides
 from tests.bench.workloads import Clusters, Jobs, Neighbour
+
+WRITES_OF_A_JOB = {
+    "patch rayjobs 200": 2,
+    "patch rayjobs/status 200": 3,
+    "create rayclusters 201": 1,
+    "patch rayclusters/status 200": 1,
+    "create services 201": 2,
+    "create pods 201": 4,
+    "create events 201": 6,
+}
 
 
 @pytest.mark.alone  # It reads the CPU time of servers that are its children.
@@ -36,3 +47,15 @@ def test_runs_are_measured_saved_and_published(control_plane, namespace, tmp_pat
     assert api_server > 0
     assert f"| `clusters-1000` | {api_server:.1f} | {etcd:.1f} |" in page.read_text()
     assert "workers-1000" in "".join(ElementTree.parse(page.with_suffix(".svg")).getroot().itertext())
+
+
+@pytest.mark.alone
+@pytest.mark.parametrize("side", [FLOOR, OURS])
+def test_the_floor_for_jobs_makes_the_writes_that_the_operator_needs(control_plane, namespace, side):
+    command = (*available_sides()[side], f"--watch-namespace={namespace}", "--enable-leader-election=false")
+    sorts = Jobs(2, namespace=namespace).measure(control_plane, side, command, {})["sorts"]
+
+    needed = Counter({sort: 2 * count for sort, count in WRITES_OF_A_JOB.items()})
+    assert not needed - sorts
+    # The operator adds statuses of progress, as many as the timing allows.
+    assert all(side == OURS and ("/status" in each or each.endswith("409")) for each in sorts - needed)

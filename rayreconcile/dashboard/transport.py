@@ -55,7 +55,6 @@ class Transport:
             headers={"User-Agent": USER_AGENT, "Accept-Encoding": "identity"},
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
-            trace_configs=[self._client.leadership.guard()],
         )
 
     async def aclose(self) -> None:
@@ -88,9 +87,10 @@ class Transport:
                 base, headers, options = await self._route(endpoint)
                 if token and endpoint.address:  # `Authorization` stays free for the API server.
                     headers.append(("x-ray-authorization", f"Bearer {token}"))
-                if call.body is not None:
+                body = None if call.body is None else json.dumps(call.body).encode()
+                if body:
                     headers.append(("Content-Type", "application/json"))
-                    options["data"] = json.dumps(call.body).encode()
+                options["data"] = self._client.leadership.guarded(call.method, body)
                 url = URL(base + call.path, encoded=True)
                 direct = not options["proxy"] and is_service_name(url.host or "")
                 async with (self._to_services if direct else self._to_others).request(

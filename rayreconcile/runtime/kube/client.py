@@ -70,7 +70,7 @@ class Client:
         self._connections = Turns(REQUESTS_IN_FLIGHT)
         self._metrics = self.telemetry.requests
         resolver = self._metrics.resolver()
-        self._requests = _session(aiohttp.TCPConnector(limit=0, resolver=resolver), self.leadership.guard())
+        self._requests = _session(aiohttp.TCPConnector(limit=0, resolver=resolver))
         # A watch never takes a pooled connection, which may have died the same silent death as its last.
         self._watches = _session(aiohttp.TCPConnector(limit=0, force_close=True, resolver=resolver))
 
@@ -149,7 +149,8 @@ class Client:
             body = None if request.body is None else to_json(request.body)
             self._metrics.addressed(access.server, request, len(body or b""))
             try:
-                response = await _open(session, access, request, body, query, timeout)
+                data = self.leadership.guarded(request.method, body)
+                response = await _open(session, access, request, data, query, timeout)
             except (aiohttp.ClientError, OSError):
                 self._metrics.answered(request, None)
                 raise
@@ -172,18 +173,16 @@ class Client:
             raise ApiError(f"no answer from {access.server}: {str(error) or 'timed out'}") from error
 
 
-def _session(connector: aiohttp.TCPConnector, *hooks: aiohttp.TraceConfig) -> aiohttp.ClientSession:
+def _session(connector: aiohttp.TCPConnector) -> aiohttp.ClientSession:
     headers = {"User-Agent": USER_AGENT, "Accept": "application/json"}
-    return aiohttp.ClientSession(
-        connector=connector, headers=headers, cookie_jar=aiohttp.DummyCookieJar(), trace_configs=list(hooks)
-    )
+    return aiohttp.ClientSession(connector=connector, headers=headers, cookie_jar=aiohttp.DummyCookieJar())
 
 
 async def _open(
     session: aiohttp.ClientSession,
     access: Access,
     request: Request,
-    body: bytes | None,
+    body: aiohttp.Payload | None,
     query: Query | None,
     timeout: aiohttp.ClientTimeout,
 ) -> aiohttp.ClientResponse:

@@ -5,8 +5,7 @@ import time
 
 import aiohttp
 import anyio
-
-_Sending = aiohttp.TraceRequestHeadersSentParams | aiohttp.TraceRequestChunkSentParams
+from aiohttp.abc import AbstractStreamWriter
 
 
 class Leadership:
@@ -24,18 +23,19 @@ class Leadership:
         if self.remaining <= 0:
             await anyio.sleep_forever()  # The election is about to notice, and to cancel all work.
 
-    def guard(self) -> aiohttp.TraceConfig:
-        """Makes a session check each write when it has its connection, and nothing is left to wait for.
+    def guarded(self, method: str, body: bytes | None) -> aiohttp.Payload | None:
+        """The `data` of a request. A write is checked when it has its connection, just before it leaves.
 
-        A request without a body leaves right after the first hook. One with a body leaves whole after the
-        second, which may run a turn of the event loop later.
+        aiohttp holds the headers back until the body comes, so a write without one gets an empty one.
         """
+        return None if method == "GET" else _GuardedBody(body or b"", self)
 
-        async def check(_session: object, _context: object, sending: _Sending) -> None:
-            if sending.method != "GET":
-                await self.require()
 
-        hooks = aiohttp.TraceConfig()
-        hooks.on_request_headers_sent.append(check)
-        hooks.on_request_chunk_sent.append(check)
-        return hooks
+class _GuardedBody(aiohttp.BytesPayload):
+    def __init__(self, body: bytes, leadership: Leadership) -> None:
+        super().__init__(body)
+        self._leadership = leadership
+
+    async def write_with_length(self, writer: AbstractStreamWriter, content_length: int | None) -> None:
+        await self._leadership.require()
+        await super().write_with_length(writer, content_length)

@@ -59,7 +59,10 @@ class Condition(Model):
 
 
 def find_condition(conditions: Iterable[Condition], condition_type: str) -> Condition | None:
-    return next((each for each in conditions if each.type == condition_type), None)
+    for each in conditions:
+        if each.type == condition_type:
+            return each
+    return None
 
 
 def is_true(conditions: Iterable[Condition], condition_type: str) -> bool:
@@ -117,7 +120,10 @@ class Object(Projection):
 
     @property
     def controller(self) -> OwnerReference | None:
-        return next((owner for owner in self.metadata.owner_references if owner.controller), None)
+        for owner in self.metadata.owner_references:
+            if owner.controller:
+                return owner
+        return None
 
     def owns(self, child: "Object") -> bool:
         owner = child.controller

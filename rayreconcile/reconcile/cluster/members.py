@@ -41,18 +41,24 @@ def members(cluster: RayCluster, pods: Iterable[Pod]) -> Members:
     found = Members()
     rays = {name: ray_container(group).name for name, group in groups(cluster.spec)}
     for stored in sorted(pods, key=_age):
-        pod = _with_ray_first(stored, rays.get(group_of(stored)))
-        if pod.labels.get(keys.NODE_TYPE) not in ("head", "worker"):
+        role = stored.labels.get(keys.NODE_TYPE)
+        if role not in ("head", "worker"):
             continue
-        if left_by_predecessor(cluster, pod) or (pod.terminating and cluster.owns(pod)):
+        group = group_of(stored)
+        pod = _with_ray_first(stored, rays.get(group))
+        if not cluster.owns(pod):
+            if left_by_predecessor(cluster, pod):
+                found.leaving.append(pod)
+            elif _orphaned(cluster, pod):
+                found.orphans.append(pod)
+        elif pod.terminating:
             found.leaving.append(pod)
-        elif _orphaned(cluster, pod):
-            found.orphans.append(pod)
-        elif cluster.owns(pod) and is_head(pod):
+        elif role == "head":
             found.heads.append(pod)
-        elif cluster.owns(pod):
-            found.workers.setdefault(group_of(pod), []).append(pod)
-    found.heads.sort(key=lambda head: not head.ready)
+        else:
+            found.workers.setdefault(group, []).append(pod)
+    if len(found.heads) > 1:
+        found.heads.sort(key=lambda head: not head.ready)
     return found
 
 

@@ -21,9 +21,11 @@ _TOKEN_VARIABLE = "RAY_AUTH_TOKEN"
 def token_source(cluster: RayCluster, head: Pod | None, settings: Settings) -> TokenSource | None:
     """As in the head pod, the user's own variables win."""
     mode = auth.running_mode(cluster, head, settings)
+    if mode not in ("token", "manual"):
+        return None
     container = head_variables(cluster, settings)
     stated = container.variable("RAY_AUTH_MODE")
-    if mode not in ("token", "manual") or (stated and stated.value.lower() == "disabled"):
+    if stated and stated.value.lower() == "disabled":
         return None
     if own := _set_by_hand(cluster, container, head):
         return own

@@ -18,6 +18,7 @@ from rayreconcile_api.v1 import RayCluster, RayClusterSpec
 
 AuthMode = Literal["token", "disabled", "manual", "none"]
 """`manual` leaves all to the user's own variables. `none` is a Ray that was never asked either way."""
+_MODES: dict[str, AuthMode] = {mode: mode for mode in get_args(AuthMode)}
 TOKEN_KEY = "auth_token"
 
 TOKENS_SUPPORTED = (2, 52)
@@ -167,8 +168,7 @@ def _started_with(cluster: RayCluster, pod: Pod, settings: Settings) -> AuthMode
 
 
 def _recorded(holder: Object, key: str = keys.AUTH_MODE) -> AuthMode | None:
-    written = holder.annotations.get(key)
-    return next((mode for mode in get_args(AuthMode) if mode == written), None)
+    return _MODES.get(holder.annotations.get(key, ""))
 
 
 def _containers(spec: RayClusterSpec) -> Iterator[Container]:

@@ -18,7 +18,7 @@ from rayreconcile.reconcile.job.kept_log import (
     log_question,
     submitter_questions,
 )
-from rayreconcile.reconcile.job.questions import job_question, session_question
+from rayreconcile.reconcile.job.questions import awaits_cluster, job_question, session_question
 from rayreconcile.reconcile.job.state import JobState, Stage
 from rayreconcile.reconcile.job.submitter.progress import job_has_ended
 from rayreconcile.reconcile.ownership import skip_if_managed_elsewhere
@@ -48,6 +48,8 @@ async def observe_job(job: RayJob, reader: Reader, settings: Settings, dashboard
         return state
     state = await _children(job, reader, state)
     attempt = Attempt(job, state, settings)
+    if awaits_cluster(attempt):
+        reader.take_as_progress(Pod, Service)
     if question := job_question(attempt):
         state = replace(state, answer=dashboards.answer(question, reader))
     if session := session_question(attempt):

@@ -158,7 +158,16 @@ class _Poller:
                 age = time.monotonic() - self._young_since
                 usual = self._query.steady_seconds or pause(age, self._query.slowest_seconds)
                 await anyio.sleep(max(usual, REST_PER_CPU_SECOND * cost))
+                if isinstance(answer, Answered):  # An error may pass, and patience with it runs by the clock.
+                    await self._await_a_reader(self._query.slowest_seconds - usual)
             delay = 0
+
+    async def _await_a_reader(self, seconds: float) -> None:
+        """An operator that is behind would only fall further behind by asking what no pass can read yet."""
+        for _ in range(int(seconds / QUICKEST_SECONDS)):
+            if not self._subscriptions.all_busy(self._query):
+                return
+            await anyio.sleep(QUICKEST_SECONDS)
 
     async def _send(self, command: Command, origin: dict[str, Any]) -> float:
         """Returns how long to hold the next answer back, which spaces out commands that do not help."""

@@ -116,6 +116,13 @@ class Reader(ABC):
         """Why the server would refuse a pod made from it, if there is a server to ask. It is not public."""
         return ""
 
+    def take_as_progress(self, *models: type[Object]) -> None:  # noqa: B027 - Only a cache wakes anything.
+        """Changes of what was read of these kinds are gathered, as a routine status is. It is not public."""
+
+    def knows_absent(self, model: type[Object], name: str) -> bool:
+        """Whether the server need not be asked for an object that `get` did not find. It is not public."""
+        return False
+
     @abstractmethod
     def poll(self, poller: Poller[Key, Value], key: Key) -> Polled[Value]:
         """The latest answer, at once. The poller is asked outside the passes."""
@@ -150,8 +157,9 @@ class Reader(ABC):
 
 
 async def find(reader: Reader, model: type[Child], name: str) -> Child | None:
-    """From the cache, else from the server: absence from a filtered cache proves nothing."""
-    return await reader.get(model, name) or await reader.fetch(model, name)
+    """Also what the cache leaves out. The server is asked unless the cache knows every name of the kind."""
+    cached = await reader.get(model, name)
+    return cached if cached or reader.knows_absent(model, name) else await reader.fetch(model, name)
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,12 @@ class ControlLoop:
         self._meter.queued(key, now)
         self._changed.set()
 
+    def _wake_later(self, key: Key) -> None:
+        due = time.monotonic() + self._executor.status_hold(key[0])
+        self.queue.add_at(key, due)
+        self._meter.queued(key, due)
+        self._changed.set()
+
     async def _process(self, key: Key) -> None:
         self._meter.began(key)
         result = Result(succeeded=True)
@@ -133,7 +139,10 @@ class ControlLoop:
             self._cache.subscriptions.keep_only(self._tracked.pop(key).follower, set())
         if desired and key not in self._tracked:
             target = Ref(self.controller.model.resource, *key, desired.uid)
-            self._tracked[key] = _Tracked(Memory(target), Follower(partial(self._wake, key)))
+            follower = Follower(
+                partial(self._wake, key), partial(self._wake_later, key), partial(self.queue.is_busy, key)
+            )
+            self._tracked[key] = _Tracked(Memory(target), follower)
         return self._tracked.get(key)
 
     async def _traced_pass(self, desired: Object, tracked: _Tracked) -> Result:

@@ -50,6 +50,10 @@ class WorkQueue:
     def __len__(self) -> int:
         return self._changed.total() + self._background.total()
 
+    def is_busy(self, key: Key) -> bool:
+        """Whether it is in a pass, or a change waits for one."""
+        return key in self._held or key in self._changed.get(key[0], ())
+
     def add(self, key: Key, *, background: bool = False) -> None:
         """Background keys, those of the first list or of a resync, get few turns among real changes."""
         if key in self._held:

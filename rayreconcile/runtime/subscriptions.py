@@ -1,14 +1,18 @@
 """Remembers what each object's last pass read, and wakes the object when any of that changes."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
+from dataclasses import dataclass, field
 
 
+@dataclass(slots=True, eq=False)
 class Follower:
-    __slots__ = ("topics", "wake")
-
-    def __init__(self, wake: Callable[[], None]) -> None:
-        self.wake = wake
-        self.topics: set[Hashable] = set()
+    wake: Callable[[], None]
+    wake_later: Callable[[], None] | None = None
+    is_busy: Callable[[], bool] = lambda: False
+    """Whether it is in a pass, or waits for one."""
+    topics: set[Hashable] = field(default_factory=set)
+    progress: Container[Hashable] = ()
+    """Those of the topics that call `wake_later`."""
 
 
 class Subscriptions:
@@ -30,6 +34,13 @@ class Subscriptions:
     def followed(self, topic: Hashable) -> bool:
         return topic in self._followers
 
+    def all_busy(self, topic: Hashable) -> bool:
+        """Whether news of the topic would have to wait for each of its followers."""
+        return self.followed(topic) and all(each.is_busy() for each in self._followers[topic])
+
     def announce(self, topic: Hashable) -> None:
         for follower in self._followers.get(topic, ()):
-            follower.wake()
+            if follower.wake_later and topic in follower.progress:
+                follower.wake_later()
+            else:
+                follower.wake()

@@ -6,6 +6,7 @@ import signal
 import ssl
 import threading
 from base64 import b64decode
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,6 +42,8 @@ class FaultyProxy:
         self._config = yaml.safe_load(upstream_kubeconfig.read_text())
         self.kubeconfig = folder / "proxy-kubeconfig"
         self.seen: list[Seen] = []
+        self.relayed: defaultdict[str, bytearray] = defaultdict(bytearray)
+        """What the watches of each resource have passed on."""
         self._rules: list[Rule] = []
         self._watches: dict[asyncio.Task, str] = {}
         self._muted: set[asyncio.Task] = set()
@@ -166,6 +169,7 @@ class FaultyProxy:
                     # In two parts, since a network may split an event anywhere.
                     await response.write(chunk[:100])
                     await response.write(chunk[100:])
+                    self.relayed[resource] += chunk
             if task in self._muted:
                 await asyncio.Event().wait()
             return response

@@ -16,7 +16,7 @@ from rayreconcile.reconcile.job.submitter.progress import lingers, submitter_pro
 
 def job_question(attempt: Attempt) -> JobQuery | None:
     job_id = attempt.spec.job_id if attempt.stage == Stage.WAITING else attempt.status.job_id
-    if not (job_id and attempt.endpoint and _should_ask(attempt)):
+    if not (job_id and _should_ask(attempt) and attempt.endpoint):
         return None
     if attempt.status.job_status in TERMINAL and not (
         given_up_in_silence(attempt) and stopping_until(attempt)
@@ -37,7 +37,7 @@ def job_question(attempt: Attempt) -> JobQuery | None:
 
 
 def session_question(attempt: Attempt) -> SessionQuery | None:
-    return SessionQuery(attempt.endpoint) if attempt.endpoint and needs_submitter(attempt) else None
+    return SessionQuery(attempt.endpoint) if needs_submitter(attempt) and attempt.endpoint else None
 
 
 def needs_submitter(attempt: Attempt) -> bool:
@@ -51,6 +51,12 @@ def cluster_ready(attempt: Attempt) -> bool:
     if cluster is None or cluster.status.state != "ready":
         return False
     return not wants_suspension(cluster) and stored_suspension(cluster) is Suspension.NONE
+
+
+def awaits_cluster(attempt: Attempt) -> bool:
+    """Until the cluster says that it is ready, nothing that its pods do is urgent to the job."""
+    starting = attempt.stage == Stage.INITIALIZING and attempt.mode != Mode.SIDECAR
+    return starting and attempt.observed.submitter is None and not cluster_ready(attempt)
 
 
 def id_may_be_taken(attempt: Attempt) -> bool:
@@ -81,8 +87,8 @@ def _should_ask(attempt: Attempt) -> bool:
     match attempt.stage:
         case Stage.INITIALIZING if attempt.mode == Mode.SIDECAR:  # It does not wait for the workers.
             return attempt.head is not None and attempt.head.status.phase == "Running"
-        case Stage.INITIALIZING:
-            return cluster_ready(attempt) and id_may_be_taken(attempt)
+        case Stage.INITIALIZING:  # In HTTPMode, so that the first pass in `Running` can submit.
+            return cluster_ready(attempt) and (attempt.mode == Mode.HTTP or id_may_be_taken(attempt))
         case Stage.WAITING | Stage.RUNNING:
             return True
         case Stage.SUSPENDING:

@@ -11,7 +11,7 @@ import structlog
 from tenacity import AsyncRetrying, retry_if_exception_type
 
 from rayreconcile.runtime.cache.decoding import Decoder
-from rayreconcile.runtime.cache.entry import Entry
+from rayreconcile.runtime.cache.entry import Entry, Key, key_of
 from rayreconcile.runtime.cache.store import KEPT_DECODED, PODS_KEPT_DECODED, Listener, Store
 from rayreconcile.runtime.controller import Watch
 from rayreconcile.runtime.errors import ApiError
@@ -70,6 +70,8 @@ class Informer:
         """When the server last showed that the store is current."""
         self.refused = False
         """Whether the last answer was that the objects are not, or no longer, ours to see."""
+        self.dropped: set[Key] = set()
+        """What `keep` has turned away. With these, the absence of any other name is known."""
         self._client = client
         self._on_synced = on_synced
         self._path = watch.model.resource.path(namespace)
@@ -87,6 +89,11 @@ class Informer:
             await self._tried.wait()
         if not self.synced:
             raise self._error.with_traceback(None)
+
+    def admits(self, seen: Object) -> bool:
+        if not (covered := self.watch.covers(seen)) and self.watch.keep:
+            self.dropped.add(key_of(seen))
+        return covered
 
     async def run(self) -> None:
         for_ever = AsyncRetrying(
@@ -116,14 +123,18 @@ class Informer:
     async def _list(self) -> None:
         self.store.begin_list()
         listed: list[Entry] = []
+        gone = set(self.dropped)
         query: Query = {**self._selector, "limit": PAGE_SIZE}
         while True:
             body = await self._client.send(Request("GET", self._path), query, timeout=LIST_SECONDS)
             items, page = self.decoder.page(body)
             listed += self._packed(items)
+            if gone:
+                gone.difference_update(key_of(metadata) for metadata, _ in items)
             if not page.continuation:
                 break
             query = {**query, "continue": page.continuation}
+        self.dropped -= gone
         self.store.replace(listed, int(page.resource_version))
         if not self.synced:
             self.synced = True
@@ -133,11 +144,11 @@ class Informer:
 
     def _packed(self, items: list[tuple[Object, bytes]]) -> Iterable[Entry]:
         """Those that the watch covers. A whole list of decoded objects may not fit in memory."""
-        decode, covers = self.decoder.object, self.watch.covers
+        decode, admits = self.decoder.object, self.admits
         # `keep` may read any field, and the values of a Secret must not stay in memory.
         if self.watch.keep or self.watch.model.resource.kind == "Secret":
-            return map(Entry.packed, filter(covers, (decode(body) for _, body in items)))
-        return (Entry.deferred(metadata, body, decode) for metadata, body in items if covers(metadata))
+            return map(Entry.packed, filter(admits, (decode(body) for _, body in items)))
+        return (Entry.deferred(metadata, body, decode) for metadata, body in items if admits(metadata))
 
     async def _watch(self) -> None:
         seconds = random.randint(*WATCH_SECONDS)
@@ -162,5 +173,8 @@ class Informer:
     def _apply(self, change: str, seen: Object) -> None:
         if change == "BOOKMARK":
             self.store.version = int(seen.metadata.resource_version)
+        elif change == "DELETED":
+            self.dropped.discard(key_of(seen))
+            self.store.watched(seen, gone=True)
         else:
-            self.store.watched(seen, gone=change == "DELETED" or not self.watch.covers(seen))
+            self.store.watched(seen, gone=not self.admits(seen))

@@ -77,7 +77,7 @@ class Cache:
         """Returns the reply, of which at least the metadata is decoded."""
         stored = None
         for informer in self._informers_of(target):
-            if informer.watch.covers(stored := informer.decoder.object(reply)):
+            if informer.admits(stored := informer.decoder.object(reply)):
                 informer.store.written(stored)
         return stored or Object.model_validate_json(reply)
 

@@ -51,6 +51,8 @@ class CacheReader(Reader):
         self._watches = watches
         self._follower = follower
         self._unpacked = 0
+        self._topics_of: dict[type[Object], list[Hashable]] = {}
+        follower.progress = ()
 
     @property
     def now(self) -> datetime:
@@ -63,6 +65,16 @@ class CacheReader(Reader):
     def follow(self, topic: Hashable) -> None:
         self.topics.add(topic)
         self._cache.subscriptions.follow(self._follower, topic)
+
+    def take_as_progress(self, *models: type[Object]) -> None:
+        self._follower.progress = [topic for model in models for topic in self._topics_of.get(model, ())]
+
+    def knows_absent(self, model: type[Object], name: str) -> bool:
+        watch, namespace = self._watches.get(model), self._scope(model, None)
+        if watch is None or watch.keep is None or watch.label:
+            return False
+        informer = self._cache.informer(watch, namespace)
+        return not informer.refused and (namespace, name) not in informer.dropped
 
     async def having(self, model: type[Child], attribute: str, value: str) -> tuple[Child, ...]:
         term = (self._scope(model, None), BY_ATTRIBUTE + attribute, value)
@@ -129,7 +141,8 @@ class CacheReader(Reader):
                 raise
             if summary:
                 await informer.store.summarize(summary)
-            self.follow((informer, term))
+            self.follow(topic := (informer, term))
+            self._topics_of.setdefault(model, []).append(topic)
         return [each.store for each in informers]
 
 

@@ -21,6 +21,19 @@ def test_a_key_waits_once_and_real_changes_go_first():
     assert drain(queue) == ["d", "c", "a", "b"]
 
 
+def test_a_key_is_busy_from_a_change_until_the_end_of_its_pass():
+    queue, key, states = WorkQueue(16), ("a", "1"), []
+    for step in (
+        lambda: queue.add_at(key, 60),
+        lambda: queue.add(key),
+        lambda: queue.take(0),
+        lambda: queue.release(key),
+    ):
+        step()
+        states.append(queue.is_busy(key))
+    assert states == [False, True, True, False]
+
+
 def test_namespaces_take_turns():
     queue = WorkQueue(16)
     for key in ("a1", "a2", "a3", "b1", "b2", "c1"):

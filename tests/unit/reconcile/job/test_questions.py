@@ -5,13 +5,14 @@ import pytest
 from rayreconcile.endpoints import Reply
 from rayreconcile.reconcile.job.attempt import Attempt
 from rayreconcile.reconcile.job.queries import JobQuery, JobReport, SessionQuery
-from rayreconcile.reconcile.job.questions import job_question, session_question
+from rayreconcile.reconcile.job.questions import awaits_cluster, job_question, session_question
 from rayreconcile.reconcile.settings import DEFAULTS
 from rayreconcile_api.kubernetes import Service
 from tests.support.clusters import NOW, at, head, stored
 from tests.support.jobs import SHARED, cluster_of, observe, submitter, tally
 
 SIDECAR, INTERACTIVE = {"submissionMode": "SidecarMode"}, {"submissionMode": "InteractiveMode"}
+HTTP = {"submissionMode": "HTTPMode"}
 DELETED = {"metadata": {"deletionTimestamp": at(0)}}
 STARTING = cluster_of(tally("Initializing"), state="")
 UNREADY_SHARED = {"cluster": cluster_of(tally(**SHARED), state="")}
@@ -32,6 +33,8 @@ JOBS = {
     "nor without a cluster": ("Running", {}, {"cluster": None}, False),
     "nor before an id is set": ("Waiting", INTERACTIVE | {"jobId": None}, {}, False),
     "nor before it is submitted": ("Initializing", {}, {}, False),
+    "unless the operator is about to submit it": ("Initializing", HTTP, {}, True),
+    "which takes a ready cluster": ("Initializing", HTTP, {"cluster": STARTING}, False),
     "a chosen id on a shared cluster": ("Initializing", SHARED, {}, True),
     "once that is ready": ("Initializing", SHARED, UNREADY_SHARED, False),
     "but not a drawn id": ("Initializing", SHARED | {"jobId": None}, {}, False),
@@ -70,6 +73,26 @@ def test_an_answer_from_before_the_loss_of_the_submitter_is_not_used():
         job_question(attempt("Running", {}, {"submitter": each})) for each in (submitter("Complete"), None)
     )
     assert len({each.freshness_key for each in questions}) == 2
+
+
+def test_the_answer_from_just_before_running_still_counts_then():
+    before, after = (job_question(attempt(each, HTTP, {})) for each in ("Initializing", "Running"))
+    assert (before, before.freshness_key) == (after, after.freshness_key)
+
+
+WAITS = {
+    "for a cluster that starts": ("Initializing", {}, {"cluster": STARTING}, True),
+    "or is yet to be made": ("Initializing", HTTP, {"cluster": None}, True),
+    "but not for the head of a ready one": ("Initializing", {}, {"pods": ()}, False),
+    "nor with a sidecar": ("Initializing", SIDECAR, {"cluster": None}, False),
+    "nor with a submitter": ("Initializing", {}, {"cluster": STARTING, "submitter": submitter()}, False),
+    "nor once it runs": ("Running", HTTP, {"cluster": STARTING}, False),
+}
+
+
+@pytest.mark.parametrize(("stage", "fields", "observed", "waits"), WAITS.values(), ids=WAITS)
+def test_when_pods_are_mere_progress_to_a_job(stage, fields, observed, waits):
+    assert awaits_cluster(attempt(stage, fields, observed)) is waits
 
 
 NO_DASHBOARD = {"cluster_service": stored(Service, {"metadata": {"name": "a"}})}

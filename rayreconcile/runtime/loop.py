@@ -103,7 +103,9 @@ class ControlLoop:
         self._changed.set()
 
     def _wake_later(self, key: Key) -> None:
-        due = time.monotonic() + self._executor.status_hold(key[0])
+        self._wake_at(key, time.monotonic() + self._executor.status_hold(key[0]))
+
+    def _wake_at(self, key: Key, due: float) -> None:
         self.queue.add_at(key, due)
         self._meter.queued(key, due)
         self._changed.set()
@@ -125,8 +127,7 @@ class ControlLoop:
                     (result.wake_at - self._executor.now()).total_seconds() if result.wake_at else math.inf
                 )
                 due = now + min(asked, result.retry_in, self._resync if result.succeeded else math.inf)
-                self.queue.add_at(key, due)
-                self._meter.queued(key, due)
+                self._wake_at(key, due)
         finally:
             self._meter.ended(key, result.ending)
             self.queue.release(key)

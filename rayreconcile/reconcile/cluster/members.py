@@ -41,8 +41,7 @@ def members(cluster: RayCluster, pods: Iterable[Pod]) -> Members:
     found = Members()
     rays = {name: ray_container(group).name for name, group in groups(cluster.spec)}
     for stored in sorted(pods, key=_age):
-        role = stored.labels.get(keys.NODE_TYPE)
-        if role not in ("head", "worker"):
+        if stored.labels.get(keys.NODE_TYPE) not in ("head", "worker"):
             continue
         group = group_of(stored)
         pod = _with_ray_first(stored, rays.get(group))
@@ -53,12 +52,11 @@ def members(cluster: RayCluster, pods: Iterable[Pod]) -> Members:
                 found.orphans.append(pod)
         elif pod.terminating:
             found.leaving.append(pod)
-        elif role == "head":
+        elif is_head(pod):
             found.heads.append(pod)
         else:
             found.workers.setdefault(group, []).append(pod)
-    if len(found.heads) > 1:
-        found.heads.sort(key=lambda head: not head.ready)
+    found.heads.sort(key=lambda head: not head.ready)
     return found
 
 

@@ -91,6 +91,7 @@ class Informer:
             raise self._error.with_traceback(None)
 
     def admits(self, seen: Object) -> bool:
+        """Whether the watch covers it. If `keep` turns it away, its name is noted in `dropped`."""
         if not (covered := self.watch.covers(seen)) and self.watch.keep:
             self.dropped.add(key_of(seen))
         return covered
